@@ -1,0 +1,18 @@
+/* The core's error domain. */
+#pragma once
+
+#include <glib.h>
+
+#define GGPU_ERROR (ggpu_error_quark ())
+
+typedef enum
+{
+  GGPU_ERROR_SETTINGS,    /* A setting, kernel text or file that the user can mend. */
+  GGPU_ERROR_MEMORY,      /* Host or device memory ran out; a smaller piece may fit. */
+  GGPU_ERROR_UNSUPPORTED, /* The device is healthy but lacks something that this work needs. */
+  GGPU_ERROR_NO_DEVICE,   /* There is no loader, no driver or no such device. */
+  GGPU_ERROR_BUILD,       /* An OpenCL program did not compile; the message holds the log. */
+  GGPU_ERROR_DEVICE,      /* Any other OpenCL failure. */
+} GgpuError;
+
+GQuark ggpu_error_quark (void);

@@ -1,0 +1,29 @@
+core_include = include_directories('.')
+core_deps = [gegl_dep, gio_dep, gmodule_dep, math_dep]
+
+# Each folder adds its files to core_sources, or a library with flags of its own to core_parts.
+core_sources = [kernel_resources, files('error.c')]
+core_parts = []
+
+subdir('pixel')
+subdir('plan')
+subdir('text')
+subdir('filters')
+subdir('traffic')
+subdir('native')
+subdir('cl')
+subdir('run')
+
+core_library = static_library('gegl-gpu-core', core_sources,
+  include_directories: core_include,
+  dependencies: core_deps,
+  link_whole: core_parts,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+core_dep = declare_dependency(
+  link_with: core_library,
+  include_directories: core_include,
+  dependencies: core_deps,
+)

@@ -1,0 +1,46 @@
+/* Tone curves: how stored numbers relate to linear light. */
+#pragma once
+
+#include <babl/babl.h>
+#include <glib.h>
+
+typedef enum
+{
+  GGPU_CURVE_LINEAR,
+  GGPU_CURVE_SRGB,  /* Its straight toe continues below 0. */
+  GGPU_CURVE_GAMMA, /* |v| ^ gamma, with the sign of v. */
+  GGPU_CURVE_TABLE, /* Sampled from babl, for each channel. */
+} GgpuCurveKind;
+
+/* The knots of a table: GGPU_CURVE_UNIT equal steps from 0 to 1, then GGPU_CURVE_OCTAVE equal
+ * steps in each of GGPU_CURVE_OCTAVES doublings. The last step continues for ever, and negative
+ * numbers follow by odd symmetry. */
+enum
+{
+  GGPU_CURVE_UNIT = 65535,
+  GGPU_CURVE_OCTAVE = 512,
+  GGPU_CURVE_OCTAVES = 16,
+  GGPU_CURVE_KNOTS = GGPU_CURVE_UNIT + GGPU_CURVE_OCTAVE * GGPU_CURVE_OCTAVES + 1,
+};
+
+/* Curves are interned and live for ever, so equal curves are equal pointers. */
+typedef struct
+{
+  GgpuCurveKind kind;
+  double gamma;
+  const float *table; /* 3 channels of GGPU_CURVE_KNOTS strictly rising linear values. */
+} GgpuCurve;
+
+const GgpuCurve *ggpu_curve_linear (void);
+const GgpuCurve *ggpu_curve_srgb (void);
+
+/* The curve of R'G'B' or Y' in `space`. */
+const GgpuCurve *ggpu_curve_of_space (const Babl *space);
+
+/* Each is the exact inverse of the other. NaN and infinity pass through. */
+double ggpu_curve_to_linear (const GgpuCurve *curve, int channel, double value);
+double ggpu_curve_from_linear (const GgpuCurve *curve, int channel, double value);
+
+/* For u8 (`levels` 256) or u16 (65536): 3 channels of `levels` nominal values, each the stored
+ * level taken from the curve `from` to the curve `to`. The table lives for ever. */
+const float *ggpu_curve_lookup_table (const GgpuCurve *from, const GgpuCurve *to, int levels);

@@ -1,0 +1,59 @@
+/* What the core needs to know of a babl format. */
+#pragma once
+
+#include "pixel/curve.h"
+
+#include <gegl.h>
+
+typedef enum
+{
+  GGPU_TYPE_U8,
+  GGPU_TYPE_U16,
+  GGPU_TYPE_U32,
+  GGPU_TYPE_HALF,
+  GGPU_TYPE_FLOAT,
+  GGPU_TYPE_DOUBLE,
+} GgpuType;
+
+enum
+{
+  GGPU_MAX_CHANNELS = 5,
+  GGPU_MAX_PIXEL_SIZE = GGPU_MAX_CHANNELS * 8,
+};
+
+typedef struct
+{
+  const Babl *format;
+  GgpuType type;
+  int channels;       /* Alpha included. */
+  gboolean has_alpha; /* It is the last channel. */
+  gboolean premultiplied;
+  gboolean is_cmyk;
+  gboolean is_ink; /* CMYK in which a larger number is darker. */
+  const GgpuCurve *curve;
+} GgpuPixel;
+
+int ggpu_type_size (GgpuType type);
+gboolean ggpu_type_is_integer (GgpuType type);
+
+/* The stored number that means 1. */
+double ggpu_type_unit (GgpuType type);
+
+/* Describes the format in which pixels of `format` are filtered: `format` itself where the core
+ * knows its model and type, 8-bit RGB(A) for a palette, and otherwise RGB(A) float. NULL stands
+ * for RGBA float. */
+GgpuPixel ggpu_pixel_from_format (const Babl *format);
+
+/* The same model, curve and space in another type. */
+GgpuPixel ggpu_pixel_with_type (const GgpuPixel *pixel, GgpuType type);
+
+/* The same with straight alpha, in a floating type that loses nothing. */
+GgpuPixel ggpu_pixel_straightened (const GgpuPixel *pixel);
+
+int ggpu_pixel_size (const GgpuPixel *pixel);
+
+/* Whether arithmetic needs doubles: a float holds neither a u32's digits nor a double's range. */
+gboolean ggpu_pixel_needs_double (const GgpuPixel *pixel);
+
+/* Stores `color` as one pixel; NULL is transparent black. Without alpha, its colour part. */
+void ggpu_pixel_store_color (const GgpuPixel *pixel, GeglColor *color, guint8 *stored);

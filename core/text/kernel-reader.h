@@ -1,0 +1,14 @@
+/* Reads kernels and footprints in the forms of docs/kernels.md. A failure gives NULL and
+ * GGPU_ERROR_SETTINGS, with the cause and the place. */
+#pragma once
+
+#include "plan/matrix.h"
+
+/* `length` is in bytes, or -1 for a string. */
+GgpuMatrix *ggpu_kernel_from_text (const char *text, gssize length, GError **error);
+
+/* Text, NumPy's .npy, or an image that GEGL loads. */
+GgpuMatrix *ggpu_kernel_from_file (const char *path, GError **error);
+
+/* A cheap string that changes when the file does, or appears, or goes. */
+char *ggpu_file_stamp (const char *path);

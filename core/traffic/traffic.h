@@ -1,0 +1,54 @@
+/* Moves pixels between GEGL's tiles and plain memory. Any thread may call these, on rectangles that
+ * don't overlap. */
+#pragma once
+
+#include <gegl.h>
+
+/* Pixels in plain memory. `data` is the pixel at the rectangle's top left. */
+typedef struct
+{
+  guint8 *data;
+  gsize stride;
+  GeglRectangle rect;
+} GgpuView;
+
+typedef struct
+{
+  GeglBuffer *buffer;
+  const Babl *format;
+  GeglRectangle bounds;
+  GeglRectangle tile; /* The tile that holds the origin. */
+} GgpuSource;
+
+typedef struct
+{
+  GeglBuffer *buffer;
+  const Babl *format;
+  GeglRectangle tile;
+} GgpuSink;
+
+GgpuSource ggpu_source_for_buffer (GeglBuffer *buffer, const Babl *format,
+                                   const GeglRectangle *bounds);
+GgpuSink ggpu_sink_for_buffer (GeglBuffer *buffer);
+
+/* Fills `view`. Beyond the bounds, the picture repeats. */
+void ggpu_source_read (const GgpuSource *source, const GgpuView *view);
+
+/* Stores `view`. Whole tiles get pooled memory that costs few page faults, so a rectangle that
+ * follows the tiles is fastest. */
+void ggpu_sink_write (const GgpuSink *sink, const GgpuView *view);
+
+/* `area` cut along a grid. Cells at its edges are smaller. */
+typedef struct
+{
+  GeglRectangle area;
+  GeglRectangle first; /* The whole cell that holds the area's top left. */
+  int columns;
+  int n_cells;
+} GgpuGrid;
+
+/* The grid's lines pass through the top left of `cell`. */
+GgpuGrid ggpu_grid_new (const GeglRectangle *area, const GeglRectangle *cell);
+
+/* Cells count row after row. */
+GeglRectangle ggpu_grid_cell (const GgpuGrid *grid, int index);

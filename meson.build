@@ -1,0 +1,32 @@
+project('gegl-gpu', 'c',
+  version: '0.1.0',
+  license: 'LGPL-3.0-or-later',
+  meson_version: '>= 1.0.0',
+  default_options: ['c_std=c11', 'buildtype=debugoptimized', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+
+gegl_dep = dependency('gegl-0.4', version: '>= 0.4.42', include_type: 'system')
+gio_dep = dependency('gio-2.0', version: '>= 2.68', include_type: 'system')
+gmodule_dep = dependency('gmodule-no-export-2.0', include_type: 'system')
+math_dep = cc.find_library('m', required: false)
+
+# Only the headers: the loader is opened at run time.
+cc.has_header('CL/cl.h', required: true)
+
+add_project_arguments(
+  '-D_DEFAULT_SOURCE',
+  '-DG_LOG_DOMAIN="gegl-gpu"',
+  '-DGETTEXT_PACKAGE="gegl-gpu"',
+  '-DGGPU_VERSION="@0@"'.format(meson.project_version()),
+  cc.get_supported_arguments('-Wno-unused-parameter', '-Wshadow', '-Wvla'),
+  language: 'c',
+)
+
+subdir('kernels')
+subdir('core')
+subdir('operations')
+subdir('po')
+subdir('data')
+subdir('tests')
