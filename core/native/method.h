@@ -1,0 +1,58 @@
+/* A method: one way to compute a primitive on the C path.
+ *
+ * The renderer cuts a request into blocks and shares them among GEGL's threads. A method makes one
+ * block, on the calling thread, and reaches pixels through the row codecs of row.h and keys.h. */
+#pragma once
+
+#include "native/isa.h"
+#include "native/scratch.h"
+#include "plan/step.h"
+#include "traffic/traffic.h"
+
+/* An image that a step reads. One that is too large to hold slides past in bands, so it is fastest
+ * to read it row after row. */
+typedef struct GgpuInput GgpuInput;
+
+typedef struct
+{
+  const GgpuStep *step;
+  gconstpointer prepared; /* From GgpuMethod.prepare, and shared by all threads. */
+  GgpuInput *input;
+  GgpuInput *minuend;
+  GgpuInput *subtrahend;
+  GgpuView output;      /* `to` pixels. Its rectangle is the block, of any size. */
+  GgpuScratch *scratch; /* Rewound after the block. */
+} GgpuTask;
+
+typedef struct
+{
+  int width; /* The block that suits the method best. */
+  int height;
+  gsize scratch; /* Roughly what one such block takes. Threads are left idle to bound the sum. */
+  gsize shared;  /* Roughly what `prepare` takes. */
+} GgpuAppetite;
+
+/* Sums of `scratch` and `shared` stay under this, with the blocks' pixels. */
+#define GGPU_NATIVE_MEMORY ((gsize)224 << 20)
+
+typedef struct
+{
+  const char *name; /* One word, for the debug line. */
+  gboolean (*accepts) (const GgpuStep *step);
+
+  /* Optional. `appetite` arrives with the renderer's own choice for making `area`: whole tiles, a
+   * few times the halo, and enough blocks for the threads. */
+  void (*size) (const GgpuStep *step, const GeglRectangle *area, GgpuAppetite *appetite);
+
+  /* Optional. Called once for a request, outside the threads, so it may use gegl_parallel_*.
+   * Returns NULL if memory has run out. */
+  gpointer (*prepare) (const GgpuStep *step, const GgpuAppetite *appetite);
+  GDestroyNotify free_prepared;
+
+  /* Writes every pixel of the block, in any order, unless ggpu_scratch_failed(). */
+  void (*run) (const GgpuTask *task);
+} GgpuMethod;
+
+/* The first method in the list of methods.c that accepts `step`. */
+const GgpuMethod *ggpu_method_choose_baseline (const GgpuStep *step);
+const GgpuMethod *ggpu_method_choose_avx2 (const GgpuStep *step);
