@@ -1,0 +1,37 @@
+tests_include = include_directories('.')
+
+# GEGL_PATH replaces GEGL's own folders. PoCL's cache follows XDG_CACHE_HOME, unless the caller
+# sets POCL_CACHE_DIR.
+module_dir = meson.project_build_root() / 'operations'
+test_env = {
+  'GEGL_PATH': ':'.join(module_dir, gegl_dep.get_variable('pluginsdir')),
+  'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+  'G_TEST_SRCDIR': meson.current_source_dir(),
+  'G_TEST_BUILDDIR': meson.current_build_dir(),
+}
+test_depends = [get_variable('gegl_gpu_module', [])]
+
+# A folder adds { 'name': …, 'program': executable(…) } to have a GTest program run once on each
+# back end. Optional keys: 'args', 'env', 'suite', 'opencl_suite' (such as 'oclgrind'), and
+# 'opencl_shards', for a program that takes GEGL_GPU_TEST_SHARD=I/N.
+pixel_tests = []
+
+subdir('support')
+
+foreach entry : pixel_tests
+  foreach device : ['native', 'opencl']
+    shards = entry.get(device + '_shards', 1)
+    foreach shard : range(shards)
+      part = shards > 1 ? '@0@/@1@'.format(shard + 1, shards) : ''
+      test('@0@ on @1@ @2@'.format(entry['name'], device, part).strip(), entry['program'],
+        args: ['--tap', entry.get('args', [])],
+        protocol: 'tap',
+        env: test_env + { 'GEGL_GPU_DEVICE': device, 'GEGL_GPU_TEST_SHARD': part }
+             + entry.get('env', {}),
+        depends: test_depends,
+        suite: [device, entry.get('suite', []), entry.get(device + '_suite', [])],
+        timeout: 600,
+      )
+    endforeach
+  endforeach
+endforeach
