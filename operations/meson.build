@@ -1,0 +1,32 @@
+operations_include = include_directories('.')
+locale_args = ['-DGGPU_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir'))]
+
+operation_sources = files(
+  'base/chain.c',
+  'base/declare.c',
+  'base/filter.c',
+  'base/operation.c',
+  'base/settings.c',
+  'base/translations.c',
+  'gpu-boxblur.c',
+  'gpu-filter2d.c',
+  'gpu-gaussian.c',
+  'gpu-laplacian.c',
+  'gpu-max.c',
+  'gpu-median.c',
+  'gpu-min.c',
+  'gpu-morphology.c',
+  'gpu-sobel.c',
+  'module.c',
+)
+
+# GEGL loads every .so below a folder of GEGL_PATH, so build no other one in or below this folder.
+gegl_gpu_module = shared_module('gegl-gpu', operation_sources,
+  name_prefix: '',
+  c_args: locale_args,
+  dependencies: core_dep,
+  gnu_symbol_visibility: 'hidden',
+  link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete', '-Wl,--exclude-libs,ALL'),
+  install: true,
+  install_dir: get_option('libdir') / 'gegl-0.4',
+)

@@ -1,0 +1,248 @@
+#include "base/operation.h"
+
+typedef struct
+{
+  GData *values; /* A GValue for each property, by name. */
+
+  GMutex mutex; /* Guards the rest. */
+  char *error;
+  char *shown; /* The error as the host last knew it. */
+  gboolean warned;
+  GSource *idle;
+} GgpuOperationPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GgpuOperation, ggpu_operation, GEGL_TYPE_OPERATION_FILTER)
+
+static void
+value_free (gpointer value)
+{
+  g_value_unset (value);
+  g_free (value);
+}
+
+static void
+weak_ref_free (gpointer ref)
+{
+  g_weak_ref_clear (ref);
+  g_free (ref);
+}
+
+static char *
+error_dup (GgpuOperation *self)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+
+  if (GGPU_OPERATION_GET_CLASS (self)->check)
+    GGPU_OPERATION_GET_CLASS (self)->check (self);
+
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+  return g_strdup (priv->error);
+}
+
+static gboolean
+error_show (gpointer ref)
+{
+  g_autoptr (GgpuOperation) self = g_weak_ref_get (ref);
+  if (!self)
+    return G_SOURCE_REMOVE;
+
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+  char *error = error_dup (self);
+
+  g_mutex_lock (&priv->mutex);
+  gboolean is_news = !g_str_equal (error, priv->shown);
+  g_free (priv->shown);
+  priv->shown = error;
+  g_clear_pointer (&priv->idle, g_source_unref);
+  g_mutex_unlock (&priv->mutex);
+
+  if (is_news)
+    g_object_notify (G_OBJECT (self), "error");
+  return G_SOURCE_REMOVE;
+}
+
+/* A notification from inside prepare() deadlocks, and dialogs want theirs in the main thread. */
+static void
+error_show_later (GgpuOperation *self)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+
+  if (priv->idle)
+    return;
+
+  GWeakRef *ref = g_new (GWeakRef, 1);
+  g_weak_ref_init (ref, self);
+  priv->idle = g_idle_source_new ();
+  g_source_set_priority (priv->idle, G_PRIORITY_HIGH_IDLE);
+  g_source_set_callback (priv->idle, error_show, ref, weak_ref_free);
+  g_source_attach (priv->idle, NULL);
+}
+
+void
+ggpu_operation_set_error (GgpuOperation *self, const GError *error)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+  char *message = g_utf8_make_valid (error ? error->message : "", -1);
+
+  g_mutex_lock (&priv->mutex);
+  gboolean is_news = !g_str_equal (message, priv->error);
+  g_free (priv->error);
+  priv->error = message;
+  priv->warned = priv->warned && !is_news;
+  g_mutex_unlock (&priv->mutex);
+
+  if (is_news)
+    error_show_later (self);
+}
+
+void
+ggpu_operation_pass_through (GgpuOperation *self, GeglOperationContext *context)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+
+  g_mutex_lock (&priv->mutex);
+  g_autofree char *message = priv->warned ? NULL : g_strdup (priv->error);
+  priv->warned = TRUE;
+  g_mutex_unlock (&priv->mutex);
+
+  if (message && *message)
+    g_warning ("%s: %s", ggpu_operation_name (self), message);
+  gegl_operation_context_set_object (context, "output",
+                                     gegl_operation_context_get_object (context, "input"));
+}
+
+static GValue *
+value_find (GgpuOperation *self, const char *property)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+
+  return g_datalist_get_data (&priv->values, property);
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  GgpuOperation *self = GGPU_OPERATION (object);
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+
+  /* Hosts save and restore the error like a setting. That only tells us what they are showing. */
+  if (g_str_equal (pspec->name, "error"))
+    {
+      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+      g_free (priv->shown);
+      priv->shown = g_strdup (g_value_get_string (value) ? g_value_get_string (value) : "");
+    }
+  else
+    {
+      GValue *copy = g_value_init (g_new0 (GValue, 1), pspec->value_type);
+      g_value_copy (value, copy);
+      g_datalist_set_data_full (&priv->values, pspec->name, copy, value_free);
+      if (GGPU_OPERATION_GET_CLASS (self)->changed)
+        GGPU_OPERATION_GET_CLASS (self)->changed (self);
+    }
+  error_show_later (self);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  if (g_str_equal (pspec->name, "error"))
+    g_value_take_string (value, error_dup (GGPU_OPERATION (object)));
+  else
+    g_value_copy (value_find (GGPU_OPERATION (object), pspec->name), value);
+}
+
+void
+ggpu_operation_class_add_property (GgpuOperationClass *klass, GParamSpec *pspec)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  g_object_class_install_property (object_class, ++klass->n_properties, pspec);
+}
+
+const char *
+ggpu_operation_name (GgpuOperation *self)
+{
+  return strchr (GEGL_OPERATION_GET_CLASS (self)->name, ':') + 1;
+}
+
+gboolean
+ggpu_operation_has (GgpuOperation *self, const char *property)
+{
+  return value_find (self, property) != NULL;
+}
+
+double
+ggpu_operation_double (GgpuOperation *self, const char *property)
+{
+  return g_value_get_double (value_find (self, property));
+}
+
+int
+ggpu_operation_int (GgpuOperation *self, const char *property)
+{
+  return g_value_get_int (value_find (self, property));
+}
+
+int
+ggpu_operation_enum (GgpuOperation *self, const char *property)
+{
+  return g_value_get_enum (value_find (self, property));
+}
+
+gboolean
+ggpu_operation_boolean (GgpuOperation *self, const char *property)
+{
+  return g_value_get_boolean (value_find (self, property));
+}
+
+const char *
+ggpu_operation_string (GgpuOperation *self, const char *property)
+{
+  const char *text = g_value_get_string (value_find (self, property));
+
+  return text ? text : "";
+}
+
+GeglColor *
+ggpu_operation_color (GgpuOperation *self, const char *property)
+{
+  return g_value_get_object (value_find (self, property));
+}
+
+static void
+finalize (GObject *object)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (GGPU_OPERATION (object));
+
+  if (priv->idle)
+    g_source_destroy (priv->idle);
+  g_clear_pointer (&priv->idle, g_source_unref);
+  g_datalist_clear (&priv->values);
+  g_free (priv->error);
+  g_free (priv->shown);
+  g_mutex_clear (&priv->mutex);
+  G_OBJECT_CLASS (ggpu_operation_parent_class)->finalize (object);
+}
+
+static void
+ggpu_operation_init (GgpuOperation *self)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+
+  g_mutex_init (&priv->mutex);
+  priv->error = g_strdup ("");
+  priv->shown = g_strdup ("");
+}
+
+static void
+ggpu_operation_class_init (GgpuOperationClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = finalize;
+
+  /* The executor has threads of its own, and a device wants the whole request. */
+  GEGL_OPERATION_CLASS (klass)->threaded = FALSE;
+}

@@ -1,0 +1,46 @@
+/* The base of all our operations. It stores the properties that a class declares (declare.h), and
+ * tells the user of bad settings. */
+#pragma once
+
+#include <gegl-plugin.h>
+
+/* G_DECLARE_DERIVABLE_TYPE wants this of the parent, and GEGL doesn't give it. */
+typedef GeglOperationFilter GgpuOperationParent;
+typedef GeglOperationFilterClass GgpuOperationParentClass;
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (GgpuOperationParent, g_object_unref)
+
+#define GGPU_TYPE_OPERATION (ggpu_operation_get_type ())
+G_DECLARE_DERIVABLE_TYPE (GgpuOperation, ggpu_operation, GGPU, OPERATION, GgpuOperationParent)
+
+struct _GgpuOperationClass
+{
+  GeglOperationFilterClass parent_class;
+  guint n_properties;
+
+  /* Optional. A property was set: forget what was made from the settings. */
+  void (*changed) (GgpuOperation *self);
+
+  /* Optional. The error is about to be read: bring it up to date. */
+  void (*check) (GgpuOperation *self);
+};
+
+/* Takes `pspec`. Dialogs show properties in the order of these calls. */
+void ggpu_operation_class_add_property (GgpuOperationClass *klass, GParamSpec *pspec);
+
+/* The name without its namespace, such as "gpu-min". */
+const char *ggpu_operation_name (GgpuOperation *self);
+
+gboolean ggpu_operation_has (GgpuOperation *self, const char *property);
+double ggpu_operation_double (GgpuOperation *self, const char *property);
+int ggpu_operation_int (GgpuOperation *self, const char *property);
+int ggpu_operation_enum (GgpuOperation *self, const char *property);
+gboolean ggpu_operation_boolean (GgpuOperation *self, const char *property);
+const char *ggpu_operation_string (GgpuOperation *self, const char *property); /* Never NULL. */
+GeglColor *ggpu_operation_color (GgpuOperation *self, const char *property);
+
+/* Sets what the "error" property shows; NULL clears it. Safe in prepare() and in any thread. */
+void ggpu_operation_set_error (GgpuOperation *self, const GError *error);
+
+/* For process(): hands the input on unchanged, and warns of the error unless it already has.
+ * Warning any sooner would catch hosts that set properties one by one half-way through. */
+void ggpu_operation_pass_through (GgpuOperation *self, GeglOperationContext *context);
