@@ -1,0 +1,13 @@
+# These need only GLib, so the fuzzers build them alone.
+reader_sources = files(
+  'clean.c',
+  'kernel-text.c',
+  'npy.c',
+  'preamble.c',
+  'rows.c',
+  'scanner.c',
+  'separator.c',
+  'table.c',
+)
+
+core_sources += [reader_sources, files('image.c', 'kernel-file.c')]
