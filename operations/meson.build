@@ -30,3 +30,5 @@ gegl_gpu_module = shared_module('gegl-gpu', operation_sources,
   install: true,
   install_dir: get_option('libdir') / 'gegl-0.4',
 )
+
+subdir('gimp-2.10')

@@ -23,7 +23,9 @@ typedef struct
   const char *name;
   const char *label;
   const char *tooltip;
-  const char *visible; /* Optional: when the control applies, such as "shape {disc}" or "! flip". */
+
+  /* Optional: when the control applies. "BOOLEAN" or "ENUM {NICK, ...}"; "! " in front negates. */
+  const char *visible;
 } GgpuControl;
 
 typedef struct
