@@ -17,6 +17,7 @@ test_depends = [get_variable('gegl_gpu_module', [])]
 pixel_tests = []
 
 subdir('support')
+subdir('reference')
 
 foreach entry : pixel_tests
   foreach device : ['native', 'opencl']
