@@ -5,7 +5,14 @@
 
 #include "plan/plan.h"
 
-/* The enums here are stored in users' files by number: only append. */
+enum
+{
+  GGPU_MOST_RADIUS = 2000,
+  GGPU_MOST_MEDIAN_RADIUS = 100,
+  GGPU_MOST_SIGMA = 500,
+};
+
+/* The enums below are stored in users' files by number: only append. */
 typedef enum
 {
   GGPU_LIGHT_AUTO,

@@ -13,8 +13,8 @@ typedef enum
 } GgpuCurveKind;
 
 /* The knots of a table: GGPU_CURVE_UNIT equal steps from 0 to 1, then GGPU_CURVE_OCTAVE equal
- * steps in each of GGPU_CURVE_OCTAVES doublings. The last step continues for ever, and negative
- * numbers follow by odd symmetry. */
+ * steps in each of GGPU_CURVE_OCTAVES doublings. The last step continues for ever. Below 0 so does
+ * a straight toe, and any other curve follows by odd symmetry about its first knot. */
 enum
 {
   GGPU_CURVE_UNIT = 65535,
@@ -29,6 +29,7 @@ typedef struct
   GgpuCurveKind kind;
   double gamma;
   const float *table; /* 3 channels of GGPU_CURVE_KNOTS strictly rising linear values. */
+  double toe;         /* A table's slope below 0, or 0 for odd symmetry. */
 } GgpuCurve;
 
 const GgpuCurve *ggpu_curve_linear (void);

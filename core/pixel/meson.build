@@ -1,0 +1,1 @@
+core_sources += files('curve.c', 'pixel.c')

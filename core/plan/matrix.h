@@ -27,6 +27,12 @@ ggpu_matrix_size (const GgpuMatrix *matrix)
   return (gsize)matrix->width * matrix->height;
 }
 
+static inline double *
+ggpu_matrix_row (const GgpuMatrix *matrix, int y)
+{
+  return (double *)matrix->values + (gsize)y * matrix->width;
+}
+
 double ggpu_matrix_sum (const GgpuMatrix *matrix);
 double ggpu_matrix_sum_magnitudes (const GgpuMatrix *matrix);
 int ggpu_matrix_count_taps (const GgpuMatrix *matrix); /* Its non-zero cells. */

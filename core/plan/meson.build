@@ -1,1 +1,1 @@
-core_sources += files('matrix.c')
+core_sources += files('matrix.c', 'plan.c', 'region.c', 'shape.c', 'step.c')

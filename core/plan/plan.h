@@ -31,6 +31,9 @@ const GgpuPixel *ggpu_plan_pixel (const GgpuPlan *plan, int image);
 /* The last step that reads an image, as an index into `steps`; `n_steps` for the output. */
 int ggpu_plan_last_reader (const GgpuPlan *plan, int image);
 
+/* Whether the border is GGPU_BORDER_WRAP. The steps of a plan agree on that. */
+gboolean ggpu_plan_wraps (const GgpuPlan *plan);
+
 /* One plan that runs `second` on the output of `first`, or NULL if they can't be joined: they are
  * too long, their formats differ, or one wraps round the edges and the other does not. */
 GgpuPlan *ggpu_plan_join (const GgpuPlan *first, const GgpuPlan *second);

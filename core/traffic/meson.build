@@ -1,0 +1,1 @@
+core_sources += files('grid.c', 'slab.c', 'traffic.c')

@@ -25,6 +25,7 @@ typedef struct
   GeglBuffer *buffer;
   const Babl *format;
   GeglRectangle tile;
+  gpointer storage; /* The GeglTileHandler that takes whole tiles, or NULL. */
 } GgpuSink;
 
 GgpuSource ggpu_source_for_buffer (GeglBuffer *buffer, const Babl *format,
@@ -52,3 +53,6 @@ GgpuGrid ggpu_grid_new (const GeglRectangle *area, const GeglRectangle *cell);
 
 /* Cells count row after row. */
 GeglRectangle ggpu_grid_cell (const GgpuGrid *grid, int index);
+
+/* The same cell, not cut to the area. */
+GeglRectangle ggpu_grid_whole_cell (const GgpuGrid *grid, int index);

@@ -1,0 +1,145 @@
+#include "filters/linear.h"
+
+#include "error.h"
+
+#include <glib/gi18n-lib.h>
+#include <math.h>
+
+enum
+{
+  SMALL_SIDE = 3, /* Up to this, one dense pass beats two line passes. */
+  PASS_COST = 12, /* What a term's trip through memory costs, in taps. */
+  MOST_TERMS = 8,
+  MOST_LOW_RANK_TAPS = 800, /* Beyond this, an FFT beats several terms. */
+};
+
+/* Terms that cancel leave this much noise in an alpha that should be 0. */
+#define LOW_RANK_ALPHA_FLOOR 4e-6
+
+GgpuStep
+ggpu_linear_step (const GgpuCommon *common, const GgpuResponse *response, gboolean is_blur,
+                  gboolean can_weight)
+{
+  GgpuPixel output = ggpu_common_output (common);
+  GgpuStep step = ggpu_common_step (common, &common->pixel, &output);
+
+  step.alpha = ggpu_common_alpha (common, is_blur ? GGPU_ALPHA_WEIGHTED : GGPU_ALPHA_KEEP);
+  if (step.alpha == GGPU_ALPHA_WEIGHTED && !can_weight)
+    step.alpha = GGPU_ALPHA_KEEP;
+  step.light = ggpu_common_light (common, is_blur ? GGPU_LIGHT_LINEAR : GGPU_LIGHT_PERCEPTUAL);
+  if (response)
+    {
+      step.gain = response->scale;
+      step.delta = response->delta;
+      step.absolute = response->absolute;
+    }
+  return step;
+}
+
+GgpuPlan *
+ggpu_linear_plan (const GgpuCommon *common, const GgpuStep *step)
+{
+  GgpuPlan *plan = ggpu_plan_new (&common->pixel);
+
+  if (!ggpu_common_is_idle (common))
+    ggpu_plan_add (plan, step);
+  return ggpu_common_finish (common, plan);
+}
+
+static GgpuPlan *
+plan_separable (const GgpuCommon *common, GgpuStep *step, const GgpuTerms *terms)
+{
+  step->primitive = GGPU_PRIMITIVE_SEPARABLE;
+  step->rows = terms->rows;
+  step->columns = terms->columns;
+  if (terms->rows->height > 1)
+    step->alpha_floor = LOW_RANK_ALPHA_FLOOR;
+  return ggpu_linear_plan (common, step);
+}
+
+static GgpuPlan *
+plan_dense (const GgpuCommon *common, GgpuStep *step, const GgpuMatrix *kernel)
+{
+  step->primitive = GGPU_PRIMITIVE_DENSE;
+  step->weights = (GgpuMatrix *)kernel;
+  return ggpu_linear_plan (common, step);
+}
+
+/* Terms that cancel in a cell would carry a NaN, or a trace of alpha, through a weight of 0. */
+static gboolean
+terms_can_replace (const GgpuTerms *terms, const GgpuMatrix *kernel, const GgpuStep *step)
+{
+  return (ggpu_type_is_integer (step->from.type) && step->alpha != GGPU_ALPHA_WEIGHTED)
+         || ggpu_terms_keep_zeros (terms, kernel);
+}
+
+/* How many terms would still be cheaper than the kernel's own taps. */
+static int
+kernel_affordable_terms (const GgpuMatrix *kernel)
+{
+  int term_cost = kernel->width + kernel->height + PASS_COST;
+  int taps = ggpu_matrix_count_taps (kernel);
+
+  if (MAX (kernel->width, kernel->height) <= SMALL_SIDE)
+    return 0;
+  if (MIN (kernel->width, kernel->height) == 1)
+    return 4 * taps > term_cost;
+  return MIN (taps / term_cost, CLAMP (MOST_LOW_RANK_TAPS / term_cost, 1, MOST_TERMS));
+}
+
+GgpuPlan *
+ggpu_linear_plan_kernel (const GgpuCommon *common, GgpuStep *step, const GgpuMatrix *kernel)
+{
+  g_auto (GgpuTerms) terms = { NULL, NULL };
+  int most = kernel_affordable_terms (kernel);
+
+  if (most > 0 && ggpu_terms_factor (kernel, most, &terms)
+      && terms_can_replace (&terms, kernel, step))
+    return plan_separable (common, step, &terms);
+  return plan_dense (common, step, kernel);
+}
+
+GgpuPlan *
+ggpu_linear_plan_terms (const GgpuCommon *common, GgpuStep *step, const GgpuTerms *terms)
+{
+  const int most_with_zeros = 63; /* Only whole-number terms cancel exactly, and those are small. */
+  int width = terms->rows->width;
+  int height = terms->columns->width;
+
+  step->halo = (GgpuHalo){ width / 2, width / 2, height / 2, height / 2 };
+  if (terms->rows->height > 1 && !step->hypotenuse && MAX (width, height) <= most_with_zeros)
+    {
+      g_autoptr (GgpuMatrix) kernel = ggpu_terms_expand (terms);
+
+      if (kernel_affordable_terms (kernel) < terms->rows->height
+          || !terms_can_replace (terms, kernel, step))
+        return plan_dense (common, step, kernel);
+    }
+  return plan_separable (common, step, terms);
+}
+
+gboolean
+ggpu_response_check (const GgpuResponse *response, GError **error)
+{
+  if (isfinite (response->scale) && isfinite (response->delta))
+    return TRUE;
+  g_set_error (error, GGPU_ERROR, GGPU_ERROR_SETTINGS, _ ("%s must be a finite number"),
+               isfinite (response->scale) ? "delta" : "scale");
+  return FALSE;
+}
+
+GgpuMatrix *
+ggpu_gaussian_line (double sigma)
+{
+  int radius = (int)(4 * sigma + 0.5);
+  GgpuMatrix *line = ggpu_matrix_new (2 * radius + 1, 1);
+
+  for (int i = -radius; i <= radius; i++)
+    line->values[radius + i] = i == 0 ? 1 : exp (-0.5 * i * i / (sigma * sigma));
+
+  double sum = ggpu_matrix_sum (line);
+
+  for (int i = 0; i < line->width; i++)
+    line->values[i] /= sum;
+  return line;
+}

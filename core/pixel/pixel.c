@@ -1,0 +1,243 @@
+#include "pixel/pixel.h"
+
+#include <string.h>
+
+static const struct
+{
+  const char *name;
+  int size;
+  double unit;
+} types[] = {
+  [GGPU_TYPE_U8] = { "u8", 1, G_MAXUINT8 },    [GGPU_TYPE_U16] = { "u16", 2, G_MAXUINT16 },
+  [GGPU_TYPE_U32] = { "u32", 4, G_MAXUINT32 }, [GGPU_TYPE_HALF] = { "half", 2, 1 },
+  [GGPU_TYPE_FLOAT] = { "float", 4, 1 },       [GGPU_TYPE_DOUBLE] = { "double", 8, 1 },
+};
+
+typedef enum
+{
+  TONE_LINEAR,
+  TONE_OF_SPACE,
+  TONE_PERCEPTUAL,
+  TONE_INK,
+  TONE_INVERTED_INK,
+} Tone;
+
+/* Colour components, from which babl's models follow: alone, with "A", and each with "a". */
+typedef struct
+{
+  const char *components[GGPU_MAX_CHANNELS];
+  Tone tone;
+} Family;
+
+static const Family families[] = {
+  { { "R", "G", "B" }, TONE_LINEAR },
+  { { "R'", "G'", "B'" }, TONE_OF_SPACE },
+  { { "R~", "G~", "B~" }, TONE_PERCEPTUAL },
+  { { "Y" }, TONE_LINEAR },
+  { { "Y'" }, TONE_OF_SPACE },
+  { { "Y~" }, TONE_PERCEPTUAL },
+  { { "Cyan", "Magenta", "Yellow", "Key" }, TONE_INK },
+  { { "cyan", "magenta", "yellow", "key" }, TONE_INVERTED_INK },
+};
+
+typedef enum
+{
+  OPAQUE,
+  STRAIGHT,
+  PREMULTIPLIED,
+} Coverage;
+
+typedef struct
+{
+  const Family *family;
+  Coverage coverage;
+  char name[16];
+  char components[GGPU_MAX_CHANNELS][8];
+  int channels;
+} Model;
+
+static Model
+model_describe (const Family *family, Coverage coverage)
+{
+  Model model = { .family = family, .coverage = coverage };
+
+  for (const char *const *full = family->components; *full; full++)
+    {
+      char *component = model.components[model.channels++];
+      char brief[8];
+
+      /* The names of the inks shrink to their initials, except as straight components. */
+      g_snprintf (brief, sizeof brief, "%.*s%s", family->tone >= TONE_INK ? 1 : 2, *full,
+                  coverage == PREMULTIPLIED ? "a" : "");
+      g_strlcat (model.name, brief, sizeof model.name);
+      g_strlcpy (component, coverage == PREMULTIPLIED ? brief : *full, sizeof model.components[0]);
+    }
+  if (coverage != OPAQUE)
+    {
+      g_strlcat (model.name, "A", sizeof model.name);
+      g_strlcpy (model.components[model.channels++], "A", sizeof model.components[0]);
+    }
+  return model;
+}
+
+static gboolean
+model_find (const Babl *format, Model *model)
+{
+  const char *name = babl_get_name (babl_format_get_model (format));
+
+  for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
+    for (Coverage coverage = OPAQUE; coverage <= PREMULTIPLIED; coverage++)
+      {
+        *model = model_describe (&families[i], coverage);
+        if (strcmp (model->name, name) == 0)
+          return TRUE;
+      }
+  return FALSE;
+}
+
+/* babl registers only the usual pairs of model and type, so this makes the others. */
+static const Babl *
+model_format (const Model *model, GgpuType type, const Babl *space)
+{
+  static GMutex mutex;
+  const Babl *components[GGPU_MAX_CHANNELS] = { NULL };
+  char name[32];
+
+  g_snprintf (name, sizeof name, "%s %s", model->name, types[type].name);
+  g_mutex_lock (&mutex);
+  if (!babl_format_exists (name))
+    {
+      for (int i = 0; i < model->channels; i++)
+        components[i] = babl_component (model->components[i]);
+      babl_format_new ("name", name, babl_model (model->name), babl_type (types[type].name),
+                       components[0], components[1], components[2], components[3], components[4],
+                       NULL);
+    }
+
+  const Babl *format = babl_format_with_space (name, space);
+
+  g_mutex_unlock (&mutex);
+  return format;
+}
+
+static GgpuPixel
+pixel_new (const Model *model, GgpuType type, const Babl *space)
+{
+  Tone tone = model->family->tone;
+
+  return (GgpuPixel){
+    .format = model_format (model, type, space),
+    .type = type,
+    .channels = model->channels,
+    .has_alpha = model->coverage != OPAQUE,
+    .premultiplied = model->coverage == PREMULTIPLIED,
+    .is_cmyk = tone >= TONE_INK,
+    .is_ink = tone == TONE_INK,
+    .curve = tone == TONE_OF_SPACE     ? ggpu_curve_of_space (space)
+             : tone == TONE_PERCEPTUAL ? ggpu_curve_srgb ()
+                                       : ggpu_curve_linear (),
+  };
+}
+
+static gboolean
+type_find (const Babl *format, GgpuType *type)
+{
+  for (*type = GGPU_TYPE_U8; *type <= GGPU_TYPE_DOUBLE; (*type)++)
+    {
+      gboolean all = TRUE;
+
+      for (int i = 0; i < babl_format_get_n_components (format); i++)
+        all &= babl_format_get_type (format, i) == babl_type (types[*type].name);
+      if (all)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+int
+ggpu_type_size (GgpuType type)
+{
+  return types[type].size;
+}
+
+gboolean
+ggpu_type_is_integer (GgpuType type)
+{
+  return type <= GGPU_TYPE_U32;
+}
+
+double
+ggpu_type_unit (GgpuType type)
+{
+  return types[type].unit;
+}
+
+GgpuPixel
+ggpu_pixel_from_format (const Babl *format)
+{
+  Model model;
+  GgpuType type;
+
+  if (!format)
+    format = babl_format ("RGBA float");
+  if (!model_find (format, &model) || !type_find (format, &type))
+    {
+      gboolean palette = babl_format_is_palette (format);
+
+      model = model_describe (&families[palette ? TONE_OF_SPACE : TONE_LINEAR],
+                              babl_format_has_alpha (format) ? STRAIGHT : OPAQUE);
+      type = palette ? GGPU_TYPE_U8 : GGPU_TYPE_FLOAT;
+    }
+  return pixel_new (&model, type, babl_format_get_space (format));
+}
+
+static GgpuPixel
+pixel_derive (const GgpuPixel *pixel, GgpuType type, gboolean straighten)
+{
+  Model model;
+
+  model_find (pixel->format, &model);
+  if (straighten && pixel->premultiplied)
+    model = model_describe (model.family, STRAIGHT);
+  return pixel_new (&model, type, babl_format_get_space (pixel->format));
+}
+
+GgpuPixel
+ggpu_pixel_with_type (const GgpuPixel *pixel, GgpuType type)
+{
+  return pixel_derive (pixel, type, FALSE);
+}
+
+GgpuPixel
+ggpu_pixel_straightened (const GgpuPixel *pixel)
+{
+  return pixel_derive (pixel, ggpu_pixel_needs_double (pixel) ? GGPU_TYPE_DOUBLE : GGPU_TYPE_FLOAT,
+                       TRUE);
+}
+
+int
+ggpu_pixel_size (const GgpuPixel *pixel)
+{
+  return pixel->channels * ggpu_type_size (pixel->type);
+}
+
+gboolean
+ggpu_pixel_needs_double (const GgpuPixel *pixel)
+{
+  return pixel->type == GGPU_TYPE_U32 || pixel->type == GGPU_TYPE_DOUBLE;
+}
+
+void
+ggpu_pixel_store_color (const GgpuPixel *pixel, GeglColor *color, guint8 *stored)
+{
+  const Babl *rgba = babl_format ("RGBA float");
+  float value[4] = { 0 };
+  double aligned[GGPU_MAX_CHANNELS] = { 0 };
+
+  if (color)
+    gegl_color_get_pixel (color, rgba, value);
+  if (!pixel->has_alpha)
+    value[3] = 1;
+  babl_process (babl_fish (rgba, pixel->format), value, aligned, 1);
+  memcpy (stored, aligned, ggpu_pixel_size (pixel));
+}

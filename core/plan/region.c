@@ -1,0 +1,132 @@
+#include "plan/region.h"
+
+/* From `start` up to, but not including, `end`. Wide, because the infinite plane fills an int. */
+typedef struct
+{
+  gint64 start;
+  gint64 end;
+} Span;
+
+static Span
+span_x (const GeglRectangle *rect)
+{
+  return (Span){ rect->x, (gint64)rect->x + rect->width };
+}
+
+static Span
+span_y (const GeglRectangle *rect)
+{
+  return (Span){ rect->y, (gint64)rect->y + rect->height };
+}
+
+static GeglRectangle
+rectangle_from_spans (Span x, Span y)
+{
+  return (GeglRectangle){ (int)x.start, (int)y.start, (int)(x.end - x.start),
+                          (int)(y.end - y.start) };
+}
+
+/* The span that holds the window of `span`, with all that the border folds back into it. */
+static Span
+span_reach (Span span, int before, int after, GgpuBorder border, Span bounds)
+{
+  Span window = { span.start - before, span.end + after };
+
+  if (border == GGPU_BORDER_WRAP)
+    return window.end - window.start >= bounds.end - bounds.start ? bounds : window;
+  if (border == GGPU_BORDER_REFLECT || border == GGPU_BORDER_REFLECT_101)
+    window = (Span){ MIN (window.start, 2 * bounds.end - window.end - 1),
+                     MAX (window.end, 2 * bounds.start - window.start + 1) };
+  return (Span){ MAX (window.start, bounds.start), MIN (window.end, bounds.end) };
+}
+
+/* Two readers of an image. If either needs a whole wrapped axis, that serves both. */
+static Span
+span_merge (Span a, Span b, Span bounds)
+{
+  Span both = { MIN (a.start, b.start), MAX (a.end, b.end) };
+
+  if (a.start == a.end)
+    return b;
+  return both.end - both.start >= bounds.end - bounds.start ? bounds : both;
+}
+
+static void
+region_add_reader (GeglRectangle *region, const GgpuStep *step, GgpuBorder border,
+                   const GeglRectangle *result, const GeglRectangle *bounds)
+{
+  const GgpuHalo *halo = &step->halo;
+  Span x = span_reach (span_x (result), halo->left, halo->right, border, span_x (bounds));
+  Span y = span_reach (span_y (result), halo->top, halo->bottom, border, span_y (bounds));
+
+  *region = rectangle_from_spans (span_merge (span_x (region), x, span_x (bounds)),
+                                  span_merge (span_y (region), y, span_y (bounds)));
+}
+
+void
+ggpu_regions_init (GgpuRegions *regions, const GgpuPlan *plan, const GeglRectangle *bounds,
+                   const GeglRectangle *rect)
+{
+  gboolean infinite = gegl_rectangle_is_infinite_plane (bounds);
+
+  *regions = (GgpuRegions){ 0 };
+  regions->of[plan->n_steps] = *rect;
+  for (int i = plan->n_steps - 1; i >= 0; i--)
+    {
+      const GgpuStep *step = &plan->steps[i];
+      const GeglRectangle *result = &regions->of[i + 1];
+      GgpuBorder border = infinite ? GGPU_BORDER_CLAMP : step->border;
+
+      region_add_reader (&regions->of[step->input], step, border, result, bounds);
+      if (step->primitive == GGPU_PRIMITIVE_SUBTRACT)
+        {
+          region_add_reader (&regions->of[step->minuend], step, border, result, bounds);
+          region_add_reader (&regions->of[step->subtrahend], step, border, result, bounds);
+        }
+    }
+}
+
+/* What runs past the bounds comes from the far edge. */
+static Span
+span_fold (Span span, Span bounds)
+{
+  return span.start < bounds.start || span.end > bounds.end ? bounds : span;
+}
+
+GeglRectangle
+ggpu_plan_required (const GgpuPlan *plan, const GeglRectangle *bounds, const GeglRectangle *rect)
+{
+  GgpuRegions regions;
+  GeglRectangle inside;
+
+  if (!gegl_rectangle_intersect (&inside, rect, bounds))
+    return (GeglRectangle){ 0 };
+  ggpu_regions_init (&regions, plan, bounds, &inside);
+  return rectangle_from_spans (span_fold (span_x (&regions.of[0]), span_x (bounds)),
+                               span_fold (span_y (&regions.of[0]), span_y (bounds)));
+}
+
+/* A mirror shows a lopsided window its far side, so the longer reach holds in both directions. */
+static Span
+span_spread (Span span, int reach, gboolean wraps, Span bounds)
+{
+  Span spread = { span.start - reach, span.end + reach };
+
+  if (wraps)
+    return span_fold (spread, bounds);
+  return (Span){ MAX (spread.start, bounds.start), MIN (spread.end, bounds.end) };
+}
+
+GeglRectangle
+ggpu_plan_affected (const GgpuPlan *plan, const GeglRectangle *bounds, const GeglRectangle *changed)
+{
+  GgpuHalo halo = ggpu_plan_halo (plan);
+  gboolean wraps = ggpu_plan_wraps (plan) && !gegl_rectangle_is_infinite_plane (bounds);
+  GeglRectangle inside;
+
+  if (!gegl_rectangle_intersect (&inside, changed, bounds))
+    return (GeglRectangle){ 0 };
+  return rectangle_from_spans (
+      span_spread (span_x (&inside), MAX (halo.left, halo.right), wraps, span_x (bounds)),
+      span_spread (span_y (&inside), MAX (halo.top, halo.bottom), wraps, span_y (bounds)));
+}
