@@ -71,6 +71,8 @@ model_describe (const Family *family, Coverage coverage)
                   coverage == PREMULTIPLIED ? "a" : "");
       g_strlcat (model.name, brief, sizeof model.name);
       g_strlcpy (component, coverage == PREMULTIPLIED ? brief : *full, sizeof model.components[0]);
+      if (family->tone == TONE_INK && strcmp (component, "Ya") == 0)
+        g_strlcpy (component, "Yea", sizeof model.components[0]); /* "Ya" is grey's. */
     }
   if (coverage != OPAQUE)
     {

@@ -63,6 +63,26 @@ region_add_reader (GeglRectangle *region, const GgpuStep *step, GgpuBorder borde
                                   span_merge (span_y (region), y, span_y (bounds)));
 }
 
+/* What runs past the bounds comes from the far edge. */
+static Span
+span_fold (Span span, Span bounds)
+{
+  return span.start < bounds.start || span.end > bounds.end ? bounds : span;
+}
+
+/* Where the input holds a whole wrapped axis, no later image runs past it. */
+static void
+regions_fold (GgpuRegions *regions, int n_images, const GeglRectangle *bounds)
+{
+  gboolean whole_x = regions->of[0].width == bounds->width;
+  gboolean whole_y = regions->of[0].height == bounds->height;
+
+  for (GeglRectangle *rect = regions->of; rect < regions->of + n_images; rect++)
+    *rect = rectangle_from_spans (
+        whole_x ? span_fold (span_x (rect), span_x (bounds)) : span_x (rect),
+        whole_y ? span_fold (span_y (rect), span_y (bounds)) : span_y (rect));
+}
+
 void
 ggpu_regions_init (GgpuRegions *regions, const GgpuPlan *plan, const GeglRectangle *bounds,
                    const GeglRectangle *rect)
@@ -84,13 +104,7 @@ ggpu_regions_init (GgpuRegions *regions, const GgpuPlan *plan, const GeglRectang
           region_add_reader (&regions->of[step->subtrahend], step, border, result, bounds);
         }
     }
-}
-
-/* What runs past the bounds comes from the far edge. */
-static Span
-span_fold (Span span, Span bounds)
-{
-  return span.start < bounds.start || span.end > bounds.end ? bounds : span;
+  regions_fold (regions, plan->n_steps, bounds);
 }
 
 GeglRectangle

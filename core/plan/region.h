@@ -8,8 +8,8 @@
  * A back end never needs the picture's bounds: it applies a step's border at the edges of the
  * rectangle that it holds of the step's input. That rectangle either covers the window or ends
  * where the picture does. Under GGPU_BORDER_WRAP it either holds a whole axis, or runs on past the
- * bounds into the repeated picture, which ggpu_source_read() supplies. So the rectangle of a
- * result may lie partly outside that of its input, and even the centre goes through the border. */
+ * bounds into the repeated picture, which ggpu_source_read() supplies. The rectangle of a
+ * result lies inside those of the images that it is made from. */
 typedef struct
 {
   GeglRectangle of[GGPU_PLAN_MAX_STEPS + 1];
