@@ -1,0 +1,62 @@
+"""The benchmark's sections, and the lines that each has unless options say otherwise."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from . import filters, situations
+from .rows import Row
+from .session import Case, Session
+from .table import Report
+
+# One Row for each name, so that its window is made once.
+parse_row = cache(Row.parse)
+
+
+@dataclass(frozen=True)
+class Section:
+    print_table: Callable[[Session, Report, Sequence[Case]], None]
+    groups: dict[str, str]  # Rows, and the formats in which they are timed.
+
+    def cases(self, rows: Sequence[str] | None, formats: Sequence[str] | None) -> list[Case]:
+        usual = {
+            row: names.split() for group, names in self.groups.items() for row in group.split()
+        }
+        fallback = next(iter(usual.values()))
+        return [
+            (parse_row(row), name)
+            for row in rows or usual
+            for name in formats or usual.get(row, fallback)
+        ]
+
+
+BOTH = "u8 float"
+OTHERS = "u16 half rgb-u8 grey-u8 grey-u16"
+FOUR = "laplacian conv-5 min-8 box-7"
+EVERYDAY = "min-8 disc-25 box-7 box-50 laplacian conv-5 conv-15 gauss-10 median-7"
+
+SECTIONS = {
+    "kernels": Section(
+        filters.kernels,
+        {
+            "laplacian conv-5 conv-15 conv-31 min-1 min-8 min-50 disc-25 box-7 box-50": BOTH,
+            "sobel gauss-2 gauss-10 gauss-100": BOTH,
+            "median-3 median-7 median-15 median-51": "u8 u16 float",
+            "conv-63 conv-127 conv-255 conv-511": "float",
+        },
+    ),
+    "whole": Section(filters.whole, {EVERYDAY: BOTH, "top-hat-50": "u8"}),
+    "format-kernels": Section(filters.kernels, {FOUR: OTHERS}),
+    "format-whole": Section(filters.whole, {"min-8 box-7": OTHERS}),
+    "hosts": Section(
+        filters.hosts, {"min-8 box-7": BOTH, "laplacian disc-25 box-50 min-500 box-500": "u8"}
+    ),
+    "radius": Section(situations.radius, {"min-500 box-500": BOTH}),
+    "chain": Section(situations.chain, {"min-8": BOTH}),
+    "small": Section(situations.small, {FOUR: BOTH}),
+    "slider": Section(situations.slider, {"min-2 disc-2 box-4 gauss-2 median-5": "u8"}),
+    "huge": Section(situations.huge, {"min-8": "u8"}),
+    "native": Section(filters.native, {EVERYDAY: BOTH, "conv-31 conv-127": "float"}),
+    "process-small": Section(situations.process_small, {FOUR: "u8"}),
+    "process-full": Section(situations.process_full, {"box-7": "u8"}),
+}

@@ -1,0 +1,54 @@
+"""The project's speed targets, for 6000x4000 pixels."""
+
+from .rows import FORMATS, Row
+
+PIXELS = 6000 * 4000
+
+# Kernel targets are for a card that copies the RGBA float image in this time, an NVIDIA H200.
+REFERENCE_COPY_MS = 0.186
+
+KERNEL_MS = {
+    "laplacian": {"u8": 0.10, "float": 0.24},
+    "conv-5": {"u8": 0.25, "float": 0.28},
+    "conv-15": {"u8": 1.0, "float": 0.9},
+    "conv-31": {"u8": 4.0, "float": 4.0},
+    "conv-127": {"float": 15.0},
+    "conv-511": {"float": 30.0},
+    "min-1": {"u8": 0.12, "float": 0.26},
+    "min-8": {"u8": 0.35, "float": 0.6},
+    "min-50": {"u8": 0.5, "float": 0.9},
+    "disc-25": {"u8": 3.0, "float": 6.0},
+    "box-7": {"u8": 0.35, "float": 0.6},
+    "box-50": {"u8": 0.7, "float": 0.9},
+}
+
+MEAN_SPEEDUP_OVER_PEERS = 5
+WHOLE_OVER_FLOOR = 1.25
+HOSTS_OVER_FLOOR = 2
+LARGE_RADIUS_OVER_SMALL = 1.5
+CHAIN_OVER_ONE = 1.5
+SMALL_REQUEST_MS = 0.5
+PROCESS_OVER_STOCK = 1.05
+TENFOLD_TIME = 11
+HOST_MEMORY_MIB = 256
+NATIVE_SPEEDUP_OVER_STOCK = 3
+
+
+def speedup_over_peers(row: Row) -> float:
+    return 5 if row.kind == "median" and row.side >= 7 else 1
+
+
+def speedup_over_stock(row: Row, format_name: str) -> float | None:
+    if format_name != "u8":
+        return None
+    return {"gauss-10": 20, "median-7": 20, "top-hat-50": 100}.get(row.name, 10)
+
+
+def kernel_allowance(row: Row, format_name: str) -> float | None:
+    """The kernel's part of a whole operation's target: that of the next larger pixel."""
+    nearest = "u8" if FORMATS[format_name].pixel_bytes <= 4 else "float"
+    return KERNEL_MS.get(row.name, {}).get(nearest)
+
+
+def native_limit(row: Row, opencv: float, floor: float) -> float:
+    return 2 * opencv if row.name in ("conv-31", "conv-127") else 1.5 * (opencv + floor)

@@ -1,0 +1,18 @@
+/* What the driver asks for, and the answer. Each is one line of NAME=VALUE fields between tabs. */
+#pragma once
+
+#include <glib.h>
+
+typedef GHashTable BenchJob;
+
+BenchJob *bench_job_parse (const char *line);
+
+/* A missing field is "" or 0. */
+const char *bench_job_text (BenchJob *job, const char *name);
+double bench_job_number (BenchJob *job, const char *name);
+
+void bench_reply_text (GString *reply, const char *name, const char *value);
+void bench_reply_number (GString *reply, const char *name, double value);
+
+/* Sorts the values. */
+double bench_median (double *values, gsize count);

@@ -1,0 +1,168 @@
+/* Times filters through GEGL for gegl-gpu-bench: a job on each line of stdin, and its answer on
+ * stdout. Besides those of check.h, a job has these fields:
+ *   format, width, height  the random input
+ *   chain, host            see hosts.h
+ *   runs, budget           the most timed runs, and the ms after which no further one starts
+ *   debug                  1 to time with the debug line on, and answer with its phases
+ *   warm                   1 to keep one graph for all runs; each has a new one otherwise */
+#include "check.h"
+#include "hosts.h"
+#include "trace.h"
+#include "traffic.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct
+{
+  BenchJob *job;
+  GeglBuffer *input;
+  BenchGraph *graph;
+} Measurement;
+
+static GeglBuffer *
+input_get (GHashTable *inputs, BenchJob *job)
+{
+  const char *format = bench_job_text (job, "format");
+  GeglRectangle extent
+      = { 0, 0, (int)bench_job_number (job, "width"), (int)bench_job_number (job, "height") };
+  g_autofree char *key = g_strdup_printf ("%s %d %d", format, extent.width, extent.height);
+
+  if (!g_hash_table_contains (inputs, key))
+    g_hash_table_insert (inputs, g_strdup (key),
+                         bench_buffer_new_random (&extent, babl_format (format)));
+  return g_hash_table_lookup (inputs, key);
+}
+
+/* In MiB, or 0 where there is no /proc. */
+static double
+memory_read (const char *field)
+{
+  g_autofree char *status = NULL;
+  const char *line = g_file_get_contents ("/proc/self/status", &status, NULL, NULL)
+                         ? strstr (status, field)
+                         : NULL;
+
+  return line ? g_ascii_strtod (line + strlen (field), NULL) / 1024 : 0;
+}
+
+static GeglBuffer *
+run_once (Measurement *measurement, gboolean debug, double *ms, BenchTrace *trace)
+{
+  if (!measurement->graph || !bench_job_number (measurement->job, "warm"))
+    {
+      g_autofree char *chain
+          = g_strdelimit (g_strdup (bench_job_text (measurement->job, "chain")), "|", ' ');
+
+      g_clear_pointer (&measurement->graph, bench_graph_free);
+      measurement->graph = bench_graph_new (measurement->input, chain);
+    }
+  bench_trace_begin (debug);
+
+  gint64 start = g_get_monotonic_time ();
+  GeglBuffer *output
+      = bench_graph_render (measurement->graph, bench_job_text (measurement->job, "host"));
+
+  *ms = (double)(g_get_monotonic_time () - start) / 1000;
+  *trace = bench_trace_end ();
+  return output;
+}
+
+static gboolean
+reply_problem (GString *reply, const char *problem)
+{
+  if (problem && *problem)
+    bench_reply_text (reply, "error", problem);
+  return problem && *problem;
+}
+
+static gboolean
+warm_up (Measurement *measurement, GString *reply)
+{
+  BenchTrace trace;
+  double ms = 0;
+  double resident = memory_read ("VmRSS:");
+  g_autoptr (GeglBuffer) output = run_once (measurement, TRUE, &ms, &trace);
+
+  bench_reply_number (reply, "growth", memory_read ("VmHWM:") - resident);
+  bench_reply_number (reply, "first", ms);
+  bench_reply_number (reply, "requests", trace.requests);
+  bench_reply_number (reply, "pieces", trace.pieces);
+  bench_reply_number (reply, "compiles", trace.compiles);
+  bench_reply_text (reply, "backend", trace.backend);
+  bench_reply_text (reply, "device", trace.device);
+  bench_reply_text (reply, "algorithm", trace.algorithm);
+  if (reply_problem (reply, trace.warning))
+    return FALSE;
+
+  g_autofree char *wrong = bench_check (measurement->job, measurement->input, output);
+
+  return !reply_problem (reply, wrong);
+}
+
+static void
+time_runs (Measurement *measurement, int most, GString *reply)
+{
+  gboolean debug = bench_job_number (measurement->job, "debug") != 0;
+  double budget = bench_job_number (measurement->job, "budget");
+  g_autofree double *times = g_new0 (double, most *(BENCH_N_PHASES + 1));
+  double *phases = times + most;
+  int runs = 0;
+
+  do
+    {
+      BenchTrace trace;
+      g_autoptr (GeglBuffer) output = run_once (measurement, debug, &times[runs], &trace);
+
+      if (reply_problem (reply,
+                         debug && !trace.requests ? "the filter did not run" : trace.warning))
+        return;
+      for (int i = 0; i < BENCH_N_PHASES; i++)
+        phases[i * most + runs] = trace.phases[i];
+      budget -= times[runs++];
+    }
+  while (runs < most && budget > 0);
+
+  bench_reply_number (reply, "ms", bench_median (times, runs));
+  bench_reply_number (reply, "runs", runs);
+  for (int i = 0; debug && i < BENCH_N_PHASES; i++)
+    bench_reply_number (reply, bench_phase_names[i], bench_median (phases + i * most, runs));
+}
+
+static void
+serve (const char *line, GHashTable *inputs)
+{
+  g_autoptr (GHashTable) job = bench_job_parse (line);
+  g_autoptr (GString) reply = g_string_new (NULL);
+  Measurement measurement = { .job = job, .input = input_get (inputs, job) };
+  int runs = (int)bench_job_number (job, "runs");
+  int threads = 0;
+
+  g_object_get (gegl_config (), "threads", &threads, NULL);
+  bench_reply_number (reply, "threads", threads);
+  if (warm_up (&measurement, reply) && runs > 0)
+    time_runs (&measurement, runs, reply);
+  g_clear_pointer (&measurement.graph, bench_graph_free);
+  printf ("answer\t%s\n", reply->str);
+  fflush (stdout);
+}
+
+int
+main (int argc, char **argv)
+{
+  GHashTable *inputs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
+  char *line = NULL;
+  size_t capacity = 0;
+
+  g_object_set (gegl_config (), "application-license", "GPL3", NULL);
+  gegl_init (&argc, &argv);
+  g_object_set (gegl_config (), "swap", "RAM", "tile-cache-size", (guint64)1 << 40, NULL);
+  bench_trace_init ();
+  while (getline (&line, &capacity, stdin) > 0)
+    serve (line, inputs);
+  free (line);
+  g_hash_table_unref (inputs);
+  gegl_exit ();
+  return 0;
+}
