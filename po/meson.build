@@ -1,4 +1,7 @@
 catalogues = []
 if find_program('msgfmt', required: false).found()
-  catalogues = import('i18n').gettext('gegl-gpu', languages: [])[0]
+  catalogues = import('i18n').gettext('gegl-gpu',
+    preset: 'glib',
+    args: ['--add-location=file', '--foreign-user'],
+  )[0]
 endif
