@@ -1,1 +1,1 @@
-core_sources += files('curve.c', 'pixel.c')
+core_sources += files('curve.c', 'pixel.c', 'placeholders.c')

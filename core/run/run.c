@@ -1,18 +1,285 @@
 #include "run/run.h"
 
+#include "cl/render.h"
+#include "error.h"
 #include "native/native.h"
+#include "run/backend.h"
+
+/* How long a piece should take: short while a GPU is about to take over, and otherwise short enough
+ * for a progress bar. */
+#define PENDING_PIECE_SECONDS 0.15
+#define PIECE_SECONDS 1.0
+
+enum
+{
+  MOST_RETRIES = 3,
+  LEAST_SIDE = 8,
+  MOST_HALO_SHARE = 64, /* A piece that is a smaller part of its window isn't worth the trip. */
+  CORES_PER_GPU = 64,
+};
+
+typedef struct
+{
+  const GgpuRequest *request;
+  GgpuSource source;
+  GgpuSink sink;
+  GgpuHalo halo;
+  int n_threads;
+
+  GArray *waiting; /* Pieces, the next one last. */
+  double pixels_left;
+
+  guint64 most_bytes; /* Halved by each shortage. */
+  int retries;
+  gboolean left_device;
+  gboolean device_failed;
+
+  const GgpuDevice *device; /* Once it has made a piece. */
+  int n_pieces;
+  int n_native_pieces;
+  GgpuStats stats;
+} Run;
+
+static double
+rect_area (const GeglRectangle *rect)
+{
+  return (double)rect->width * rect->height;
+}
+
+/* The share of a piece's window, along one axis, that is the piece itself. */
+static double
+side_share (int side, int window, int bounds)
+{
+  return side / MIN ((double)side + window - 1, bounds);
+}
+
+/* Near the middle, on a tile's edge if there is room. */
+static int
+side_cut (int start, int side, int tile_start, int tile_side)
+{
+  int half = side / 2;
+  int past_edge = (int)((((gint64)start + half - tile_start) % tile_side + tile_side) % tile_side);
+
+  return half >= tile_side ? half - past_edge : half;
+}
+
+/* Puts the halves of `piece` on the list, unless they would be less than `least_share` of their
+ * windows. It cuts across the axis where that costs the least halo. */
+static gboolean
+run_split (Run *run, const GeglRectangle *piece, double least_share)
+{
+  const GeglRectangle *bounds = &run->request->bounds;
+  const GeglRectangle *tile = &run->sink.tile;
+  int window_x = ggpu_halo_width (&run->halo);
+  int window_y = ggpu_halo_height (&run->halo);
+  gboolean cut_x = piece->width >= 2 * LEAST_SIDE
+                   && (piece->height < 2 * LEAST_SIDE
+                       || (double)piece->width / (window_x + tile->width)
+                              > (double)piece->height / (window_y + tile->height));
+  GeglRectangle halves[] = { *piece, *piece };
+
+  if (cut_x)
+    {
+      halves[1].width = side_cut (piece->x, piece->width, tile->x, tile->width);
+      halves[0].x += halves[1].width;
+      halves[0].width -= halves[1].width;
+    }
+  else
+    {
+      halves[1].height = side_cut (piece->y, piece->height, tile->y, tile->height);
+      halves[0].y += halves[1].height;
+      halves[0].height -= halves[1].height;
+    }
+  if (MAX (piece->width, piece->height) < 2 * LEAST_SIDE
+      || side_share (halves[1].width, window_x, bounds->width)
+                 * side_share (halves[1].height, window_y, bounds->height)
+             < least_share)
+    return FALSE;
+  g_array_append_vals (run->waiting, halves, 2);
+  return TRUE;
+}
+
+static double
+run_seconds (const Run *run, double pixels, int cores)
+{
+  return pixels * ggpu_plan_cost (run->request->plan) / cores;
+}
+
+static void
+run_count_piece (Run *run, const GeglRectangle *piece)
+{
+  const GgpuRequest *request = run->request;
+
+  run->n_pieces++;
+  run->pixels_left -= rect_area (piece);
+  if (request->progress && (run->n_pieces > 1 || run->waiting->len > 0))
+    request->progress (1 - run->pixels_left / rect_area (&request->rect), request->progress_data);
+}
+
+static gboolean
+run_on_processor (Run *run, const GeglRectangle *piece, GError **error)
+{
+  double most_seconds = ggpu_backend_is_pending () ? PENDING_PIECE_SECONDS : PIECE_SECONDS;
+  gint64 start = g_get_monotonic_time ();
+
+  if (run_seconds (run, rect_area (piece), run->n_threads) > most_seconds
+      && run_split (run, piece, 0.7))
+    return TRUE;
+  if (!ggpu_native_render (run->request->plan, &run->source, &run->sink, piece, error))
+    return FALSE;
+  ggpu_backend_count_work ((double)(g_get_monotonic_time () - start) / G_TIME_SPAN_SECOND);
+  run->n_native_pieces++;
+  run_count_piece (run, piece);
+  return TRUE;
+}
+
+/* Makes the piece, or splits it. */
+static gboolean
+run_try_device (Run *run, GgpuContext *context, const GeglRectangle *piece, guint64 *bytes,
+                GError **error)
+{
+  const GgpuRequest *request = run->request;
+
+  if (run_seconds (run, rect_area (piece), CORES_PER_GPU) > PIECE_SECONDS
+      && run_split (run, piece, 0.7))
+    return TRUE;
+  if (!ggpu_cl_measure (context, request->plan, &request->bounds, piece, bytes, &run->stats, error))
+    return FALSE;
+  if (*bytes > MIN (run->most_bytes, ggpu_context_budget (context)))
+    {
+      if (run_split (run, piece, 1.0 / MOST_HALO_SHARE))
+        return TRUE;
+      g_set_error_literal (error, GGPU_ERROR, GGPU_ERROR_UNSUPPORTED,
+                           "its window doesn't fit the device memory allowed (GEGL_GPU_MEMORY)");
+      return FALSE;
+    }
+  if (!ggpu_cl_render (context, request->plan, &run->source, &run->sink, piece, *bytes, &run->stats,
+                       error))
+    return FALSE;
+  run->device = ggpu_context_device (context);
+  run_count_piece (run, piece);
+  return TRUE;
+}
+
+/* After a failure the piece goes back on the list: for the device, in halves, if memory ran out,
+ * and otherwise for the C path. */
+static void
+run_on_device (Run *run, GgpuContext *context, const GeglRectangle *piece)
+{
+  g_autoptr (GError) error = NULL;
+  guint64 bytes = 0;
+
+  if (run_try_device (run, context, piece, &bytes, &error))
+    return;
+  ggpu_backend_report (context, error);
+  if (error->code != GGPU_ERROR_UNSUPPORTED)
+    ggpu_context_trim (context);
+  if (error->code == GGPU_ERROR_MEMORY && run->retries++ < MOST_RETRIES)
+    {
+      if (run_split (run, piece, 1.0 / MOST_HALO_SHARE))
+        {
+          run->most_bytes = bytes > 0 ? bytes : run->most_bytes;
+          return;
+        }
+    }
+  else
+    {
+      run->left_device = TRUE;
+      run->device_failed = error->code != GGPU_ERROR_UNSUPPORTED;
+    }
+  g_array_append_val (run->waiting, *piece);
+}
+
+static gboolean
+run_pieces (Run *run, GError **error)
+{
+  g_array_append_val (run->waiting, run->request->rect);
+  while (run->waiting->len > 0)
+    {
+      GeglRectangle piece = g_array_index (run->waiting, GeglRectangle, run->waiting->len - 1);
+      g_autoptr (GgpuContext) context
+          = run->left_device
+                ? NULL
+                : ggpu_backend_context (run_seconds (run, run->pixels_left, run->n_threads));
+
+      g_array_set_size (run->waiting, run->waiting->len - 1);
+      if (context)
+        run_on_device (run, context, &piece);
+      else if (!run_on_processor (run, &piece, error))
+        return FALSE;
+    }
+  if (run->device || run->device_failed)
+    ggpu_backend_record (run->device_failed);
+  return TRUE;
+}
+
+static void
+line_append_time (GString *line, const char *name, double seconds)
+{
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
+
+  g_string_append_printf (line, " %s=%s", name,
+                          g_ascii_formatd (number, sizeof number, "%.3f", seconds * 1e3));
+}
+
+static void
+run_print (const Run *run, double seconds)
+{
+  const GgpuRequest *request = run->request;
+  const GgpuPlan *plan = request->plan;
+  const GeglRectangle *rect = &request->rect;
+  g_autoptr (GString) line = g_string_new (NULL);
+
+  g_string_printf (line, "gegl-gpu: op=%s backend=%s device=\"%s\" format=\"%s\"", request->name,
+                   !run->device               ? "native"
+                   : run->n_native_pieces > 0 ? "mixed"
+                                              : "opencl",
+                   run->device ? run->device->name : "native",
+                   babl_format_get_encoding (plan->input.format));
+  g_string_append_printf (line, " rect=%d,%d,%dx%d algorithm=%s", rect->x, rect->y, rect->width,
+                          rect->height,
+                          run->device          ? run->stats.algorithm
+                          : plan->n_steps == 0 ? "copy"
+                                               : "");
+  for (int i = 0; !run->device && i < plan->n_steps; i++)
+    g_string_append_printf (line, "%s%s", i > 0 ? "+" : "", ggpu_native_algorithm (&plan->steps[i]));
+  g_string_append_printf (line, " pieces=%d compiles=%d", run->n_pieces, run->stats.compiles);
+  line_append_time (line, "gather", run->stats.gather);
+  line_append_time (line, "upload", run->stats.upload);
+  line_append_time (line, "kernels", run->stats.kernels);
+  line_append_time (line, "download", run->stats.download);
+  line_append_time (line, "scatter", run->stats.scatter);
+  line_append_time (line, "total", seconds);
+  g_printerr ("%s\n", line->str);
+}
 
 gboolean
 ggpu_run (const GgpuRequest *request, GError **error)
 {
   const GgpuPlan *plan = request->plan;
-  GgpuSource source = ggpu_source_for_buffer (request->input, plan->input.format, &request->bounds);
-  GgpuSink sink = ggpu_sink_for_buffer (request->output);
+  const char *debug = g_getenv ("GEGL_GPU_DEBUG");
+  gint64 start = g_get_monotonic_time ();
+  g_autoptr (GArray) waiting = g_array_new (FALSE, FALSE, sizeof (GeglRectangle));
+  Run run = {
+    .request = request,
+    .source = ggpu_source_for_buffer (request->input, plan->input.format, &request->bounds),
+    .sink = ggpu_sink_for_buffer (request->output),
+    .halo = ggpu_plan_halo (plan),
+    .waiting = waiting,
+    .pixels_left = rect_area (&request->rect),
+    .most_bytes = G_MAXUINT64,
+    .stats.timed = debug && *debug && !g_str_equal (debug, "0"),
+  };
 
+  if (gegl_rectangle_is_empty (&request->rect))
+    return TRUE;
+  g_object_get (gegl_config (), "threads", &run.n_threads, NULL);
+  run.n_threads = MAX (run.n_threads, 1);
   if (plan->n_steps == 0)
-    {
-      gegl_buffer_copy (request->input, &request->rect, GEGL_ABYSS_NONE, request->output, NULL);
-      return TRUE;
-    }
-  return ggpu_native_render (plan, &source, &sink, &request->rect, error);
+    gegl_buffer_copy (request->input, &request->rect, GEGL_ABYSS_NONE, request->output, NULL);
+  else if (!run_pieces (&run, error))
+    return FALSE;
+  if (run.stats.timed)
+    run_print (&run, (double)(g_get_monotonic_time () - start) / G_TIME_SPAN_SECOND);
+  return TRUE;
 }

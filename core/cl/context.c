@@ -1,0 +1,215 @@
+#include "cl/context-private.h"
+#include "cl/source.h"
+
+enum
+{
+  MOST_IDLE_QUEUES = 8
+};
+
+static gpointer
+budget_from_environment (gpointer unused)
+{
+  static guint64 mebibytes;
+  const char *text = g_getenv ("GEGL_GPU_MEMORY");
+
+  if (text && *text && !g_ascii_string_to_unsigned (text, 10, 1, G_MAXUINT32, &mebibytes, NULL))
+    g_warning ("GEGL_GPU_MEMORY is \"%s\", which is not a number of MiB from 1 up; ignoring it",
+               text);
+  return &mebibytes;
+}
+
+/* The display and other programs need memory too, and more where it is the host's own. */
+static guint64
+device_budget (const GgpuDevice *device)
+{
+  static GOnce once = G_ONCE_INIT;
+  guint64 asked = *(guint64 *)g_once (&once, budget_from_environment, NULL) << 20;
+
+  if (asked > 0)
+    return MIN (asked, device->memory);
+  return MIN (device->memory / 2, (guint64)(device->shares_memory ? 1 : 8) << 30);
+}
+
+GgpuContext *
+ggpu_context_new (const GgpuDevice *device, guint64 budget, GError **error)
+{
+  cl_context_properties properties[]
+      = { CL_CONTEXT_PLATFORM, (cl_context_properties)device->platform_id, 0 };
+  cl_device_id id = device->id;
+  cl_int status;
+  cl_context handle = ggpu_cl.CreateContext (properties, 1, &id, NULL, NULL, &status);
+
+  if (!ggpu_cl_check (status, "clCreateContext", error))
+    return NULL;
+
+  g_autoptr (GgpuContext) context = g_atomic_rc_box_new0 (GgpuContext);
+
+  context->device = device;
+  context->handle = handle;
+  context->budget = budget > 0 ? budget : device_budget (device);
+  context->pool = ggpu_pool_new (handle, context->budget);
+  context->idle_queues = g_async_queue_new ();
+  context->idle_slots = g_async_queue_new ();
+  context->programs
+      = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)ggpu_program_free);
+  g_mutex_init (&context->programs_mutex);
+  context->slot_queue = ggpu_context_take_queue (context, error);
+  if (!context->slot_queue || !ggpu_context_probe (context, error))
+    return NULL;
+  return g_steal_pointer (&context);
+}
+
+GgpuContext *
+ggpu_context_ref (GgpuContext *context)
+{
+  return g_atomic_rc_box_acquire (context);
+}
+
+static void
+context_clear (gpointer data)
+{
+  GgpuContext *context = data;
+
+  ggpu_context_trim (context);
+  for (cl_command_queue queue; (queue = g_async_queue_try_pop (context->idle_queues));)
+    ggpu_cl.ReleaseCommandQueue (queue);
+  if (context->slot_queue)
+    ggpu_cl.ReleaseCommandQueue (context->slot_queue);
+  g_async_queue_unref (context->idle_queues);
+  g_async_queue_unref (context->idle_slots);
+  g_hash_table_unref (context->programs);
+  g_mutex_clear (&context->programs_mutex);
+  ggpu_pool_free (context->pool);
+  ggpu_cl.ReleaseContext (context->handle);
+}
+
+void
+ggpu_context_unref (GgpuContext *context)
+{
+  g_atomic_rc_box_release_full (context, context_clear);
+}
+
+const GgpuDevice *
+ggpu_context_device (const GgpuContext *context)
+{
+  return context->device;
+}
+
+guint64
+ggpu_context_budget (const GgpuContext *context)
+{
+  return context->budget;
+}
+
+static void
+slot_free (GgpuContext *context, GgpuSlot *slot)
+{
+  ggpu_cl.EnqueueUnmapMemObject (context->slot_queue, slot->handle, slot->data, 0, NULL, NULL);
+  ggpu_cl.Finish (context->slot_queue);
+  ggpu_cl.ReleaseMemObject (slot->handle);
+  g_free (slot);
+}
+
+void
+ggpu_context_trim (GgpuContext *context)
+{
+  for (GgpuSlot *slot; (slot = g_async_queue_try_pop (context->idle_slots));)
+    slot_free (context, slot);
+  ggpu_pool_trim (context->pool);
+}
+
+static GgpuProgram *
+context_find_program (GgpuContext *context, const char *key)
+{
+  g_mutex_lock (&context->programs_mutex);
+
+  GgpuProgram *program = g_hash_table_lookup (context->programs, key);
+
+  g_mutex_unlock (&context->programs_mutex);
+  return program;
+}
+
+GgpuProgram *
+ggpu_context_program (GgpuContext *context, const char *file, const char *definitions,
+                      gboolean *compiled, GError **error)
+{
+  /* One compile at a time: no thread repeats another's, and finished programs stay within reach. */
+  static GMutex compiler;
+  g_autofree char *key = g_strconcat (definitions, file, NULL);
+  GgpuProgram *program = context_find_program (context, key);
+
+  *compiled = FALSE;
+  if (program)
+    return program;
+  g_mutex_lock (&compiler);
+  program = context_find_program (context, key);
+  if (!program)
+    {
+      g_autoptr (GString) source = g_string_new (definitions);
+
+      ggpu_source_append (source, file);
+      program = ggpu_program_new (context->handle, context->device, source->str, "-cl-std=CL1.2 -w",
+                                  compiled, error);
+      g_mutex_lock (&context->programs_mutex);
+      if (program)
+        g_hash_table_insert (context->programs, g_steal_pointer (&key), program);
+      g_mutex_unlock (&context->programs_mutex);
+    }
+  g_mutex_unlock (&compiler);
+  return program;
+}
+
+cl_command_queue
+ggpu_context_take_queue (GgpuContext *context, GError **error)
+{
+  cl_command_queue queue = g_async_queue_try_pop (context->idle_queues);
+  cl_int status = CL_SUCCESS;
+
+  if (!queue)
+    queue = ggpu_cl.CreateCommandQueue (context->handle, context->device->id,
+                                        CL_QUEUE_PROFILING_ENABLE, &status);
+  return ggpu_cl_check (status, "clCreateCommandQueue", error) ? queue : NULL;
+}
+
+void
+ggpu_context_give_queue (GgpuContext *context, cl_command_queue queue)
+{
+  if (g_async_queue_length (context->idle_queues) < MOST_IDLE_QUEUES)
+    g_async_queue_push_front (context->idle_queues, queue);
+  else
+    ggpu_cl.ReleaseCommandQueue (queue);
+}
+
+GgpuSlot *
+ggpu_context_take_slot (GgpuContext *context, GError **error)
+{
+  GgpuSlot *slot = g_async_queue_try_pop (context->idle_slots);
+  cl_int status;
+
+  if (slot)
+    return slot;
+
+  cl_mem handle = ggpu_cl.CreateBuffer (context->handle, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
+                                        GGPU_SLOT_SIZE, NULL, &status);
+
+  if (!ggpu_cl_check (status, "clCreateBuffer", error))
+    return NULL;
+
+  guint8 *data
+      = ggpu_cl.EnqueueMapBuffer (context->slot_queue, handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
+                                  0, GGPU_SLOT_SIZE, 0, NULL, NULL, &status);
+
+  if (ggpu_cl_check (status, "clEnqueueMapBuffer", error))
+    return g_memdup2 (&(GgpuSlot){ handle, data }, sizeof (GgpuSlot));
+  ggpu_cl.ReleaseMemObject (handle);
+  return NULL;
+}
+
+void
+ggpu_context_give_slot (GgpuContext *context, GgpuSlot *slot)
+{
+  if (g_async_queue_length (context->idle_slots) < GGPU_MOST_SLOTS)
+    g_async_queue_push_front (context->idle_slots, slot);
+  else
+    slot_free (context, slot);
+}

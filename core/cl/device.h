@@ -1,0 +1,53 @@
+/* The machine's OpenCL devices, and the choice among them. Nothing here starts a device. */
+#pragma once
+
+#include <glib.h>
+
+typedef enum
+{
+  GGPU_DEVICE_CPU,
+  GGPU_DEVICE_ACCELERATOR,
+  GGPU_DEVICE_GPU,
+} GgpuDeviceKind;
+
+typedef struct
+{
+  int index;
+  GgpuDeviceKind kind;
+  char *name;
+  char *vendor;
+  char *version;
+  char *driver_version;
+  char *platform;
+  char *platform_version;
+
+  guint64 memory;
+  guint64 most_allocation;
+  guint64 local_memory;
+  gsize most_group;     /* Work-items in a group, in all... */
+  gsize most_items[3];  /* ...and along each axis. */
+  guint32 compute_units;
+  guint32 clock_mhz;
+  gboolean has_doubles;
+  gboolean has_images;
+  gboolean shares_memory; /* With the host. */
+
+  const char *flaw; /* Why the device can't be used, or NULL. */
+  gpointer id;
+  gpointer platform_id;
+} GgpuDevice;
+
+typedef struct
+{
+  gboolean has_loader;
+  GPtrArray *devices;  /* Of GgpuDevice, by index. */
+  GPtrArray *problems; /* Of strings: the loader, platforms and devices that didn't answer. */
+} GgpuDeviceList;
+
+/* Asks the drivers once, which may take most of a second. The list lives for ever. */
+const GgpuDeviceList *ggpu_device_list (void);
+
+/* The device for a value of GEGL_GPU_DEVICE other than "native": for "auto" the best GPU, for
+ * "opencl" the best device, or the one with that index or with that in its name, in either case.
+ * Fails with GGPU_ERROR_NO_DEVICE. */
+const GgpuDevice *ggpu_device_choose (const char *wanted, GError **error);

@@ -1,0 +1,156 @@
+/* Kernel arguments and launches. */
+#include "cl/batch.h"
+#include "error.h"
+
+#include <string.h>
+
+/* A display's watchdog allows about two seconds. The guess at a device's speed is a low one. */
+#define MOST_LAUNCH_SECONDS 0.25
+#define OPERATIONS_PER_UNIT_AND_CYCLE 8.0
+
+GgpuArg
+ggpu_arg_bytes (gconstpointer value, gsize size)
+{
+  GgpuArg arg = { .size = size };
+
+  g_assert (size <= sizeof arg.bytes);
+  memcpy (arg.bytes, value, size);
+  return arg;
+}
+
+GgpuArg
+ggpu_arg_int (int value)
+{
+  return ggpu_arg_bytes (&value, sizeof value);
+}
+
+GgpuArg
+ggpu_arg_int2 (int x, int y)
+{
+  return ggpu_arg_bytes ((int[]){ x, y }, sizeof (cl_int2));
+}
+
+GgpuArg
+ggpu_arg_int4 (int x, int y, int z, int w)
+{
+  return ggpu_arg_bytes ((int[]){ x, y, z, w }, sizeof (cl_int4));
+}
+
+GgpuArg
+ggpu_arg_reals (const double *values, int count, gboolean as_double)
+{
+  float floats[16];
+
+  if (as_double)
+    return ggpu_arg_bytes (values, count * sizeof (double));
+  g_assert (count <= (int)G_N_ELEMENTS (floats));
+  for (int i = 0; i < count; i++)
+    floats[i] = (float)values[i];
+  return ggpu_arg_bytes (floats, count * sizeof (float));
+}
+
+GgpuArg
+ggpu_arg_real (double value, gboolean as_double)
+{
+  return ggpu_arg_reals (&value, 1, as_double);
+}
+
+GgpuArg
+ggpu_arg_memory (const GgpuMemory *memory)
+{
+  cl_mem handle = memory ? memory->handle : NULL;
+
+  return ggpu_arg_bytes (&handle, sizeof (cl_mem));
+}
+
+GgpuArg
+ggpu_arg_local (gsize size)
+{
+  return (GgpuArg){ .size = size, .is_local = TRUE };
+}
+
+static GgpuClKernel *
+batch_kernel (GgpuBatch *batch, GgpuProgram *program, const char *name)
+{
+  return batch->error ? NULL : ggpu_program_kernel (program, name, &batch->error);
+}
+
+gsize
+ggpu_batch_most_group (GgpuBatch *batch, GgpuProgram *program, const char *kernel)
+{
+  const GgpuClKernel *found = batch_kernel (batch, program, kernel);
+
+  return found ? MIN (found->most_group, batch->device->most_group) : 0;
+}
+
+static void
+group_fit (GgpuBatch *batch, const GgpuLaunch *launch, size_t group[2])
+{
+  gsize most = ggpu_batch_most_group (batch, launch->program, launch->kernel);
+
+  for (int i = 0; i < 2; i++)
+    group[i] = CLAMP (batch->device->most_items[i], 1, (gsize)launch->group[i]);
+  while (group[0] * group[1] > MAX (most, 1))
+    group[group[1] > 1] /= 2;
+  if (launch->fixed_group && group[0] * group[1] != (gsize)launch->group[0] * launch->group[1])
+    ggpu_batch_fail (batch, GGPU_ERROR_UNSUPPORTED, "its work-groups are too small");
+}
+
+static size_t
+round_up (size_t value, size_t step)
+{
+  return (value + step - 1) / step * step;
+}
+
+static size_t
+band_height (const GgpuDevice *device, const GgpuLaunch *launch, size_t group_height)
+{
+  double megahertz = device->clock_mhz > 0 ? device->clock_mhz : 300;
+  double speed = MAX (device->compute_units, 1) * megahertz * 1e6 * OPERATIONS_PER_UNIT_AND_CYCLE;
+  double rows = MOST_LAUNCH_SECONDS * speed / (MAX (launch->cost, 1) * launch->items[0]);
+
+  return round_up ((size_t)CLAMP (rows, 1, launch->items[1]), group_height);
+}
+
+static void
+kernel_enqueue (GgpuBatch *batch, cl_kernel kernel, const GgpuLaunch *launch, const size_t group[2])
+{
+  size_t height = round_up (launch->items[1], group[1]);
+  size_t band = band_height (batch->device, launch, group[1]);
+
+  for (size_t y = 0; y < height && !batch->error; y += band)
+    {
+      size_t offset[] = { 0, y };
+      size_t items[] = { round_up (launch->items[0], group[0]), MIN (band, height - y) };
+      cl_event event;
+      cl_int status = ggpu_cl.EnqueueNDRangeKernel (batch->queue, kernel, 2, y > 0 ? offset : NULL,
+                                                    items, group, 0, NULL, &event);
+
+      if (ggpu_cl_check (status, "clEnqueueNDRangeKernel", &batch->error))
+        g_ptr_array_add (batch->events, event);
+      if (band < height)
+        ggpu_cl_check (ggpu_cl.Flush (batch->queue), "clFlush", &batch->error);
+    }
+}
+
+void
+ggpu_batch_launch (GgpuBatch *batch, const GgpuLaunch *launch)
+{
+  GgpuClKernel *kernel = batch_kernel (batch, launch->program, launch->kernel);
+  size_t group[2];
+
+  group_fit (batch, launch, group);
+  if (!kernel || !ggpu_batch_is_live (batch) || launch->items[0] <= 0 || launch->items[1] <= 0)
+    return;
+  g_mutex_lock (&kernel->mutex);
+  for (int i = 0; i < launch->n_args && !batch->error; i++)
+    {
+      const GgpuArg *arg = &launch->args[i];
+
+      ggpu_cl_check (
+          ggpu_cl.SetKernelArg (kernel->handle, i, arg->size, arg->is_local ? NULL : arg->bytes),
+          "clSetKernelArg", &batch->error);
+    }
+  kernel_enqueue (batch, kernel->handle, launch, group);
+  g_mutex_unlock (&kernel->mutex);
+}

@@ -1,0 +1,62 @@
+/* OpenCL's entry points, found at run time so that the core loads on a machine without them. */
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 120
+
+#include <CL/cl.h>
+#include <glib.h>
+
+#define GGPU_CL_FUNCTIONS(X) \
+  X (BuildProgram) \
+  X (CreateBuffer) \
+  X (CreateCommandQueue) \
+  X (CreateContext) \
+  X (CreateKernel) \
+  X (CreateProgramWithBinary) \
+  X (CreateProgramWithSource) \
+  X (EnqueueMapBuffer) \
+  X (EnqueueNDRangeKernel) \
+  X (EnqueueReadBuffer) \
+  X (EnqueueReadBufferRect) \
+  X (EnqueueUnmapMemObject) \
+  X (EnqueueWriteBuffer) \
+  X (EnqueueWriteBufferRect) \
+  X (Finish) \
+  X (Flush) \
+  X (GetDeviceIDs) \
+  X (GetDeviceInfo) \
+  X (GetEventInfo) \
+  X (GetEventProfilingInfo) \
+  X (GetKernelWorkGroupInfo) \
+  X (GetPlatformIDs) \
+  X (GetPlatformInfo) \
+  X (GetProgramBuildInfo) \
+  X (GetProgramInfo) \
+  X (ReleaseCommandQueue) \
+  X (ReleaseContext) \
+  X (ReleaseEvent) \
+  X (ReleaseKernel) \
+  X (ReleaseMemObject) \
+  X (ReleaseProgram) \
+  X (SetKernelArg) \
+  X (WaitForEvents)
+
+#define GGPU_CL_DECLARE(name) __typeof__ (&cl##name) (name);
+
+typedef struct
+{
+  GGPU_CL_FUNCTIONS (GGPU_CL_DECLARE)
+} GgpuCl;
+
+/* Filled once ggpu_cl_load() has succeeded. */
+extern GgpuCl ggpu_cl;
+
+/* Opens the library that GEGL_GPU_OPENCL_LIBRARY names, or else the platform's loader, once. */
+gboolean ggpu_cl_load (GError **error);
+
+/* Such as "CL_OUT_OF_RESOURCES". */
+const char *ggpu_cl_status_name (cl_int status);
+
+/* Whether `status` is success. If not, sets GGPU_ERROR_MEMORY or GGPU_ERROR_DEVICE, naming `call`,
+ * unless the error is set already. */
+gboolean ggpu_cl_check (cl_int status, const char *call, GError **error);

@@ -1,0 +1,150 @@
+#include "cl/pool.h"
+
+#include "error.h"
+
+#define MOST_WAIT (10 * G_TIME_SPAN_SECOND)
+
+enum
+{
+  LEAST_SIZE = 4096,
+  MOST_IDLE = 32,
+};
+
+struct GgpuPool
+{
+  cl_context context;
+  guint64 budget;
+
+  GMutex mutex;
+  GCond left;
+  guint64 admitted;
+  guint64 allocated; /* Idle memory included. */
+  GQueue idle;       /* The newest first. */
+};
+
+GgpuPool *
+ggpu_pool_new (cl_context context, guint64 budget)
+{
+  GgpuPool *pool = g_new0 (GgpuPool, 1);
+
+  pool->context = context;
+  pool->budget = budget;
+  g_mutex_init (&pool->mutex);
+  g_cond_init (&pool->left);
+  return pool;
+}
+
+void
+ggpu_pool_free (GgpuPool *pool)
+{
+  ggpu_pool_trim (pool);
+  g_mutex_clear (&pool->mutex);
+  g_cond_clear (&pool->left);
+  g_free (pool);
+}
+
+/* Eight sizes to each doubling: requests that differ a little share memory, and waste little. */
+guint64
+ggpu_pool_round (guint64 size)
+{
+  guint64 step = LEAST_SIZE;
+
+  while (step * 16 <= size)
+    step *= 2;
+  return (MAX (size, 1) + step - 1) / step * step;
+}
+
+static void
+pool_release_oldest (GgpuPool *pool)
+{
+  GgpuMemory *memory = g_queue_pop_tail (&pool->idle);
+
+  ggpu_cl.ReleaseMemObject (memory->handle);
+  pool->allocated -= memory->size;
+  g_free (memory);
+}
+
+static GgpuMemory *
+pool_allocate (GgpuPool *pool, gsize size, GError **error)
+{
+  cl_int status;
+
+  while (pool->allocated + size > pool->budget && pool->idle.length > 0)
+    pool_release_oldest (pool);
+  if (pool->allocated + size > pool->budget)
+    {
+      g_set_error (error, GGPU_ERROR, GGPU_ERROR_MEMORY,
+                   "the budget of %" G_GUINT64_FORMAT " MiB of device memory is used up",
+                   pool->budget >> 20);
+      return NULL;
+    }
+
+  cl_mem handle = ggpu_cl.CreateBuffer (pool->context, CL_MEM_READ_WRITE, size, NULL, &status);
+
+  if (!ggpu_cl_check (status, "clCreateBuffer", error))
+    return NULL;
+  pool->allocated += size;
+  return g_memdup2 (&(GgpuMemory){ handle, size }, sizeof (GgpuMemory));
+}
+
+static int
+memory_compare_size (gconstpointer memory, gconstpointer size)
+{
+  return ((const GgpuMemory *)memory)->size != *(const gsize *)size;
+}
+
+GgpuMemory *
+ggpu_pool_take (GgpuPool *pool, gsize size, GError **error)
+{
+  size = ggpu_pool_round (size);
+  g_mutex_lock (&pool->mutex);
+
+  GList *link = g_queue_find_custom (&pool->idle, &size, memory_compare_size);
+  GgpuMemory *memory = link ? link->data : pool_allocate (pool, size, error);
+
+  if (link)
+    g_queue_delete_link (&pool->idle, link);
+  g_mutex_unlock (&pool->mutex);
+  return memory;
+}
+
+void
+ggpu_pool_give (GgpuPool *pool, GgpuMemory *memory)
+{
+  g_mutex_lock (&pool->mutex);
+  g_queue_push_head (&pool->idle, memory);
+  if (pool->idle.length > MOST_IDLE)
+    pool_release_oldest (pool);
+  g_mutex_unlock (&pool->mutex);
+}
+
+void
+ggpu_pool_trim (GgpuPool *pool)
+{
+  g_mutex_lock (&pool->mutex);
+  while (pool->idle.length > 0)
+    pool_release_oldest (pool);
+  g_mutex_unlock (&pool->mutex);
+}
+
+void
+ggpu_pool_admit (GgpuPool *pool, guint64 size)
+{
+  gint64 deadline = g_get_monotonic_time () + MOST_WAIT;
+
+  g_mutex_lock (&pool->mutex);
+  while (pool->admitted > 0 && pool->admitted + size > pool->budget
+         && g_cond_wait_until (&pool->left, &pool->mutex, deadline))
+    continue;
+  pool->admitted += size;
+  g_mutex_unlock (&pool->mutex);
+}
+
+void
+ggpu_pool_leave (GgpuPool *pool, guint64 size)
+{
+  g_mutex_lock (&pool->mutex);
+  pool->admitted -= size;
+  g_cond_broadcast (&pool->left);
+  g_mutex_unlock (&pool->mutex);
+}

@@ -1,0 +1,35 @@
+/* A context's device memory, reused and kept within a budget. Thread-safe. */
+#pragma once
+
+#include "cl/loader.h"
+
+typedef struct GgpuPool GgpuPool;
+
+typedef struct
+{
+  cl_mem handle;
+  gsize size;
+} GgpuMemory;
+
+GgpuPool *ggpu_pool_new (cl_context context, guint64 budget);
+
+/* All memory must have been given back. */
+void ggpu_pool_free (GgpuPool *pool);
+
+/* The size of the memory that serves a request for `size` bytes. */
+guint64 ggpu_pool_round (guint64 size);
+
+/* Fails with GGPU_ERROR_MEMORY beyond the budget. */
+GgpuMemory *ggpu_pool_take (GgpuPool *pool, gsize size, GError **error);
+
+/* No command may still be using it. */
+void ggpu_pool_give (GgpuPool *pool, GgpuMemory *memory);
+
+/* Releases the idle memory to the driver. */
+void ggpu_pool_trim (GgpuPool *pool);
+
+/* Waits until work that needs `size` bytes fits beside the work already admitted, so that threads
+ * take turns instead of starving each other. The wait is bounded, since the thread that it waits
+ * for might be waiting for this one. Each call is paired with ggpu_pool_leave(). */
+void ggpu_pool_admit (GgpuPool *pool, guint64 size);
+void ggpu_pool_leave (GgpuPool *pool, guint64 size);

@@ -1,0 +1,17 @@
+/* What work on a device cost. */
+#pragma once
+
+#include <glib.h>
+
+/* Times are in seconds, and are taken only if `timed` is set. */
+typedef struct
+{
+  gboolean timed;
+  int compiles;
+  double gather; /* This and `scatter`: the mean for one thread. */
+  double upload;
+  double kernels;
+  double download;
+  double scatter;
+  char algorithm[160]; /* The methods of the last piece's steps, joined by "+". */
+} GgpuStats;

@@ -1,0 +1,123 @@
+/* Tile sizes, programs and stencils. */
+#include "cl/windows.h"
+
+#include "tune.h"
+
+enum
+{
+  STENCIL_WEIGHTS = 32,
+  DENSE_BLOCK_REACH = 16,
+  MOST_LOCAL_MEMORY = 48 << 10, /* More would leave too few groups on a compute unit. */
+};
+
+/* The first of `tiles` that fits, when local memory holds `margin` more on each axis. */
+static GgpuTile
+tile_choose (const GgpuPass *pass, const GgpuTile *tiles, GgpuTile margin)
+{
+  const GgpuDevice *device = pass->batch->device;
+
+  for (; tiles->width > 0; tiles++)
+    if (pass->value_size * (tiles->width + margin.width) * (tiles->height + margin.height)
+            < MIN (device->local_memory, MOST_LOCAL_MEMORY)
+        && (gsize)tiles->width * tiles->height / 8 <= device->most_group
+        && (gsize)tiles->width <= device->most_items[0]
+        && (gsize)tiles->height / 8 <= device->most_items[1])
+      break;
+  return *tiles;
+}
+
+GgpuTile
+ggpu_fused_tile (const GgpuPass *pass)
+{
+  const GgpuTile tiles[] = { { ggpu_tune ("FW", 128), ggpu_tune ("FH", 16) }, { 64, 16 }, { 64, 8 }, { 32, 8 }, { 0, 0 } };
+
+  return tile_choose (pass, tiles, (GgpuTile){ 1, 0 });
+}
+
+GgpuTile
+ggpu_dense_tile (const GgpuPass *pass)
+{
+  const GgpuTile tiles[] = { { ggpu_tune ("TW", 32), ggpu_tune ("TH", 32) }, { 16, 32 }, { 16, 16 }, { 8, 16 }, { 0, 0 } };
+
+  return tile_choose (pass, tiles, (GgpuTile){ DENSE_BLOCK_REACH - 1, DENSE_BLOCK_REACH });
+}
+
+gboolean
+ggpu_tile_is_usable (const GgpuPass *pass, GgpuProgram *program, const char *kernel, GgpuTile tile)
+{
+  return tile.width > 0
+         && ggpu_batch_most_group (pass->batch, program, kernel)
+                >= (gsize)tile.width * tile.height / 8;
+}
+
+/* Enough pixels to fill a 16-byte word, within what registers hold. */
+static int
+stencil_run (const GgpuPass *pass)
+{
+  gsize size = MAX (pass->src->pixel_size, pass->dst->pixel_size);
+  int channels = pass->step->from.channels;
+
+  if (channels == 5 || pass->as_double)
+    return 1;
+  if (size > 8) return ggpu_tune ("RUNF", 1);
+  return channels == 1 && size <= 2 ? 8 : size <= 4 ? ggpu_tune ("RUN", 4) : 2;
+}
+
+GgpuProgram *
+ggpu_window_program (const GgpuPass *pass, const char *file)
+{
+  g_autoptr (GString) text = g_string_new (NULL);
+  GgpuTile fused = ggpu_fused_tile (pass);
+  GgpuTile dense = ggpu_dense_tile (pass);
+
+  g_string_printf (text, "#define STENCIL_RUN %d\n", stencil_run (pass));
+  if (fused.width > 0)
+    g_string_append_printf (text, "#define FUSED_WIDTH %d\n#define FUSED_HEIGHT %d\n", fused.width,
+                            fused.height);
+  if (dense.width > 0)
+    g_string_append_printf (text, "#define TILE_WIDTH %d\n#define TILE_HEIGHT %d\n", dense.width,
+                            dense.height);
+  return ggpu_pass_program (pass, file, text->str);
+}
+
+gboolean
+ggpu_window_fits (const GgpuPass *pass, int side)
+{
+  const GgpuHalo *halo = &pass->step->halo;
+
+  return MAX (MAX (halo->left, halo->right), MAX (halo->top, halo->bottom)) <= side / 2;
+}
+
+void
+ggpu_window_stencil (const GgpuPass *pass, GgpuProgram *program, const char *kernel, int side,
+                     const GgpuMatrix *const *weights, int sets)
+{
+  const GgpuHalo *halo = &pass->step->halo;
+  double cells[STENCIL_WEIGHTS] = { 0 };
+  int rows = side == 3 ? ggpu_tune ("ROWS3", 16) : ggpu_tune ("ROWS5", 32);
+  int run = stencil_run (pass);
+
+  for (int set = 0; set < sets; set++)
+    for (int y = 0; y < weights[set]->height; y++)
+      for (int x = 0; x < weights[set]->width; x++)
+        cells[(set * side + y + side / 2 - halo->top) * side + x + side / 2 - halo->left]
+            = ggpu_matrix_row (weights[set], y)[x];
+
+  GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_reals (cells, 16, pass->as_double),
+                     ggpu_arg_reals (cells + 16, 16, pass->as_double), ggpu_arg_int (rows) };
+
+  ggpu_batch_note (pass->batch, "stencil");
+  ggpu_batch_launch (pass->batch,
+                     &(GgpuLaunch){ program, kernel, GGPU_ARGS (args),
+                                    { ggpu_divide_up (pass->dst->width, run),
+                                      ggpu_divide_up (pass->dst->height, rows) },
+                                    { ggpu_tune ("SX", 64), ggpu_tune ("SY", 2) },
+                                    .cost = ggpu_pass_cost (pass, run * rows, side * side) });
+}
+
+void
+ggpu_slide_line_fill (double *line, const double *weights, int length, gsize stride)
+{
+  for (int i = 0; i < length; i++)
+    line[7 + i] = weights[i * stride];
+}

@@ -1,0 +1,39 @@
+/* The launches that sums and minima share. Each kernel's header in kernels/ says how it works. */
+#pragma once
+
+#include "cl/steps.h"
+
+/* The program `file`, with tile sizes that suit the device. */
+GgpuProgram *ggpu_window_program (const GgpuPass *pass, const char *file);
+
+/* Whether the window fits a centred square of this side. */
+gboolean ggpu_window_fits (const GgpuPass *pass, int side);
+
+/* Runs the stencil `kernel` of that side. `weights` holds one matrix as large as the halo, or for a
+ * hypotenuse two. */
+void ggpu_window_stencil (const GgpuPass *pass, GgpuProgram *program, const char *kernel, int side,
+                          const GgpuMatrix *const *weights, int sets);
+
+/* Runs terms as in a separable step: fused if they are small, and otherwise as line passes. */
+void ggpu_window_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
+                        const GgpuMatrix *columns);
+
+/* Runs the whole halo with equal weights: 1, or with `averages` the share of one cell. */
+void ggpu_window_rectangle (const GgpuPass *pass, GgpuProgram *program, gboolean averages);
+
+/* Copies `length` weights, `stride` apart, into `line` as kernels/slide.h lays them out. */
+void ggpu_slide_line_fill (double *line, const double *weights, int length, gsize stride);
+
+/* The sides of the results that a group makes through local memory; 0 if none would fit. */
+typedef struct
+{
+  int width;
+  int height;
+} GgpuTile;
+
+GgpuTile ggpu_fused_tile (const GgpuPass *pass);
+GgpuTile ggpu_dense_tile (const GgpuPass *pass);
+
+/* Whether the compiled kernel can run groups for that tile. */
+gboolean ggpu_tile_is_usable (const GgpuPass *pass, GgpuProgram *program, const char *kernel,
+                              GgpuTile tile);

@@ -1,0 +1,61 @@
+#include "run/exit-guard.h"
+
+#include <glib.h>
+#include <stdlib.h>
+
+#define MOST_WAIT (10 * G_TIME_SPAN_SECOND)
+
+static GMutex mutex;
+static GCond released;
+static gboolean held;
+
+#ifdef __GLIBC__
+/* What C++ uses for thread_local. exit() runs these first, before any library's destructor. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp) */
+int __cxa_thread_atexit_impl (void (*function) (void *), void *data, void *symbol_of_library);
+#endif
+
+static void
+guard_wait (void)
+{
+  gint64 deadline = g_get_monotonic_time () + MOST_WAIT;
+
+  g_mutex_lock (&mutex);
+  while (held && g_cond_wait_until (&released, &mutex, deadline))
+    continue;
+  held = FALSE;
+  g_mutex_unlock (&mutex);
+}
+
+G_GNUC_UNUSED static void
+guard_wait_at_thread_exit (void *unused)
+{
+  guard_wait ();
+}
+
+void
+ggpu_exit_guard_hold (void)
+{
+  g_mutex_lock (&mutex);
+  held = TRUE;
+  g_mutex_unlock (&mutex);
+#ifdef __GLIBC__
+  __cxa_thread_atexit_impl (guard_wait_at_thread_exit, NULL, &held);
+#endif
+  ggpu_exit_guard_renew ();
+}
+
+void
+ggpu_exit_guard_renew (void)
+{
+  (void)atexit (guard_wait);
+}
+
+void
+ggpu_exit_guard_release (void)
+{
+  g_mutex_lock (&mutex);
+  held = FALSE;
+  g_cond_broadcast (&released);
+  g_mutex_unlock (&mutex);
+}

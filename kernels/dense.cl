@@ -1,0 +1,109 @@
+/* Direct correlation with a matrix. */
+#include "arithmetic.h"
+
+#include "slide.h"
+#include "stencil.h"
+
+STENCIL_KERNEL (stencil_3, 3, 1)
+STENCIL_KERNEL (stencil_5, 5, 1)
+
+#ifdef TILE_WIDTH
+/* The matrix is applied in blocks of at most this size, so that any matrix fits local memory. */
+#define BLOCK_WIDTH 16
+#define BLOCK_HEIGHT 17
+#define TILE_PITCH (TILE_WIDTH + BLOCK_WIDTH - 1)
+
+INLINE void
+tile_fill (const Step *step, __local value *tile, int2 corner, int width, int height)
+{
+  int eights = TILE_HEIGHT / 8 + (height + 6) / 8;
+
+  ROLLED
+  for (int i = get_local_id (1) * TILE_WIDTH + get_local_id (0); i < eights * TILE_PITCH;
+       i += TILE_WIDTH * TILE_HEIGHT / 8)
+    {
+      int x = i % TILE_PITCH;
+      int y = i / TILE_PITCH * 8;
+      src_pixel pixels[8];
+
+      if (x >= TILE_WIDTH + width - 1)
+        continue;
+      read_eight (step, src_column (step, corner.x + x), corner.y + y, pixels);
+      UNROLL
+      for (int j = 0; j < 8; j++)
+        tile[(y + j) * TILE_PITCH + x] = decode (step, pixels[j]);
+    }
+}
+
+/* An item makes eight results in a column, sliding down each column of a block. `weights` holds
+ * those as lines of three real8, for one row of blocks after another.
+ *
+ * `window` is the reach to the left and up, the width and the height. */
+__kernel __attribute__ ((reqd_work_group_size (TILE_WIDTH, TILE_HEIGHT / 8, 1))) void
+tiles (STEP_PARAMETERS, __global const real8 *restrict weights, int4 window)
+{
+  __local value tile[(TILE_HEIGHT + BLOCK_HEIGHT - 1) * TILE_PITCH];
+  const Step step = STEP_FROM_PARAMETERS;
+  int2 own = (int2)(get_local_id (0), get_local_id (1) * 8);
+  int2 place = (int2)(get_global_id (0), get_global_id (1) * 8);
+  int blocks_across = (window.z + BLOCK_WIDTH - 1) / BLOCK_WIDTH;
+  int blocks = blocks_across * ((window.w + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT);
+  value totals[8];
+
+  eight_clear (totals);
+  ROLLED
+  for (int i = 0; i < blocks; i++)
+    {
+      int2 block = (int2)(i % blocks_across * BLOCK_WIDTH, i / blocks_across * BLOCK_HEIGHT);
+      int width = min (window.z - block.x, BLOCK_WIDTH);
+      int height = min (window.w - block.y, BLOCK_HEIGHT);
+
+      tile_fill (&step, tile, place - own + step.offset - window.xy + block, width, height);
+      barrier (CLK_LOCAL_MEM_FENCE);
+      ROLLED
+      for (int x = 0; x < width; x++, weights += 3)
+        {
+          Slide slide;
+
+          slide_local (&slide, tile + own.y * TILE_PITCH + own.x + x, TILE_PITCH, weights, height);
+          eight_fold (totals, slide.sums);
+        }
+      barrier (CLK_LOCAL_MEM_FENCE);
+    }
+  write_down (&step, place.x, place.y, totals);
+}
+#endif
+
+/* A list of taps, for a sparse matrix. The sum is taken in parts, to keep its errors small. */
+__kernel void
+taps (STEP_PARAMETERS, __global const int2 *restrict offsets, __global const real *restrict weights,
+      int count, int part)
+{
+  const Step step = STEP_FROM_PARAMETERS;
+  int2 place = (int2)(get_global_id (0), get_global_id (1) * 8);
+  value totals[8];
+
+  if (!dst_holds (&step, place.x, place.y))
+    return;
+  eight_clear (totals);
+  ROLLED
+  for (int first = 0; first < count; first += part)
+    {
+      value sums[8];
+
+      eight_clear (sums);
+      ROLLED
+      for (int tap = first; tap < min (first + part, count); tap++)
+        {
+          int2 from = place + step.offset + offsets[tap];
+          src_pixel pixels[8];
+
+          read_eight (&step, src_column (&step, from.x), from.y, pixels);
+          UNROLL
+          for (int i = 0; i < 8; i++)
+            sums[i] = weigh (sums[i], decode (&step, pixels[i]), weights[tap]);
+        }
+      eight_fold (totals, sums);
+    }
+  write_down (&step, place.x, place.y, totals);
+}

@@ -1,0 +1,11 @@
+/* Minima and maxima. */
+#include "rank.h"
+
+#include "block-lines.h"
+#include "chords.h"
+#include "fused.h"
+#include "stencil.h"
+#include "weighted-lines.h"
+
+STENCIL_KERNEL (stencil_3, 3, 1)
+STENCIL_KERNEL (stencil_5, 5, 1)

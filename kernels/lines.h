@@ -1,0 +1,129 @@
+/* The frame of a separable filter in two passes. Each pass works down columns, where neighbouring
+ * items read neighbouring memory, and writes its results turned on their side: the first from `src`
+ * into `turned`, and the second from there into `dst`.
+ *
+ * `turned` has a row for each column of `src`, and a column for each row of `dst`. */
+#include "slide.h"
+
+typedef struct
+{
+  Step step;
+  __global carried *turned;
+  int pitch; /* In values. */
+  bool is_second;
+  real outside_weight; /* What the first pass would make of a column of ones. */
+} Lines;
+
+#define LINES_PARAMETERS \
+  STEP_PARAMETERS, __global carried *restrict turned, int pitch, real outside_weight
+
+#define LINES_FROM_PARAMETERS(is_second) \
+  { \
+    STEP_FROM_PARAMETERS, turned, pitch, is_second, outside_weight \
+  }
+
+/* NAME_first and NAME_second, which call NAME (&lines, ...). */
+#define LINES_KERNELS(name, PARAMETERS, ...) \
+  __kernel void name##_first (LINES_PARAMETERS, PARAMETERS) \
+  { \
+    Lines lines = LINES_FROM_PARAMETERS (false); \
+    name (&lines, __VA_ARGS__); \
+  } \
+  __kernel void name##_second (LINES_PARAMETERS, PARAMETERS) \
+  { \
+    Lines lines = LINES_FROM_PARAMETERS (true); \
+    name (&lines, __VA_ARGS__); \
+  }
+
+INLINE int
+lines_count (const Lines *lines)
+{
+  return lines->is_second ? GET_IMAGE_HEIGHT (lines->step.dst) : GET_IMAGE_WIDTH (lines->step.src);
+}
+
+/* How many results each line has. */
+INLINE int
+lines_length (const Lines *lines)
+{
+  return lines->is_second ? GET_IMAGE_WIDTH (lines->step.dst) : GET_IMAGE_HEIGHT (lines->step.dst);
+}
+
+/* Eight values of a line, from `position` on, through the border. */
+INLINE void
+lines_read (const Lines *lines, int line, int position, value *values)
+{
+  const Step *step = &lines->step;
+  src_pixel pixels[8];
+  carried turned[8];
+
+  if (!lines->is_second)
+    read_eight (step, line, position, pixels);
+  else if (position >= 0 && position + 8 <= GET_IMAGE_WIDTH (step->src))
+    {
+      UNROLL
+      for (int i = 0; i < 8; i++)
+        turned[i] = lines->turned[(uint)(position + i) * lines->pitch + line];
+    }
+  else
+    {
+      carried outside = carry (weigh (IDENTITY, decode (step, step->outside), lines->outside_weight));
+
+      UNROLL
+      for (int i = 0; i < 8; i++)
+        {
+          int row = src_column (step, position + i);
+
+          turned[i] = row < 0 ? outside : lines->turned[(uint)row * lines->pitch + line];
+        }
+    }
+  UNROLL
+  for (int i = 0; i < 8; i++)
+    values[i] = lines->is_second ? uncarry (turned[i]) : decode (step, pixels[i]);
+}
+
+/* Eight results of a line, from a multiple of eight. */
+INLINE void
+lines_write (const Lines *lines, int line, int position, const value *results)
+{
+  if (lines->is_second)
+    {
+      write_across (&lines->step, position, line, results);
+      return;
+    }
+
+  union
+  {
+    carried values[8];
+    uint2 pair;
+    uint4 quads[(sizeof (carried) + 1) / 2];
+  } run;
+  __global carried *start = lines->turned + ((uint)line * lines->pitch + position);
+
+  UNROLL
+  for (int i = 0; i < 8; i++)
+    run.values[i] = carry (results[i]);
+  if (sizeof (carried) == 1)
+    *(__global uint2 *)start = run.pair;
+  else
+    RUN_MOVE_AS (MOVE_OUT, uint4, run.quads, start, 8 * sizeof (carried));
+}
+
+/* Slides down a line over at most `length` weights. */
+INLINE void
+lines_slide (const Lines *lines, Slide *slide, int line, int position,
+             __global const real8 *weights, int length)
+{
+  lines_read (lines, line, position, slide->ring);
+  slide_start (slide, weights[0].s7);
+  ROLLED
+  for (int done = 1; done < length; done += 8)
+    {
+      real8 eight = *++weights;
+      value next[8];
+
+      lines_read (lines, line, position + done + 7, next);
+      UNROLL
+      for (int turn = 0; turn < 8; turn++)
+        slide_step (slide, turn, next[turn], eight);
+    }
+}

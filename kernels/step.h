@@ -1,0 +1,161 @@
+/* What every kernel of a step starts from: its images, its border, and stored pixels.
+ *
+ * arithmetic.h or rank.h then adds, under the same names,
+ *
+ *   value, carried           the numbers being filtered: in registers, and in memory between passes
+ *   decode, encode           from a stored pixel to a value, and back
+ *   IDENTITY, fold, weigh    how values combine: as a sum, or as a minimum
+ *
+ * so that one kernel serves sums and minima alike. core/plan/step.h is the contract. */
+#include "dialect.h"
+
+#if USE_DOUBLE
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#define REAL double
+#else
+#define REAL float
+#endif
+
+#define BORDER_CLAMP 0
+#define BORDER_REFLECT 1
+#define BORDER_REFLECT_101 2
+#define BORDER_WRAP 3
+#define BORDER_CONSTANT 4
+#define BORDER_IGNORE 5
+
+#define ALPHA_WEIGHTED 1
+#define ALPHA_SEPARATE 2
+#define ALPHA_KEEP 3
+#define ALPHA_ONLY 4
+
+#define CHANNELS IMAGE_src_CHANNELS
+#define LANES(type) VECTOR (type, CHANNELS)
+#define FROM_INTEGER (IMAGE_src_FORMAT <= FORMAT_U32)
+
+#if CHANNELS == 2
+#define ALPHA(vector) (vector).s1
+#elif CHANNELS == 4
+#define ALPHA(vector) (vector).s3
+#else
+#define ALPHA(vector) (vector).s4
+#endif
+
+typedef REAL real;
+typedef PASTE (REAL, 4) real4;
+typedef PASTE (REAL, 8) real8;
+typedef PASTE (REAL, 16) real16;
+typedef IMAGE_src_VECTOR_TYPE src_pixel;
+typedef IMAGE_dst_VECTOR_TYPE dst_pixel;
+
+typedef struct
+{
+  __global const uchar *src;
+  int4 src_shape;
+  __global uchar *dst;
+  int4 dst_shape;
+  int2 offset; /* The place in `src` of the top left of `dst`. */
+  int border;
+  int flag;       /* Arithmetic: absolute. Rank: maximum. */
+  real4 response; /* Gain, delta, alpha floor, and the curve's gamma or toe. */
+  src_pixel outside;
+  __global const float *tables;
+} Step;
+
+#define STEP_PARAMETERS \
+  IMAGE_src_TYPE src, IMAGE_dst_TYPE dst, const int4 frame, const real4 response, \
+      const src_pixel outside, __global const float *restrict tables
+
+#define STEP_FROM_PARAMETERS \
+  { \
+    src, src_shape, dst, dst_shape, frame.xy, frame.z, frame.w, response, outside, tables \
+  }
+
+static __attribute__ ((noinline)) int
+border_map_outside (int border, int position, int size)
+{
+  if (border >= BORDER_CONSTANT)
+    return -1;
+  if (border == BORDER_CLAMP || size == 1)
+    return position < 0 ? 0 : size - 1;
+
+  int period = border == BORDER_WRAP ? size : border == BORDER_REFLECT ? 2 * size : 2 * size - 2;
+
+  position %= period;
+  position += position < 0 ? period : 0;
+  return position < size ? position : period - position - (border == BORDER_REFLECT);
+}
+
+/* The place in 0 to size - 1 that stands for `position`, or -1 for a constant or ignored one. */
+INLINE int
+border_map (int border, int position, int size)
+{
+  return (uint)position < (uint)size ? position : border_map_outside (border, position, size);
+}
+
+INLINE int
+src_column (const Step *step, int x)
+{
+  return border_map (step->border, x, GET_IMAGE_WIDTH (step->src));
+}
+
+INLINE int
+src_row (const Step *step, int y)
+{
+  return border_map (step->border, y, GET_IMAGE_HEIGHT (step->src));
+}
+
+/* The pixel at a column and a row that have been through the border. */
+INLINE src_pixel
+read_mapped (const Step *step, int column, int row)
+{
+  src_pixel pixel = step->outside;
+
+  if ((column | row) >= 0)
+    pixel = READ_src_PIXEL (step->src, column, row);
+  return pixel;
+}
+
+/* The pixel at any place in `src`. */
+INLINE src_pixel
+read_stored (const Step *step, int x, int y)
+{
+  return read_mapped (step, src_column (step, x), src_row (step, y));
+}
+
+/* Eight pixels from `y` down. Away from the edges, all the loads are in flight together. */
+INLINE void
+read_eight (const Step *step, int column, int y, src_pixel *pixels)
+{
+  if ((column | y) >= 0 && y + 8 <= GET_IMAGE_HEIGHT (step->src))
+    {
+      UNROLL
+      for (int i = 0; i < 8; i++)
+        pixels[i] = READ_src_PIXEL (step->src, column, y + i);
+    }
+  else
+    {
+      UNROLL
+      for (int i = 0; i < 8; i++)
+        pixels[i] = read_mapped (step, column, src_row (step, y + i));
+    }
+}
+
+/* The pixel of `src` at a place in `dst`, which may lie in a row's padding. */
+INLINE src_pixel
+read_centre (const Step *step, int x, int y)
+{
+  return READ_src_PIXEL (step->src, min (x + step->offset.x, GET_IMAGE_WIDTH (step->src) - 1),
+                         y + step->offset.y);
+}
+
+INLINE bool
+dst_holds (const Step *step, int x, int y)
+{
+  return x < GET_IMAGE_WIDTH (step->dst) && y < GET_IMAGE_HEIGHT (step->dst);
+}
+
+INLINE void
+write_stored (const Step *step, int x, int y, dst_pixel pixel)
+{
+  WRITE_dst_PIXEL (step->dst, x, y, pixel);
+}

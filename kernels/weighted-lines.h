@@ -1,0 +1,54 @@
+/* Line passes with a weight for each cell. The first runs once for each term, into its own part of
+ * `turned`; the second adds all the terms. */
+#include "lines.h"
+
+/* A long sum is taken in parts of this many weights, each laid out as a line of its own, so that
+ * its rounding errors stay small. */
+#define PART_LENGTH 129
+#define PART_SIZE (PART_LENGTH / 8 + 1)
+
+/* `window` is the first result's first position, the length, the first term and the last. */
+INLINE void
+weighted_lines (Lines *lines, __global const real8 *weights, __global const real *term_sums,
+                int4 window, int takes_hypotenuse)
+{
+  int line = get_global_id (0);
+  int position = get_global_id (1) * 8;
+  int parts = (window.y + PART_LENGTH - 1) / PART_LENGTH;
+  __global carried *turned = lines->turned;
+  value totals[8];
+
+  if (line >= lines_count (lines) || position >= lines_length (lines))
+    return;
+  eight_clear (totals);
+  ROLLED
+  for (int i = window.z * parts; i < (window.w + 1) * parts; i++)
+    {
+      int term = i / parts;
+      int done = (i - term * parts) * PART_LENGTH;
+      Slide slide;
+
+      lines->turned = turned + (uint)term * GET_IMAGE_WIDTH (lines->step.src) * lines->pitch;
+      lines->outside_weight = term_sums[term];
+      lines_slide (lines, &slide, line, position + window.x + done, weights + i * PART_SIZE,
+                   min (window.y - done, PART_LENGTH));
+#if !RANK
+      if (lines->is_second && takes_hypotenuse && term > 0)
+        {
+          UNROLL
+          for (int j = 0; j < 8; j++)
+            totals[j] = hypotenuse (totals[j], slide.sums[j]);
+          continue;
+        }
+#endif
+      eight_fold (totals, slide.sums);
+    }
+  lines_write (lines, line, position, totals);
+}
+
+#define WEIGHTED_LINES_PARAMETERS \
+  __global const real8 *restrict weights, __global const real *restrict term_sums, int4 window, \
+      int takes_hypotenuse
+
+LINES_KERNELS (weighted_lines, WEIGHTED_LINES_PARAMETERS, weights, term_sums, window,
+               takes_hypotenuse)
