@@ -20,7 +20,8 @@ add_project_arguments(
   '-DG_LOG_DOMAIN="gegl-gpu"',
   '-DGETTEXT_PACKAGE="gegl-gpu"',
   '-DGGPU_VERSION="@0@"'.format(meson.project_version()),
-  cc.get_supported_arguments('-Wno-unused-parameter', '-Wshadow', '-Wvla'),
+  cc.get_supported_arguments('-Wno-unused-parameter', '-Wno-missing-field-initializers',
+    '-Wshadow', '-Wvla'),
   language: 'c',
 )
 
