@@ -1,4 +1,5 @@
-/* Values for sums: the read and the write of an arithmetic step, numbered as in core/plan/step.h. */
+/* Values for sums: the read and the write of an arithmetic step, numbered as in core/plan/step.h.
+ */
 #include "curve.h"
 
 #define VALUE_TYPE LANES (REAL)

@@ -69,7 +69,8 @@ totals_fold (__global const carried *totals, int count, int4 window, int block, 
     {
       bool coarse = window.w > 0 && block % BLOCK == 0 && block + BLOCK <= end;
 
-      total = fold (total, uncarry (totals[(uint)(coarse ? window.z + block / BLOCK : block) * count]));
+      total = fold (total,
+                    uncarry (totals[(uint)(coarse ? window.z + block / BLOCK : block) * count]));
       block += coarse ? BLOCK : 1;
     }
   return total;

@@ -1,4 +1,5 @@
-/* Tone curves: the device's twin of core/pixel/curve.c. `parameter` is a gamma, or a table's toe. */
+/* Tone curves: the device's twin of core/pixel/curve.c. `parameter` is a gamma, or a table's toe.
+ */
 #include "step.h"
 
 #define CURVE_LINEAR 0

@@ -69,63 +69,63 @@
 #define STORE_4 STORE_1
 #define STORE_5(vector, p, pixel) (EACH_5 (LANE_PUT, pixel, p))
 
-#define READ_PIXEL(k, image, x, y) \
+#define READ_PIXEL(k, image, x, y)                     \
   LOAD (IMAGE_##k##_CHANNELS, IMAGE_##k##_VECTOR_TYPE, \
         (__global const IMAGE_##k##_PIXEL_TYPE *)PIXEL_ADDRESS (k, image, x, y))
 
-#define WRITE_PIXEL(k, image, x, y, pixel) \
+#define WRITE_PIXEL(k, image, x, y, pixel)              \
   STORE (IMAGE_##k##_CHANNELS, IMAGE_##k##_VECTOR_TYPE, \
          (__global IMAGE_##k##_PIXEL_TYPE *)PIXEL_ADDRESS (k, image, x, y), pixel)
 
 /* A run of `count` pixels that starts at a multiple of `count` moves in the widest words that
  * divide its size: 16 bytes where it can. */
-#define RUN_UNION(k, count) \
-  union \
-  { \
+#define RUN_UNION(k, count)                                       \
+  union                                                           \
+  {                                                               \
     IMAGE_##k##_PIXEL_TYPE scalars[(count)*IMAGE_##k##_CHANNELS]; \
-    uint4 quads[((count)*IMAGE_##k##_PIXEL_SIZE + 15) / 16]; \
-    uint2 pairs[((count)*IMAGE_##k##_PIXEL_SIZE + 7) / 8]; \
-    uint words[((count)*IMAGE_##k##_PIXEL_SIZE + 3) / 4]; \
+    uint4 quads[((count)*IMAGE_##k##_PIXEL_SIZE + 15) / 16];      \
+    uint2 pairs[((count)*IMAGE_##k##_PIXEL_SIZE + 7) / 8];        \
+    uint words[((count)*IMAGE_##k##_PIXEL_SIZE + 3) / 4];         \
   }
 
-#define RUN_MOVE_AS(MOVE, type, members, address, size) \
+#define RUN_MOVE_AS(MOVE, type, members, address, size)                   \
   UNROLL for (int word = 0; word < (int)((size) / sizeof (type)); word++) \
       MOVE (members[word], ((__global type *)(address))[word])
 
-#define RUN_MOVE(MOVE, k, run, address, size) \
-  if ((size) % 16 == 0) \
+#define RUN_MOVE(MOVE, k, run, address, size)            \
+  if ((size) % 16 == 0)                                  \
     RUN_MOVE_AS (MOVE, uint4, run.quads, address, size); \
-  else if ((size) % 8 == 0) \
+  else if ((size) % 8 == 0)                              \
     RUN_MOVE_AS (MOVE, uint2, run.pairs, address, size); \
-  else if ((size) % 4 == 0) \
-    RUN_MOVE_AS (MOVE, uint, run.words, address, size); \
-  else \
+  else if ((size) % 4 == 0)                              \
+    RUN_MOVE_AS (MOVE, uint, run.words, address, size);  \
+  else                                                   \
     RUN_MOVE_AS (MOVE, IMAGE_##k##_PIXEL_TYPE, run.scalars, address, size)
 
 #define MOVE_IN(private_word, global_word) private_word = global_word
 #define MOVE_OUT(private_word, global_word) global_word = private_word
 
-#define READ_RUN(k, image, x, y, pixels, count) \
-  do \
-    { \
-      RUN_UNION (k, count) run; \
+#define READ_RUN(k, image, x, y, pixels, count)                                                   \
+  do                                                                                              \
+    {                                                                                             \
+      RUN_UNION (k, count) run;                                                                   \
       RUN_MOVE (MOVE_IN, k, run, PIXEL_ADDRESS (k, image, x, y), (count)*IMAGE_##k##_PIXEL_SIZE); \
-      UNROLL for (int place = 0; place < (count); place++) \
-      { \
-        IMAGE_##k##_VECTOR_TYPE pixel = 0; \
+      UNROLL for (int place = 0; place < (count); place++)                                        \
+      {                                                                                           \
+        IMAGE_##k##_VECTOR_TYPE pixel = 0;                                                        \
         EACH (IMAGE_##k##_CHANNELS, LANE_GET, pixel, run.scalars + place * IMAGE_##k##_CHANNELS); \
-        (pixels)[place] = pixel; \
-      } \
-    } \
+        (pixels)[place] = pixel;                                                                  \
+      }                                                                                           \
+    }                                                                                             \
   while (0)
 
-#define WRITE_RUN(k, image, x, y, pixels, count) \
-  do \
-    { \
-      RUN_UNION (k, count) run; \
-      UNROLL for (int place = 0; place < (count); place++) \
-          EACH (IMAGE_##k##_CHANNELS, LANE_PUT, (pixels)[place], \
-                run.scalars + place * IMAGE_##k##_CHANNELS); \
+#define WRITE_RUN(k, image, x, y, pixels, count)                                                   \
+  do                                                                                               \
+    {                                                                                              \
+      RUN_UNION (k, count) run;                                                                    \
+      UNROLL for (int place = 0; place < (count); place++)                                         \
+          EACH (IMAGE_##k##_CHANNELS, LANE_PUT, (pixels)[place],                                   \
+                run.scalars + place * IMAGE_##k##_CHANNELS);                                       \
       RUN_MOVE (MOVE_OUT, k, run, PIXEL_ADDRESS (k, image, x, y), (count)*IMAGE_##k##_PIXEL_SIZE); \
-    } \
+    }                                                                                              \
   while (0)

@@ -17,22 +17,22 @@ typedef struct
 #define LINES_PARAMETERS \
   STEP_PARAMETERS, __global carried *restrict turned, int pitch, real outside_weight
 
-#define LINES_FROM_PARAMETERS(is_second) \
-  { \
+#define LINES_FROM_PARAMETERS(is_second)                           \
+  {                                                                \
     STEP_FROM_PARAMETERS, turned, pitch, is_second, outside_weight \
   }
 
 /* NAME_first and NAME_second, which call NAME (&lines, ...). */
-#define LINES_KERNELS(name, PARAMETERS, ...) \
-  __kernel void name##_first (LINES_PARAMETERS, PARAMETERS) \
-  { \
-    Lines lines = LINES_FROM_PARAMETERS (false); \
-    name (&lines, __VA_ARGS__); \
-  } \
+#define LINES_KERNELS(name, PARAMETERS, ...)                 \
+  __kernel void name##_first (LINES_PARAMETERS, PARAMETERS)  \
+  {                                                          \
+    Lines lines = LINES_FROM_PARAMETERS (false);             \
+    name (&lines, __VA_ARGS__);                              \
+  }                                                          \
   __kernel void name##_second (LINES_PARAMETERS, PARAMETERS) \
-  { \
-    Lines lines = LINES_FROM_PARAMETERS (true); \
-    name (&lines, __VA_ARGS__); \
+  {                                                          \
+    Lines lines = LINES_FROM_PARAMETERS (true);              \
+    name (&lines, __VA_ARGS__);                              \
   }
 
 INLINE int
@@ -66,7 +66,8 @@ lines_read (const Lines *lines, int line, int position, value *values)
     }
   else
     {
-      carried outside = carry (weigh (IDENTITY, decode (step, step->outside), lines->outside_weight));
+      carried outside
+          = carry (weigh (IDENTITY, decode (step, step->outside), lines->outside_weight));
 
       UNROLL
       for (int i = 0; i < 8; i++)

@@ -65,7 +65,8 @@ stencil_add (Stencil *stencil, int set, const value *values)
       {
         UNROLL
         for (int p = 0; p < STENCIL_RUN; p++)
-          stencil->sums[set][j][p] = j + 1 < side ? stencil->sums[set][(j + 1) % MOST_SIDE][p] : IDENTITY;
+          stencil->sums[set][j][p]
+              = j + 1 < side ? stencil->sums[set][(j + 1) % MOST_SIDE][p] : IDENTITY;
         stencil_weigh (stencil, stencil->weights + (set * side + side - 1 - j) * side, values,
                        stencil->sums[set][j]);
       }
@@ -91,7 +92,8 @@ stencil_write (const Step *step, const Stencil *stencil, int x, int y)
 }
 
 INLINE void
-stencil_run (const Step *step, const int side, const int sets, real16 first, real16 second, int rows)
+stencil_run (const Step *step, const int side, const int sets, real16 first, real16 second,
+             int rows)
 {
   const int reach = side / 2;
   int x = get_global_id (0) * STENCIL_RUN;
@@ -132,10 +134,10 @@ stencil_run (const Step *step, const int side, const int sets, real16 first, rea
     }
 }
 
-#define STENCIL_KERNEL(name, side, sets) \
-  __kernel void name (STENCIL_PARAMETERS) \
-  { \
-    const Step step = STEP_FROM_PARAMETERS; \
+#define STENCIL_KERNEL(name, side, sets)                  \
+  __kernel void name (STENCIL_PARAMETERS)                 \
+  {                                                       \
+    const Step step = STEP_FROM_PARAMETERS;               \
     stencil_run (&step, side, sets, first, second, rows); \
   }
 

@@ -61,12 +61,12 @@ typedef struct
   __global const float *tables;
 } Step;
 
-#define STEP_PARAMETERS \
+#define STEP_PARAMETERS                                                           \
   IMAGE_src_TYPE src, IMAGE_dst_TYPE dst, const int4 frame, const real4 response, \
       const src_pixel outside, __global const float *restrict tables
 
-#define STEP_FROM_PARAMETERS \
-  { \
+#define STEP_FROM_PARAMETERS                                                              \
+  {                                                                                       \
     src, src_shape, dst, dst_shape, frame.xy, frame.z, frame.w, response, outside, tables \
   }
 

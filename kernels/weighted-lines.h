@@ -46,7 +46,7 @@ weighted_lines (Lines *lines, __global const real8 *weights, __global const real
   lines_write (lines, line, position, totals);
 }
 
-#define WEIGHTED_LINES_PARAMETERS \
+#define WEIGHTED_LINES_PARAMETERS                                                               \
   __global const real8 *restrict weights, __global const real *restrict term_sums, int4 window, \
       int takes_hypotenuse
 

@@ -132,6 +132,6 @@ GgpuArg ggpu_arg_memory (const GgpuMemory *memory); /* NULL gives a null pointer
 GgpuArg ggpu_arg_local (gsize size);
 
 /* The two arguments that a parameter `IMAGE_name_TYPE name` takes. */
-#define GGPU_ARG_IMAGE(image) \
+#define GGPU_ARG_IMAGE(image)                                              \
   ggpu_arg_int4 ((image)->width, (image)->height, (int)(image)->pitch, 1), \
       ggpu_arg_memory ((image)->memory)

@@ -19,9 +19,8 @@ typedef struct
 char *
 ggpu_cache_key (const GgpuDevice *device, const char *source, const char *options)
 {
-  g_autofree char *all
-      = g_strjoin ("\n", device->platform, device->platform_version, device->name, device->version,
-                   device->driver_version, options, source, NULL);
+  g_autofree char *all = g_strjoin ("\n", device->platform, device->platform_version, device->name,
+                                    device->version, device->driver_version, options, source, NULL);
 
   return g_compute_checksum_for_string (G_CHECKSUM_SHA256, all, -1);
 }

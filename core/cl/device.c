@@ -240,6 +240,7 @@ ggpu_device_choose (const char *wanted, GError **error)
   else if (g_str_equal (wanted, "auto"))
     g_set_error_literal (error, GGPU_ERROR, GGPU_ERROR_NO_DEVICE, "no OpenCL device is a GPU");
   else
-    g_set_error (error, GGPU_ERROR, GGPU_ERROR_NO_DEVICE, "no OpenCL device matches \"%s\"", wanted);
+    g_set_error (error, GGPU_ERROR, GGPU_ERROR_NO_DEVICE, "no OpenCL device matches \"%s\"",
+                 wanted);
   return NULL;
 }

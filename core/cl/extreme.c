@@ -62,20 +62,28 @@ extreme_by_chords (const GgpuPass *pass, GgpuProgram *program)
                           ggpu_arg_int (shape->n_chords) };
 
   ggpu_batch_note (batch, "chords");
-  ggpu_batch_launch (batch, &(GgpuLaunch){ program, "chords_start", GGPU_ARGS (start_args),
-                                           { width, ggpu_divide_up (rows + 1, 4) }, { 64, 2 },
+  ggpu_batch_launch (batch, &(GgpuLaunch){ program,
+                                           "chords_start",
+                                           GGPU_ARGS (start_args),
+                                           { width, ggpu_divide_up (rows + 1, 4) },
+                                           { 64, 2 },
                                            .cost = ggpu_pass_cost (pass, 4, 1) });
   for (int level = 0; level < top_level; level += 2)
     {
       GgpuArg args[] = { memory, table, ggpu_arg_int (rows), ggpu_arg_int (level),
                          ggpu_arg_int (MIN (top_level - level, 2)) };
 
-      ggpu_batch_launch (batch, &(GgpuLaunch){ program, "chords_double", GGPU_ARGS (args),
-                                               { width, rows + 1 }, { 128, 2 },
+      ggpu_batch_launch (batch, &(GgpuLaunch){ program,
+                                               "chords_double",
+                                               GGPU_ARGS (args),
+                                               { width, rows + 1 },
+                                               { 128, 2 },
                                                .cost = ggpu_pass_cost (pass, 1, 4) });
     }
   ggpu_batch_launch (batch,
-                     &(GgpuLaunch){ program, "chords_fold", GGPU_ARGS (fold_args),
+                     &(GgpuLaunch){ program,
+                                    "chords_fold",
+                                    GGPU_ARGS (fold_args),
                                     { pass->dst->width, ggpu_divide_up (pass->dst->height, 8) },
                                     { 64, 2 },
                                     .cost = ggpu_pass_cost (pass, 8, 10.0 * shape->n_chords) });

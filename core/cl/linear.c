@@ -86,9 +86,12 @@ dense_by_tiles (const GgpuPass *pass, GgpuProgram *program, GgpuTile tile)
 
   ggpu_batch_note (pass->batch, "tiles");
   ggpu_batch_launch (pass->batch,
-                     &(GgpuLaunch){ program, "tiles", GGPU_ARGS (args),
+                     &(GgpuLaunch){ program,
+                                    "tiles",
+                                    GGPU_ARGS (args),
                                     { pass->dst->width, ggpu_divide_up (pass->dst->height, 8) },
-                                    { tile.width, tile.height / 8 }, TRUE,
+                                    { tile.width, tile.height / 8 },
+                                    TRUE,
                                     ggpu_pass_cost (pass, 8, 1.5 * (double)size) });
 }
 
@@ -116,7 +119,9 @@ dense_by_taps (const GgpuPass *pass, GgpuProgram *program, int count)
 
   ggpu_batch_note (pass->batch, "taps");
   ggpu_batch_launch (pass->batch,
-                     &(GgpuLaunch){ program, "taps", GGPU_ARGS (args),
+                     &(GgpuLaunch){ program,
+                                    "taps",
+                                    GGPU_ARGS (args),
                                     { pass->dst->width, ggpu_divide_up (pass->dst->height, 8) },
                                     { 32, 4 },
                                     .cost = ggpu_pass_cost (pass, 8, LISTED_TAP_COST * count) });

@@ -29,8 +29,8 @@ typedef struct
   int start;  /* Where the first result's window starts. */
 } Lines;
 
-#define ARG_LINES(lines, outside_weight) \
-  GGPU_ARG_PASS ((lines)->pass), ggpu_arg_memory ((lines)->turned->memory), \
+#define ARG_LINES(lines, outside_weight)                                          \
+  GGPU_ARG_PASS ((lines)->pass), ggpu_arg_memory ((lines)->turned->memory),       \
       ggpu_arg_int ((int)((lines)->turned->pitch / (lines)->turned->pixel_size)), \
       ggpu_arg_real (outside_weight, (lines)->pass->as_double)
 
@@ -42,17 +42,19 @@ turned_new (const GgpuPass *pass, int n_terms)
 }
 
 static Lines
-lines_new (const GgpuPass *pass, GgpuProgram *program, const GgpuClImage *turned, gboolean is_second)
+lines_new (const GgpuPass *pass, GgpuProgram *program, const GgpuClImage *turned,
+           gboolean is_second)
 {
   const GgpuClImage *src = pass->src;
   const GgpuClImage *dst = pass->dst;
   const GgpuHalo *halo = &pass->step->halo;
 
   if (is_second)
-    return (Lines){ pass, program, turned, TRUE, dst->height, dst->width,
-                    dst->x - src->x - halo->left };
-  return (Lines){ pass, program, turned, FALSE, src->width, dst->height,
-                  dst->y - src->y - halo->top };
+    return (Lines){
+      pass, program, turned, TRUE, dst->height, dst->width, dst->x - src->x - halo->left
+    };
+  return (
+      Lines){ pass, program, turned, FALSE, src->width, dst->height, dst->y - src->y - halo->top };
 }
 
 static void
@@ -62,8 +64,13 @@ lines_launch (const Lines *lines, const char *name, const GgpuArg *args, int n_a
   g_autofree char *kernel = g_strconcat (name, lines->is_second ? "_second" : "_first", NULL);
 
   ggpu_batch_launch (lines->pass->batch,
-                     &(GgpuLaunch){ lines->program, kernel, args, n_args, { lines->count, items },
-                                    { ggpu_tune ("LX", 32), ggpu_tune ("LY", 4) }, .cost = cost });
+                     &(GgpuLaunch){ lines->program,
+                                    kernel,
+                                    args,
+                                    n_args,
+                                    { lines->count, items },
+                                    { ggpu_tune ("LX", 32), ggpu_tune ("LY", 4) },
+                                    .cost = cost });
 }
 
 /* Each row of `terms` as parts of kernels/weighted-lines.h. */
@@ -104,9 +111,10 @@ lines_run_weighted (const Lines *lines, const GgpuMatrix *terms, const GgpuMemor
 
   for (int term = 0; term < terms->height; term += together)
     {
-      GgpuArg args[] = { ARG_LINES (lines, 0), ggpu_arg_memory (weights), ggpu_arg_memory (term_sums),
-                         ggpu_arg_int4 (lines->start, terms->width, term, term + together - 1),
-                         ggpu_arg_int (pass->step->hypotenuse) };
+      GgpuArg args[]
+          = { ARG_LINES (lines, 0), ggpu_arg_memory (weights), ggpu_arg_memory (term_sums),
+              ggpu_arg_int4 (lines->start, terms->width, term, term + together - 1),
+              ggpu_arg_int (pass->step->hypotenuse) };
 
       lines_launch (lines, "weighted_lines", GGPU_ARGS (args), ggpu_divide_up (lines->length, 8),
                     ggpu_pass_cost (pass, 8, 2.0 * together * terms->width));
@@ -129,9 +137,12 @@ lines_run_blocks (const Lines *lines, int window, double weight, double outside_
   double cost = ggpu_pass_cost (pass, BLOCK, 20);
 
   lines_launch (lines, "block_totals", GGPU_ARGS (args), fine, cost);
-  ggpu_batch_launch (pass->batch,
-                     &(GgpuLaunch){ lines->program, "coarse_totals", GGPU_ARGS (coarse_args),
-                                    { lines->count, coarse }, { 64, 2 }, .cost = cost });
+  ggpu_batch_launch (pass->batch, &(GgpuLaunch){ lines->program,
+                                                 "coarse_totals",
+                                                 GGPU_ARGS (coarse_args),
+                                                 { lines->count, coarse },
+                                                 { 64, 2 },
+                                                 .cost = cost });
   lines_launch (lines, "block_lines", GGPU_ARGS (args), blocks, cost);
   ggpu_batch_release (pass->batch, totals);
 }
@@ -154,10 +165,13 @@ try_fused (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
 
   ggpu_batch_note (pass->batch, "fused");
   ggpu_batch_launch (pass->batch,
-                     &(GgpuLaunch){ program, "fused", GGPU_ARGS (args),
+                     &(GgpuLaunch){ program,
+                                    "fused",
+                                    GGPU_ARGS (args),
                                     { ggpu_divide_up (pass->dst->width, width) * tile.width,
                                       ggpu_divide_up (pass->dst->height, 8) },
-                                    { tile.width, tile.height / 8 }, TRUE,
+                                    { tile.width, tile.height / 8 },
+                                    TRUE,
                                     ggpu_pass_cost (pass, 8, 4 * MOST_FUSED_SIDE) });
   return TRUE;
 }

@@ -93,8 +93,8 @@ ggpu_pass_response (const GgpuPass *pass)
 {
   const GgpuStep *step = pass->step;
   const GgpuCurve *curve = step->from.curve;
-  double values[] = { step->gain, step->delta, step->alpha_floor,
-                      curve->table ? curve->toe : curve->gamma };
+  double values[]
+      = { step->gain, step->delta, step->alpha_floor, curve->table ? curve->toe : curve->gamma };
 
   return ggpu_arg_reals (values, G_N_ELEMENTS (values), pass->as_double);
 }
@@ -155,7 +155,8 @@ ggpu_pass_program (const GgpuPass *pass, const char *file, const char *more)
   define (text, "USE_DOUBLE", pass->as_double);
   define (text, "HAS_ALPHA", step->from.has_alpha);
   define (text, "ALPHA_MODE", step->alpha);
-  define (text, "IS_INK", step->from.is_ink && (rank || step->primitive == GGPU_PRIMITIVE_SUBTRACT));
+  define (text, "IS_INK",
+          step->from.is_ink && (rank || step->primitive == GGPU_PRIMITIVE_SUBTRACT));
   if (rank)
     define (text, "KEY_SIZE", step_key_size (step));
   else

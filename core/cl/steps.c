@@ -8,10 +8,12 @@ pass_convert (const GgpuPass *pass)
   GgpuArg args[] = { GGPU_ARG_PASS (pass) };
 
   ggpu_batch_note (pass->batch, "convert");
-  ggpu_batch_launch (pass->batch,
-                     &(GgpuLaunch){ ggpu_pass_program (pass, "pointwise.cl", NULL), "convert",
-                                    GGPU_ARGS (args), { pass->dst->width, pass->dst->height },
-                                    { 64, 4 }, .cost = 100 });
+  ggpu_batch_launch (pass->batch, &(GgpuLaunch){ ggpu_pass_program (pass, "pointwise.cl", NULL),
+                                                 "convert",
+                                                 GGPU_ARGS (args),
+                                                 { pass->dst->width, pass->dst->height },
+                                                 { 64, 4 },
+                                                 .cost = 100 });
 }
 
 static void
@@ -23,20 +25,20 @@ pass_subtract (const GgpuPass *pass, const GgpuClImage *minuend, const GgpuClIma
                                     dst->x - subtrahend->x, dst->y - subtrahend->y) };
 
   ggpu_batch_note (pass->batch, "subtract");
-  ggpu_batch_launch (pass->batch,
-                     &(GgpuLaunch){ ggpu_pass_program (pass, "pointwise.cl", NULL), "subtract",
-                                    GGPU_ARGS (args), { dst->width, dst->height }, { 64, 4 },
-                                    .cost = 100 });
+  ggpu_batch_launch (pass->batch, &(GgpuLaunch){ ggpu_pass_program (pass, "pointwise.cl", NULL),
+                                                 "subtract",
+                                                 GGPU_ARGS (args),
+                                                 { dst->width, dst->height },
+                                                 { 64, 4 },
+                                                 .cost = 100 });
 }
 
 static void
 step_run (GgpuBatch *batch, const GgpuStep *step, const GgpuClImage *images, const GgpuClImage *dst)
 {
   static void (*const primitives[]) (const GgpuPass *) = {
-    [GGPU_PRIMITIVE_BOX] = ggpu_cl_box,
-    [GGPU_PRIMITIVE_SEPARABLE] = ggpu_cl_separable,
-    [GGPU_PRIMITIVE_DENSE] = ggpu_cl_dense,
-    [GGPU_PRIMITIVE_EXTREME] = ggpu_cl_extreme,
+    [GGPU_PRIMITIVE_BOX] = ggpu_cl_box,      [GGPU_PRIMITIVE_SEPARABLE] = ggpu_cl_separable,
+    [GGPU_PRIMITIVE_DENSE] = ggpu_cl_dense,  [GGPU_PRIMITIVE_EXTREME] = ggpu_cl_extreme,
     [GGPU_PRIMITIVE_CONVERT] = pass_convert,
   };
   GgpuPass pass = ggpu_pass_new (batch, step, &images[step->input], dst);

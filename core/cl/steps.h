@@ -24,7 +24,7 @@ typedef struct
 } GgpuPass;
 
 /* The arguments for STEP_PARAMETERS, which come first. */
-#define GGPU_ARG_PASS(pass) \
+#define GGPU_ARG_PASS(pass)                                                           \
   GGPU_ARG_IMAGE ((pass)->src), GGPU_ARG_IMAGE ((pass)->dst), ggpu_pass_frame (pass), \
       ggpu_pass_response (pass), ggpu_pass_outside (pass), ggpu_arg_memory ((pass)->tables)
 

@@ -139,7 +139,8 @@ transfer_work (int index, int n_workers, gpointer data)
   Parcel parcels[2] = { 0 };
   int turn = 0;
 
-  if (ggpu_tune ("QUEUES", 0)) worker.queue = ggpu_context_take_queue (transfer->batch->context, NULL);
+  if (ggpu_tune ("QUEUES", 0))
+    worker.queue = ggpu_context_take_queue (transfer->batch->context, NULL);
   do
     {
       worker_send (&worker, &parcels[turn]);
@@ -150,7 +151,8 @@ transfer_work (int index, int n_workers, gpointer data)
   for (turn = 0; turn < 2; turn++)
     if (parcels[turn].slot)
       ggpu_context_give_slot (transfer->batch->context, parcels[turn].slot);
-  if (ggpu_tune ("QUEUES", 0)) ggpu_context_give_queue (transfer->batch->context, worker.queue);
+  if (ggpu_tune ("QUEUES", 0))
+    ggpu_context_give_queue (transfer->batch->context, worker.queue);
   worker_report (&worker, n_workers);
 }
 
@@ -159,7 +161,8 @@ static GeglRectangle
 cell_for_image (const GgpuClImage *image, GeglRectangle tile, int n_threads)
 {
   gsize total = image->pitch * image->height;
-  gsize size = CLAMP (total / n_threads / ggpu_tune ("SHARES", 2), (gsize)ggpu_tune ("CELL", LEAST_CELL_SIZE), GGPU_SLOT_SIZE);
+  gsize size = CLAMP (total / n_threads / ggpu_tune ("SHARES", 2),
+                      (gsize)ggpu_tune ("CELL", LEAST_CELL_SIZE), GGPU_SLOT_SIZE);
 
   if (total < (gsize)4 * LEAST_CELL_SIZE)
     return (GeglRectangle){ image->x, image->y, image->width, image->height };

@@ -29,7 +29,9 @@ tile_choose (const GgpuPass *pass, const GgpuTile *tiles, GgpuTile margin)
 GgpuTile
 ggpu_fused_tile (const GgpuPass *pass)
 {
-  const GgpuTile tiles[] = { { ggpu_tune ("FW", 128), ggpu_tune ("FH", 16) }, { 64, 16 }, { 64, 8 }, { 32, 8 }, { 0, 0 } };
+  const GgpuTile tiles[] = {
+    { ggpu_tune ("FW", 128), ggpu_tune ("FH", 16) }, { 64, 16 }, { 64, 8 }, { 32, 8 }, { 0, 0 }
+  };
 
   return tile_choose (pass, tiles, (GgpuTile){ 1, 0 });
 }
@@ -37,7 +39,9 @@ ggpu_fused_tile (const GgpuPass *pass)
 GgpuTile
 ggpu_dense_tile (const GgpuPass *pass)
 {
-  const GgpuTile tiles[] = { { ggpu_tune ("TW", 32), ggpu_tune ("TH", 32) }, { 16, 32 }, { 16, 16 }, { 8, 16 }, { 0, 0 } };
+  const GgpuTile tiles[] = {
+    { ggpu_tune ("TW", 32), ggpu_tune ("TH", 32) }, { 16, 32 }, { 16, 16 }, { 8, 16 }, { 0, 0 }
+  };
 
   return tile_choose (pass, tiles, (GgpuTile){ DENSE_BLOCK_REACH - 1, DENSE_BLOCK_REACH });
 }
@@ -59,7 +63,8 @@ stencil_run (const GgpuPass *pass)
 
   if (channels == 5 || pass->as_double)
     return 1;
-  if (size > 8) return ggpu_tune ("RUNF", 1);
+  if (size > 8)
+    return ggpu_tune ("RUNF", 1);
   return channels == 1 && size <= 2 ? 8 : size <= 4 ? ggpu_tune ("RUN", 4) : 2;
 }
 
@@ -108,7 +113,9 @@ ggpu_window_stencil (const GgpuPass *pass, GgpuProgram *program, const char *ker
 
   ggpu_batch_note (pass->batch, "stencil");
   ggpu_batch_launch (pass->batch,
-                     &(GgpuLaunch){ program, kernel, GGPU_ARGS (args),
+                     &(GgpuLaunch){ program,
+                                    kernel,
+                                    GGPU_ARGS (args),
                                     { ggpu_divide_up (pass->dst->width, run),
                                       ggpu_divide_up (pass->dst->height, rows) },
                                     { ggpu_tune ("SX", 64), ggpu_tune ("SY", 2) },

@@ -208,7 +208,8 @@ ggpu_backend_report (const GgpuContext *context, const GError *error)
         g_warning ("%s failed: %s. The work is tried again, or done on the processor.", name,
                    error->message);
     }
-  else if (!wanted_is ("auto") && g_atomic_int_compare_and_exchange (&told_unsupported, FALSE, TRUE))
+  else if (!wanted_is ("auto")
+           && g_atomic_int_compare_and_exchange (&told_unsupported, FALSE, TRUE))
     g_warning ("%s can't run this filter: %s. It runs on the processor instead.", name,
                error->message);
 }

@@ -242,7 +242,8 @@ run_print (const Run *run, double seconds)
                           : plan->n_steps == 0 ? "copy"
                                                : "");
   for (int i = 0; !run->device && i < plan->n_steps; i++)
-    g_string_append_printf (line, "%s%s", i > 0 ? "+" : "", ggpu_native_algorithm (&plan->steps[i]));
+    g_string_append_printf (line, "%s%s", i > 0 ? "+" : "",
+                            ggpu_native_algorithm (&plan->steps[i]));
   g_string_append_printf (line, " pieces=%d compiles=%d", run->n_pieces, run->stats.compiles);
   line_append_time (line, "gather", run->stats.gather);
   line_append_time (line, "upload", run->stats.upload);
