@@ -18,6 +18,7 @@ pixel_tests = []
 
 subdir('support')
 subdir('reference')
+subdir('text')
 subdir('bench')
 
 foreach entry : pixel_tests

@@ -2,6 +2,7 @@
 
 #include "text/clean.h"
 #include "text/image.h"
+#include "text/jpeg.h"
 #include "text/npy.h"
 #include "text/scanner.h"
 
@@ -11,7 +12,8 @@
 
 enum
 {
-  HEAD_BYTES = 4096
+  HEAD_BYTES = 4096,
+  MAX_JPEG_BYTES = 64 << 20
 };
 
 /* Asked before opening, since opening a pipe waits for a writer. */
@@ -52,9 +54,24 @@ check_text (const char *head, gsize length, guint64 size, GError **error)
   if (length >= 4 && memcmp (head, "PK\3\4", 4) == 0)
     return ggpu_refuse (error, _ ("this is a zip file, such as .npz or .xlsx; save the kernel as "
                                   ".npy or .csv"));
+  if (length >= 9 && memcmp (head, "SIMPLE  =", 9) == 0)
+    return ggpu_refuse (error,
+                        _ ("GEGL can't give a FITS file's numbers; save the kernel as .npy"));
   if (!ggpu_text_is_plausible (head, length))
     return ggpu_refuse (error, _ ("this is not text, a .npy file or an image that GEGL loads"));
   return ggpu_text_check_length (size, error);
+}
+
+static gboolean
+check_jpeg (const char *path, guint64 size, GError **error)
+{
+  gsize length = 0;
+  g_autofree char *bytes = read_start (path, MIN (size, MAX_JPEG_BYTES), &length, error);
+
+  return bytes
+         && (ggpu_jpeg_is_sound ((const guchar *)bytes, length)
+             || ggpu_refuse (error,
+                             _ ("the JPEG file is damaged, too large or of an unusual kind")));
 }
 
 static GgpuMatrix *
@@ -71,6 +88,8 @@ read_kernel (const char *path, GError **error)
   gboolean is_npy = ggpu_npy_has_magic (head, length);
   const char *loader = is_npy ? NULL : ggpu_image_find_loader (head, length);
 
+  if (g_strcmp0 (loader, "gegl:jpg-load") == 0 && !check_jpeg (path, size, error))
+    return NULL;
   if (loader)
     return ggpu_kernel_from_image (path, loader, error);
   if (!is_npy && !check_text (head, length, size, error))

@@ -1,6 +1,7 @@
 # These need only GLib, so the fuzzers build them alone.
 reader_sources = files(
   'clean.c',
+  'jpeg.c',
   'kernel-text.c',
   'npy.c',
   'preamble.c',

@@ -3,6 +3,11 @@
 #define CELL_GAPS GGPU_BLANKS ",;" GGPU_QUOTES
 #define WORD_ENDS GGPU_WORD_ENDS GGPU_QUOTES "*"
 
+enum
+{
+  MAX_TITLES = 1000
+};
+
 const char *
 ggpu_scan_constructor (const char *at)
 {
@@ -120,6 +125,14 @@ starts_kernel (const char *at)
   return is_bad_first_cell (word, end);
 }
 
+/* The brackets of a title such as "range: [0, 1]", above rows that have none. */
+static gboolean
+is_closed_remark (const char *open, const char *line_end)
+{
+  return ggpu_find (open, "]}\n") < line_end
+         && starts_like_number (ggpu_skip (line_end, GGPU_SPACES));
+}
+
 /* Whether a kernel follows the "=" or ":" at `sign`, and not the rest of a title such as
  * "sigma = 1.5" or "shape: (3, 3)". */
 static gboolean
@@ -135,7 +148,7 @@ introduces_kernel (const char *sign, const char *line_end)
   for (const char *at = rest; at < line_end; at++)
     {
       if (*at == '[' || *at == '{')
-        return TRUE;
+        return *sign == '=' || !is_closed_remark (at, line_end);
       depth += (*at == '(') - (*at == ')');
       last = (char)(ggpu_is_one_of (*at, GGPU_BLANKS) ? last : *at);
     }
@@ -221,7 +234,7 @@ read_size (GgpuTable *table)
 
   if (!end)
     return;
-  table->has_size = TRUE;
+  table->has_size = table->size_is_typed = TRUE;
   table->width = width;
   table->height = height;
   table->scanner->at = ggpu_skip (end, GGPU_BLANKS);
@@ -232,9 +245,10 @@ ggpu_preamble_read (GgpuTable *table, gboolean *semicolons)
 {
   GgpuScanner *scanner = table->scanner;
   const char *first_title = NULL;
+  int titles = 0;
 
   *semicolons = FALSE;
-  for (const char *line = scanner->at; *(line = ggpu_skip (line, "\n"));)
+  for (const char *line = scanner->at; *(line = ggpu_skip (line, "\n")) && titles <= MAX_TITLES;)
     {
       const char *line_end = ggpu_find (line, "\n");
       const char *word = ggpu_skip (line, CELL_GAPS);
@@ -248,7 +262,7 @@ ggpu_preamble_read (GgpuTable *table, gboolean *semicolons)
         }
       if (word < line_end)
         {
-          first_title = first_title ? first_title : word;
+          first_title = titles++ ? first_title : word;
           note_title (table, line, line_end);
         }
       *semicolons |= line_end[-1] == ';';

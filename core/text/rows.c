@@ -90,6 +90,7 @@ read_row (GgpuTable *table, const Style *style)
   const char *cell = NULL; /* The last one, until a separator follows it. */
   const char *tight_comma = NULL;
   gboolean spaced = FALSE;
+  gboolean separated = FALSE;
 
   while (scanner->at = ggpu_skip (scanner->at, blanks), !ends_row (style, *scanner->at))
     {
@@ -100,6 +101,7 @@ read_row (GgpuTable *table, const Style *style)
           if (*scanner->at == ',' && ggpu_comma_is_tight (scanner->text, scanner->at))
             tight_comma = scanner->at;
           cell = NULL;
+          separated = TRUE;
           scanner->at++;
           continue;
         }
@@ -112,7 +114,7 @@ read_row (GgpuTable *table, const Style *style)
     }
   if (tight_comma && spaced && !table->has_size)
     return ggpu_scanner_fail_commas (scanner, tight_comma);
-  if (!cell && table->row.cells > 0 && !style->bracketed)
+  if (!cell && separated && !style->bracketed)
     ggpu_table_add_empty (table);
   return ggpu_table_end_row (table);
 }
@@ -130,7 +132,12 @@ read_lines (GgpuTable *table, const GgpuTableText *text)
     {
       if (scanner->at >= text->end)
         return TRUE;
-      scanner->at++;
+
+      /* In 1;;1 a cell is empty, while a blank line is no row at all. */
+      gboolean was_semicolon = *scanner->at++ == ';';
+
+      if (was_semicolon && !style.bracketed && *ggpu_skip (scanner->at, " ") == ';')
+        ggpu_table_add_empty (table);
     }
   return FALSE;
 }

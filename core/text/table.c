@@ -207,7 +207,7 @@ matrix_from_size (const GgpuTable *table, const Block *block)
   if (even && width == table->width && block->height == table->height)
     return matrix_from_block (table, block);
 
-  if (transposed || (table->nested && block->height > 1))
+  if ((transposed && table->size_is_typed) || (table->nested && block->height > 1))
     ggpu_scanner_fail (table->scanner, block->rows->place,
                        _ ("the size %dx%d (width first) does not match the rows"), table->width,
                        table->height);

@@ -22,6 +22,7 @@ typedef struct
 
   /* What the text says about itself. */
   gboolean has_size;
+  gboolean size_is_typed; /* As WxH, which people mistake for rows by columns. */
   int width;
   int height;
   int column_labels; /* The words of a title line that starts with an empty cell. */
