@@ -8,7 +8,7 @@
   (ALPHA_MODE == ALPHA_WEIGHTED || (ALPHA_MODE == ALPHA_SEPARATE && FROM_PREMULTIPLIED))
 
 #if CHANNELS - HAS_ALPHA == 1
-#define EACH_COLOUR(DO, ...) DO (FIRST_LANE, 0, __VA_ARGS__)
+#define EACH_COLOUR(DO, a, b) DO (FIRST_LANE, 0, a, b)
 #else
 #define EACH_COLOUR EACH_3
 #endif
@@ -135,10 +135,10 @@ read_straight (src_pixel pixel)
 /* core/cl/pass.c lays out the tables. Only a table curve differs between channels. */
 #define PER_CHANNEL(count) (STORED_CURVE == CURVE_TABLE ? (count) : 0)
 #define KNOTS(step, channel) ((step)->tables + (channel)*PER_CHANNEL (CURVE_KNOTS))
-#define LOOK_UP(lane, channel, v, step, pixel) \
+#define LOOK_UP(lane, channel, v, pixel) \
   (v) lane = KNOTS (step, 3)[(channel)*PER_CHANNEL (IMAGE_src_UNIT + 1) + (pixel)lane]
-#define APPLY_CURVE(lane, channel, v, step, curve) \
-  (v) lane = curve ((step)->response.w, KNOTS (step, channel), (v)lane)
+#define APPLY_CURVE(lane, channel, v, curve) \
+  (v) lane = curve (step->response.w, KNOTS (step, channel), (v)lane)
 
 INLINE value
 decode (const Step *step, src_pixel pixel)
@@ -146,9 +146,9 @@ decode (const Step *step, src_pixel pixel)
   value v = read_straight (pixel); /* 1 */
 
 #if LOOKS_UP
-  EACH_COLOUR (LOOK_UP, v, step, pixel); /* 2 */
+  EACH_COLOUR (LOOK_UP, v, pixel); /* 2 */
 #elif CONVERTS_CURVE
-  EACH_COLOUR (APPLY_CURVE, v, step, curve_to_working);
+  EACH_COLOUR (APPLY_CURVE, v, curve_to_working);
 #endif
 #if ALPHA_MODE == ALPHA_WEIGHTED && !FROM_INTEGER
   v = ALPHA (v) == 0 ? (value)0 : v;
@@ -190,7 +190,7 @@ encode (const Step *step, int x, int y, value v)
                                : with_alpha (own, ALPHA (respond (step, v)));
 #endif
 #if CONVERTS_CURVE
-  EACH_COLOUR (APPLY_CURVE, v, step, curve_to_stored); /* 7 */
+  EACH_COLOUR (APPLY_CURVE, v, curve_to_stored); /* 7 */
 #endif
 #if TO_PREMULTIPLIED
   v = colour_multiply (v);

@@ -12,6 +12,7 @@
 #define BLOCK 16
 
 #define BLOCK_LINES_PARAMETERS __global carried *restrict totals, int4 window, real weight
+#define BLOCK_LINES_ARGUMENTS totals, window, weight
 
 /* The fold of `count` cells. */
 INLINE value
@@ -114,5 +115,5 @@ block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
     }
 }
 
-LINES_KERNELS (block_totals, BLOCK_LINES_PARAMETERS, totals, window, weight)
-LINES_KERNELS (block_lines, BLOCK_LINES_PARAMETERS, totals, window, weight)
+LINES_KERNELS (block_totals, BLOCK_LINES_PARAMETERS, BLOCK_LINES_ARGUMENTS)
+LINES_KERNELS (block_lines, BLOCK_LINES_PARAMETERS, BLOCK_LINES_ARGUMENTS)

@@ -33,13 +33,14 @@
 #define CONVERT(type, value) PASTE (convert_, type) (value)
 #define AS(type, value) PASTE (as_, type) (value)
 
-/* DO (lane, channel, ...) for each channel. `lane` is a suffix such as .s0, or nothing. */
-#define EACH(channels, ...) PASTE (EACH_, channels) (__VA_ARGS__)
-#define EACH_1(DO, ...) DO (, 0, __VA_ARGS__)
-#define EACH_2(DO, ...) DO (.s0, 0, __VA_ARGS__), DO (.s1, 1, __VA_ARGS__)
-#define EACH_3(DO, ...) EACH_2 (DO, __VA_ARGS__), DO (.s2, 2, __VA_ARGS__)
-#define EACH_4(DO, ...) EACH_3 (DO, __VA_ARGS__), DO (.s3, 3, __VA_ARGS__)
-#define EACH_5(DO, ...) EACH_4 (DO, __VA_ARGS__), DO (.s4, 4, __VA_ARGS__)
+/* DO (lane, channel, a, b) for each channel. `lane` is a suffix such as .s0, or nothing.
+ * OpenCL C 1.2 has no variadic macros, though some compilers allow them. */
+#define EACH(channels, DO, a, b) PASTE (EACH_, channels) (DO, a, b)
+#define EACH_1(DO, a, b) DO (, 0, a, b)
+#define EACH_2(DO, a, b) DO (.s0, 0, a, b), DO (.s1, 1, a, b)
+#define EACH_3(DO, a, b) EACH_2 (DO, a, b), DO (.s2, 2, a, b)
+#define EACH_4(DO, a, b) EACH_3 (DO, a, b), DO (.s3, 3, a, b)
+#define EACH_5(DO, a, b) EACH_4 (DO, a, b), DO (.s4, 4, a, b)
 #define LANE_GET(lane, channel, vector, scalars) (vector) lane = (scalars)[channel]
 #define LANE_PUT(lane, channel, vector, scalars) (scalars)[channel] = (vector)lane
 

@@ -22,17 +22,17 @@ typedef struct
     STEP_FROM_PARAMETERS, turned, pitch, is_second, outside_weight \
   }
 
-/* NAME_first and NAME_second, which call NAME (&lines, ...). */
-#define LINES_KERNELS(name, PARAMETERS, ...)                 \
+/* NAME_first and NAME_second, which call NAME (&lines, ARGUMENTS). */
+#define LINES_KERNELS(name, PARAMETERS, ARGUMENTS)           \
   __kernel void name##_first (LINES_PARAMETERS, PARAMETERS)  \
   {                                                          \
     Lines lines = LINES_FROM_PARAMETERS (false);             \
-    name (&lines, __VA_ARGS__);                              \
+    name (&lines, ARGUMENTS);                                \
   }                                                          \
   __kernel void name##_second (LINES_PARAMETERS, PARAMETERS) \
   {                                                          \
     Lines lines = LINES_FROM_PARAMETERS (true);              \
-    name (&lines, __VA_ARGS__);                              \
+    name (&lines, ARGUMENTS);                                \
   }
 
 INLINE int

@@ -50,5 +50,6 @@ weighted_lines (Lines *lines, __global const real8 *weights, __global const real
   __global const real8 *restrict weights, __global const real *restrict term_sums, int4 window, \
       int takes_hypotenuse
 
-LINES_KERNELS (weighted_lines, WEIGHTED_LINES_PARAMETERS, weights, term_sums, window,
-               takes_hypotenuse)
+#define WEIGHTED_LINES_ARGUMENTS weights, term_sums, window, takes_hypotenuse
+
+LINES_KERNELS (weighted_lines, WEIGHTED_LINES_PARAMETERS, WEIGHTED_LINES_ARGUMENTS)

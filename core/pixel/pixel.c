@@ -233,8 +233,8 @@ void
 ggpu_pixel_store_color (const GgpuPixel *pixel, GeglColor *color, guint8 *stored)
 {
   const Babl *rgba = babl_format ("RGBA float");
-  float value[4] = { 0 };
-  double aligned[GGPU_MAX_CHANNELS] = { 0 };
+  _Alignas (16) float value[4] = { 0 }; /* Some of babl's conversions need this. */
+  _Alignas (16) double aligned[GGPU_MAX_CHANNELS] = { 0 };
 
   if (color)
     gegl_color_get_pixel (color, rgba, value);
