@@ -69,6 +69,8 @@ decode (const char *bytes, gsize length)
 static const char *
 plain_spelling (gunichar character)
 {
+  static const char digits[][2] = { "0", "1", "2", "3", "4", "5", "6", "7", "8", "9" };
+
   switch (character)
     {
     case 0x0085: /* Next line */
@@ -84,7 +86,12 @@ plain_spelling (gunichar character)
     case 0x2044: /* Fraction slash */
       return "/";
     case 0x066b: /* Arabic decimal separator */
+    case 0xff0e: /* Full-width full stop */
       return ".";
+    case 0xff0c: /* Full-width comma */
+      return ",";
+    case 0xff1b: /* Full-width semicolon */
+      return ";";
     case 0x201c: /* Curly quotation marks */
     case 0x201d:
       return "\"";
@@ -98,6 +105,8 @@ plain_spelling (gunichar character)
     }
   switch (g_unichar_type (character))
     {
+    case G_UNICODE_DECIMAL_NUMBER:
+      return digits[g_unichar_digit_value (character)];
     case G_UNICODE_SPACE_SEPARATOR:
       return " ";
     case G_UNICODE_DASH_PUNCTUATION:
@@ -179,6 +188,14 @@ is_continuation (const char *text, const char *dots)
   return *after == '\n' || *after == '%';
 }
 
+/* Markdown's, as copied from a chat or a web page. */
+static gboolean
+is_code_fence (const char *text, const char *at)
+{
+  return (at == text || at[-1] == '\n') && g_str_has_prefix (at, "```")
+         && ggpu_skip (at, "` abcdefghijklmnopqrstuvwxyz+") == ggpu_find (at, "\n");
+}
+
 /* 0 if no comment starts there. */
 static gsize
 comment_length (const char *text, const char *at)
@@ -190,7 +207,7 @@ comment_length (const char *text, const char *at)
       return end ? (gsize)(end + 2 - at) : G_MAXSIZE;
     }
   if ((*at == '#' && !is_error_value (at)) || (*at == '%' && !is_percentage (text, at))
-      || g_str_has_prefix (at, "//")
+      || g_str_has_prefix (at, "//") || is_code_fence (text, at)
       || (g_str_has_prefix (at, "...") && is_continuation (text, at)))
     return strcspn (at, "\n");
   return 0;
@@ -199,7 +216,7 @@ comment_length (const char *text, const char *at)
 static gboolean
 blank_comments (char *text, GError **error)
 {
-  for (char *at = text; (at = strpbrk (at, "#%/.")); at++)
+  for (char *at = text; (at = strpbrk (at, "#%/.`")); at++)
     {
       gsize length = *at == '.' && at[1] != '.' ? 0 : comment_length (text, at);
 

@@ -87,11 +87,17 @@ starts_like_number (const char *word)
 static gboolean
 is_bad_first_cell (const char *word, const char *end)
 {
-  static const char *const missing[] = { "N/A", "None", "null", "NULL" };
+  static const char *const missing[] = { "N/A", "n/a", "None", "null", "NULL" };
   gboolean suspect = *word == '#' || (end - word <= 8 && g_utf8_strlen (word, end - word) <= 2);
 
   for (gsize i = 0; i < G_N_ELEMENTS (missing); i++)
     suspect |= g_str_has_prefix (word, missing[i]) && word + strlen (missing[i]) == end;
+
+  /* Whatever the first cell holds, the others are a spreadsheet's numbers. */
+  const char *cells = ggpu_find (word, ",;\t\n");
+
+  if (ggpu_find (cells, " \n") == ggpu_find (cells, "\n") && count_numbers (cells) > 1)
+    return TRUE;
   return suspect && !ggpu_is_one_of (end[-1], "=:") && count_numbers (end) > 0;
 }
 

@@ -72,6 +72,8 @@ const Form forms_related[] = {
   READ ("doubled-cr", "2,-0.75,0\r\r\n0.25,6,-3\r\r\n", K),
   READ ("line-separator", "2 -0.75 0\u20280.25 6 -3", K),
   READ ("utf-16-be", "\376\377\0001\0 \x22\x12\0002", "1 -2"),
+  READ ("other-digits", "\uff12\uff0c\uff0d\uff10\uff0e\uff15\n\u0663,\u0660\u066b\u0665", "2 -0.5; 3 0.5"),
+  READ ("code-fence", "```text\n2 -0.75 0\n0.25 6 -3\n```\n", K),
   READ ("windows-1252", "Sch\344rfe\n2\240\2260.75 0\n0.25 6 -3", K),
 
   READ ("comments", "// a\n2 -0.75 0 # b, 1\n% c 2\n/* 3\n4 */0.25 /* 5 */ 6 -3 %d", K),
@@ -170,6 +172,7 @@ const Form forms_refused[] = {
   REFUSE ("typo-first", "l 2 1\n2 4 2\n1 2 1", "line 1: \"l\" is not a number"),
   REFUSE ("typo-first-digit", "1o 2\n3 4", "line 1: \"1o\" is not a number"),
   REFUSE ("missing-first", "None,2\n3,4", "line 1: \"None\" is not a number"),
+  REFUSE ("word-in-first-cell", "about 1;2;3\n4;5;6", "line 1: \"about\" is not a number"),
   REFUSE ("quoted-word", "1,\"two\"", "\"two\" is not a number"),
   REFUSE ("control-characters", "1 \033[2J", "\"?\" is not a number"),
   REFUSE ("footer", "1 2\n3 4\nsum 10", "line 3: \"sum\" is not a number"),
