@@ -18,6 +18,7 @@ pixel_tests = []
 
 subdir('support')
 subdir('reference')
+subdir('fft')
 subdir('text')
 subdir('bench')
 

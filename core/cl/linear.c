@@ -136,6 +136,10 @@ ggpu_cl_dense (const GgpuPass *pass)
   /* In multiplications for each result. A tile skips a zero's products but not its read. */
   double tiles_cost = 0.6 * taps + 0.4 * (double)ggpu_matrix_size (weights);
   double taps_cost = LISTED_TAP_COST * taps;
+
+  if (ggpu_cl_try_fft (pass, MIN (tiles_cost, taps_cost)))
+    return;
+
   GgpuProgram *program = ggpu_window_program (pass, "dense.cl");
   GgpuTile tile = ggpu_dense_tile (pass);
 

@@ -4,6 +4,8 @@ core_sources += files(
   'context.c',
   'device.c',
   'extreme.c',
+  'fft-transform.c',
+  'fft.c',
   'launch.c',
   'linear.c',
   'lines.c',

@@ -53,3 +53,6 @@ void ggpu_cl_separable (const GgpuPass *pass);
 void ggpu_cl_dense (const GgpuPass *pass);
 void ggpu_cl_extreme (const GgpuPass *pass);
 void ggpu_cl_percentile (const GgpuPass *pass);
+
+/* Runs a dense step by FFT, if that beats so many multiplications for each result. */
+gboolean ggpu_cl_try_fft (const GgpuPass *pass, double multiplications);

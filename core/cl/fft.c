@@ -1,0 +1,253 @@
+/* Dense correlation by FFT: pixels into lines, some blocks at a time, and back. */
+#include "cl/fft-transform.h"
+#include "cl/steps.h"
+#include "tune.h"
+
+#include <math.h>
+
+enum
+{
+  PACK_SPAN = 2048, /* The places of a line that one group fills. */
+  LEAST_ROOM = 2 << 20,
+  MOST_ROOM = 256 << 20,
+};
+
+/* Costs are in the direct method's multiplications. */
+#define TRIP_COST 80.0   /* One number read and written. */
+#define ROUND_COST 1.5e7 /* The launches for some blocks, for each compute unit kept idle. */
+#define LEAST_DIRECT_PIXELS 1500.0 /* With fewer for each compute unit, some have no work. */
+
+typedef struct
+{
+  GgpuFftDemand demand;
+  const GgpuPass *pass;
+} Demand;
+
+typedef struct
+{
+  const GgpuPass *pass;
+  GgpuProgram *program;
+  GgpuFftBlocks blocks;
+  GgpuFftTransform transform;
+  GgpuFftLines lines;
+  GgpuMemory *flag;
+  GgpuMemory *spoilt;
+  int first; /* The blocks of this round. */
+  int count;
+} Job;
+
+static gsize
+pass_real_size (const GgpuPass *pass)
+{
+  return pass->as_double ? sizeof (double) : sizeof (float);
+}
+
+/* The bytes that lines should keep to. It follows the input's size, so that a smaller piece needs
+ * less memory. */
+static double
+pass_room (const GgpuPass *pass)
+{
+  double most = MIN ((double)ggpu_tune ("FFT_ROOM", MOST_ROOM >> 20) * (1 << 20),
+                     ggpu_device_largest_buffer (pass->batch->device) / 2);
+
+  return CLAMP (2.0 * pass->src->height * pass->src->width * pass->value_size, LEAST_ROOM, most);
+}
+
+static double
+block_size (const GgpuPass *pass, const GgpuFftBlocks *blocks)
+{
+  return (double)ggpu_fft_length (blocks->bits) * ggpu_fft_count_channels (pass->step)
+         * pass_real_size (pass);
+}
+
+static int
+blocks_count_rounds (const GgpuPass *pass, const GgpuFftBlocks *blocks)
+{
+  return ggpu_divide_up (blocks->count,
+                         MAX ((int)(pass_room (pass) / block_size (pass, blocks)), 1));
+}
+
+static double
+blocks_cost (const GgpuFftDemand *demand, const GgpuFftBlocks *blocks)
+{
+  const GgpuPass *pass = ((const Demand *)demand)->pass;
+  double lines = (double)blocks->count * ggpu_fft_count_channels (pass->step) + 1;
+  int trips = 2 + ggpu_fft_count_trips (blocks->bits, pass->as_double);
+  int rounds = 1 + blocks_count_rounds (pass, blocks);
+  int forced = ggpu_tune ("FFT_BITS", 0);
+
+  if (forced)
+    return blocks->bits == forced ? 0 : 1;
+  return TRIP_COST * trips * lines * ggpu_fft_length (blocks->bits)
+         + ROUND_COST * rounds * pass->batch->device->compute_units;
+}
+
+#define GGPU_ARG_JOB(job)                                                            \
+  GGPU_ARG_PASS ((job)->pass),                                                       \
+      ggpu_arg_int4 ((job)->blocks.width, (job)->blocks.height, (job)->blocks.pitch, \
+                     (job)->blocks.bits),                                            \
+      ggpu_arg_int2 ((job)->blocks.columns, (job)->first)
+
+/* Tells this round from the earlier ones, in the flag. */
+static int
+job_stamp (const Job *job)
+{
+  return job->first + 1;
+}
+
+static void
+job_pack (const Job *job, gboolean counting)
+{
+  GgpuBatch *batch = job->pass->batch;
+  const GgpuHalo *halo = &job->pass->step->halo;
+  int span = ggpu_fft_length (job->blocks.bits) / job->lines.parts;
+  int group = CLAMP (
+      MIN (ggpu_batch_most_group (batch, job->program, "fft_pack"), batch->device->most_items[0]),
+      1, GGPU_FFT_SURVEY_GROUP);
+  GgpuArg args[]
+      = { GGPU_ARG_JOB (job),
+          ggpu_arg_memory (job->lines.values),
+          ggpu_arg_memory (job->lines.extremes),
+          ggpu_arg_memory (job->flag),
+          ggpu_arg_int (job_stamp (job)),
+          ggpu_arg_int4 (halo->left, halo->top, halo->left + halo->right, halo->top + halo->bottom),
+          ggpu_arg_int (span),
+          ggpu_arg_int (counting) };
+
+  ggpu_batch_launch (batch, &(GgpuLaunch){ job->program,
+                                           "fft_pack",
+                                           GGPU_ARGS (args),
+                                           { job->lines.parts * group, job->count },
+                                           { group, 1 },
+                                           .fixed_group = TRUE,
+                                           .cost = 300.0 * span / group });
+}
+
+static void
+job_unpack (const Job *job, const GgpuMemory *spoilt)
+{
+  const GgpuPass *pass = job->pass;
+  GgpuArg args[] = { GGPU_ARG_JOB (job), ggpu_arg_memory (job->lines.values),
+                     ggpu_arg_memory (job->lines.ranges), ggpu_arg_memory (spoilt),
+                     ggpu_arg_real (pass->as_double ? GGPU_FFT_DOUBLE_NOISE : GGPU_FFT_FLOAT_NOISE,
+                                    pass->as_double) };
+
+  ggpu_batch_launch (pass->batch,
+                     &(GgpuLaunch){ job->program,
+                                    "fft_unpack",
+                                    GGPU_ARGS (args),
+                                    { job->blocks.width * job->blocks.height, job->count },
+                                    { 256, 1 },
+                                    .cost = 300 });
+}
+
+/* Whether the lines just packed stand for anything that is not finite. */
+static gboolean
+job_met_nan (const Job *job)
+{
+  cl_int flag = 0;
+
+  if (job->flag)
+    ggpu_batch_read (job->pass->batch, job->flag, &flag, sizeof flag);
+  return flag == job_stamp (job);
+}
+
+static void
+job_run_round (Job *job)
+{
+  job->lines.count = job->count * ggpu_fft_count_channels (job->pass->step);
+  job_pack (job, FALSE);
+
+  gboolean has_nan = job_met_nan (job);
+
+  if (has_nan)
+    {
+      for (int band = 0; band < ggpu_fft_count_bands (job->pass->step->weights); band++)
+        {
+          job_pack (job, TRUE);
+          ggpu_fft_transform_correlate (&job->transform, &job->lines, band);
+          ggpu_fft_transform_spoil (&job->transform, &job->lines, job->spoilt);
+        }
+      job_pack (job, FALSE);
+    }
+  ggpu_fft_transform_correlate (&job->transform, &job->lines, GGPU_FFT_WEIGHTS);
+  job_unpack (job, has_nan ? job->spoilt : NULL);
+}
+
+static GgpuProgram *
+pixels_program (const GgpuPass *pass)
+{
+  g_autofree char *common = ggpu_fft_definitions (pass->as_double);
+  g_autofree char *definitions
+      = g_strdup_printf ("%s#define FIRST_CHANNEL %d\n#define LINES %d\n", common,
+                         ggpu_fft_first_channel (pass->step), ggpu_fft_count_channels (pass->step));
+
+  return ggpu_pass_program (pass, "fft-pixels.cl", definitions);
+}
+
+static void
+job_alloc (Job *job, int n_blocks)
+{
+  GgpuBatch *batch = job->pass->batch;
+  int length = ggpu_fft_length (job->blocks.bits);
+  guint64 n_lines = (guint64)n_blocks * ggpu_fft_count_channels (job->pass->step);
+  guint64 column = n_lines * pass_real_size (job->pass);
+
+  job->lines.parts = ggpu_divide_up (length, ggpu_tune ("FFT_SPAN", PACK_SPAN));
+  job->lines.values = ggpu_batch_alloc (batch, column * length);
+  job->lines.extremes = ggpu_batch_alloc (batch, column * job->lines.parts * 2);
+  job->lines.ranges = ggpu_batch_alloc (batch, column * GGPU_FFT_RANGE_REALS);
+  if (!ggpu_type_is_integer (job->pass->step->from.type))
+    {
+      job->flag = ggpu_batch_upload (batch, &(cl_int){ 0 }, sizeof (cl_int));
+      job->spoilt = ggpu_batch_alloc (batch, n_lines * length);
+    }
+}
+
+static void
+job_release (Job *job)
+{
+  GgpuMemory *all[]
+      = { job->lines.values, job->lines.extremes, job->lines.ranges, job->flag, job->spoilt };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (all); i++)
+    ggpu_batch_release (job->pass->batch, all[i]);
+  ggpu_fft_transform_release (&job->transform);
+}
+
+static void
+pass_run (const GgpuPass *pass, const GgpuFftBlocks *blocks)
+{
+  int together = ggpu_divide_up (blocks->count, blocks_count_rounds (pass, blocks));
+  Job job = { .pass = pass, .program = pixels_program (pass), .blocks = *blocks };
+
+  ggpu_batch_note (pass->batch, "fft");
+  job.transform = ggpu_fft_transform_new (pass->batch, pass->step, blocks);
+  job_alloc (&job, together);
+  for (; job.first < blocks->count; job.first += together)
+    {
+      job.count = MIN (together, blocks->count - job.first);
+      job_run_round (&job);
+    }
+  job_release (&job);
+}
+
+gboolean
+ggpu_cl_try_fft (const GgpuPass *pass, double multiplications)
+{
+  const GgpuClImage *dst = pass->dst;
+  Demand demand = { { pass->step, dst->width, dst->height, 8, 1, blocks_cost }, pass };
+  double pixels = MAX ((double)dst->width * dst->height,
+                       LEAST_DIRECT_PIXELS * pass->batch->device->compute_units);
+  double lanes = (double)pass->value_size / pass_real_size (pass);
+
+  if (multiplications < 3 * TRIP_COST || ggpu_tune ("FFT_OFF", 0))
+    return FALSE;
+
+  GgpuFftBlocks blocks = ggpu_fft_blocks_choose (&demand.demand);
+
+  if (blocks.cost >= multiplications * pixels * lanes)
+    return FALSE;
+  pass_run (pass, &blocks);
+  return TRUE;
+}

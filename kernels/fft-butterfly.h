@@ -1,0 +1,94 @@
+/* Some levels of the tree of core/plan/fft.h, on RADIX complex numbers that one item holds. The
+ * including file defines RADIX_BITS. */
+
+#include "fft.h"
+
+#define RADIX (1 << RADIX_BITS)
+
+/* The roots of the nodes 0, 2, 4 and so on. An odd node's root is i times its neighbour's. */
+__constant real SMALL_ROOTS[8][2] = {
+  { LITERAL (1.0), LITERAL (0.0) },
+  { LITERAL (0.70710678118654752), LITERAL (0.70710678118654752) },
+  { LITERAL (0.92387953251128676), LITERAL (0.38268343236508977) },
+  { LITERAL (0.38268343236508977), LITERAL (0.92387953251128676) },
+  { LITERAL (0.98078528040323045), LITERAL (0.19509032201612827) },
+  { LITERAL (0.55557023301960222), LITERAL (0.83146961230254524) },
+  { LITERAL (0.83146961230254524), LITERAL (0.55557023301960222) },
+  { LITERAL (0.19509032201612827), LITERAL (0.98078528040323045) },
+};
+
+INLINE real2
+complex_multiply (real2 a, real2 b)
+{
+  return (real2)(a.x * b.x - a.y * b.y, a.x * b.y + a.y * b.x);
+}
+
+INLINE real2
+complex_conjugate (real2 a)
+{
+  return (real2)(a.x, -a.y);
+}
+
+/* `roots` has those of the nodes below ROOTS, and then those of the multiples of ROOTS. */
+INLINE real2
+root_read (__global const real2 *roots, uint node)
+{
+  return complex_multiply (roots[node % ROOTS], roots[ROOTS + node / ROOTS]);
+}
+
+/* The root of a node that lies `offset` after the one with the root `first`. */
+INLINE real2
+root_after (real2 first, int offset)
+{
+  real2 turn = (real2)(SMALL_ROOTS[offset / 2][0], SMALL_ROOTS[offset / 2][1]);
+  real2 even = offset < 2 ? first : complex_multiply (first, turn);
+
+  return offset % 2 ? (real2)(-even.y, even.x) : even;
+}
+
+/* `x` samples `node` evenly. Splits it, `levels` deep. */
+INLINE void
+levels_split (real2 *x, __global const real2 *roots, uint node, int levels)
+{
+  UNROLL
+  for (int level = 0; level < RADIX_BITS; level++)
+    if (level < levels)
+      {
+        const int span = RADIX / 2 >> level;
+        real2 first = root_read (roots, node << level);
+
+        UNROLL
+        for (int pair = 0; pair < RADIX / 2; pair++)
+          {
+            const int i = pair / span * span + pair;
+            real2 turned = complex_multiply (x[i + span], root_after (first, pair / span));
+
+            x[i + span] = x[i] - turned;
+            x[i] += turned;
+          }
+      }
+}
+
+/* Undoes levels_split(), but for a factor of 2 on each level. */
+INLINE void
+levels_join (real2 *x, __global const real2 *roots, uint node, int levels)
+{
+  UNROLL
+  for (int level = RADIX_BITS - 1; level >= 0; level--)
+    if (level < levels)
+      {
+        const int span = RADIX / 2 >> level;
+        real2 first = root_read (roots, node << level);
+
+        UNROLL
+        for (int pair = 0; pair < RADIX / 2; pair++)
+          {
+            const int i = pair / span * span + pair;
+            real2 rest = x[i] - x[i + span];
+
+            x[i] += x[i + span];
+            x[i + span]
+                = complex_multiply (rest, complex_conjugate (root_after (first, pair / span)));
+          }
+      }
+}

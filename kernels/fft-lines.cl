@@ -1,0 +1,125 @@
+/* The FFT's work on whole lines, whatever pixels they came from. A line is 1 << `bits` real parts
+ * and then as many imaginary ones; the second dimension counts lines. */
+
+#define RADIX_BITS OUTER_BITS
+
+#include "fft-butterfly.h"
+
+/* Lays out the weights, or with `band` >= 0 a 1 for each tap in that band. */
+__kernel void
+fft_spread (__global real *line, __global const real *weights, int2 size, int pitch, int band)
+{
+  const int place = get_global_id (0);
+  const int x = place % pitch;
+  const int y = place / pitch;
+  const int cell = y * size.x + x;
+  const real weight = x < size.x && y < size.y ? weights[cell] : 0;
+
+  line[place] = band < 0 ? weight : weight != 0 && cell / BAND_CELLS == band;
+}
+
+/* Makes a line's range from the lowest and the highest number in each of its `parts`. `sums` are
+ * those of the kernel's positive and negative weights. One group takes a line. */
+__kernel void
+fft_range (__global Range *ranges, __global const real2 *extremes, int parts, real2 sums)
+{
+  __local real2 shares[SURVEY_GROUP];
+  const int line = get_global_id (1);
+  real2 all = NO_EXTREMES;
+
+  for (int i = get_local_id (0); i < parts; i += get_local_size (0))
+    all = extremes_join (all, extremes[line * parts + i]);
+  shares[get_local_id (0)] = all;
+  barrier (CLK_LOCAL_MEM_FENCE);
+  if (get_global_id (0) != 0)
+    return;
+  for (int i = 1; i < get_local_size (0); i++)
+    all = extremes_join (all, shares[i]);
+
+  const real largest = fmax (-all.x, all.y);
+  int exponent = largest > 0 ? clamp (ilogb (largest), 2 - REAL_MAX_EXP, REAL_MAX_EXP - 2) : 0;
+
+  exponent = abs (exponent) < SAFE_EXP ? 0 : exponent;
+
+  const real scale = ldexp ((real)1, -exponent);
+
+  all *= scale;
+  ranges[line] = (Range){
+    .scale = all.x == all.y ? 0 : scale,
+    .low = sums.x * all.x - sums.y * all.y,
+    .high = sums.x * all.y - sums.y * all.x,
+    .largest = largest * scale,
+    .unscale = ldexp ((real)1, exponent),
+  };
+}
+
+__kernel void
+fft_scale (__global real *lines, __global const Range *ranges, int bits)
+{
+  const real scale = ranges[get_global_id (1)].scale;
+  __global real *line = lines + (get_global_id (1) << (bits + 1));
+
+  if (scale != 0 && scale != 1)
+    for (int i = get_global_id (0); i < 2 << bits; i += get_global_size (0))
+      line[i] *= scale;
+}
+
+/* The lines hold how many numbers under the taps of one band are not finite. Sets `spoilt` where
+ * there are any, and for the first band clears it elsewhere. */
+__kernel void
+fft_spoil (__global uchar *spoilt, __global const real *lines, __global const Range *ranges,
+           int bits, int band)
+{
+  const size_t place = (get_global_id (1) << (bits + 1)) + get_global_id (0);
+  const bool any = range_finish (ranges + get_global_id (1), lines[place], 0) > LITERAL (0.5);
+
+  if (any || band == 0)
+    spoilt[place] = any;
+}
+
+/* Splits or joins `levels` levels, from the one at `depth` below the top node. */
+INLINE void
+outer_pass (__global real *lines, __global const Range *ranges, __global const real2 *roots,
+            int bits, int depth, int levels, bool join)
+{
+  const uint item = get_global_id (0);
+  const uint line = get_global_id (1);
+  const int stride_bits = bits - depth - RADIX_BITS;
+
+  if (ranges && ranges[line].scale == 0)
+    return;
+
+  const uint node = item >> stride_bits;
+  __global real *re = lines + ((size_t)line << (bits + 1)) + (node << (bits - depth))
+                      + (item & ((1 << stride_bits) - 1));
+  __global real *im = re + (1 << bits);
+  real2 x[RADIX];
+
+  UNROLL
+  for (int i = 0; i < RADIX; i++)
+    x[i] = (real2)(re[i << stride_bits], im[i << stride_bits]);
+  if (join)
+    levels_join (x, roots, (TOP_NODE << depth) + node, levels);
+  else
+    levels_split (x, roots, (TOP_NODE << depth) + node, levels);
+  UNROLL
+  for (int i = 0; i < RADIX; i++)
+    {
+      re[i << stride_bits] = x[i].x;
+      im[i << stride_bits] = x[i].y;
+    }
+}
+
+__kernel void
+fft_split (__global real *lines, __global const Range *ranges, __global const real2 *roots,
+           int bits, int depth, int levels)
+{
+  outer_pass (lines, ranges, roots, bits, depth, levels, false);
+}
+
+__kernel void
+fft_join (__global real *lines, __global const Range *ranges, __global const real2 *roots, int bits,
+          int depth, int levels)
+{
+  outer_pass (lines, ranges, roots, bits, depth, levels, true);
+}

@@ -1,0 +1,4 @@
+pixel_tests += {
+  'name': 'fft',
+  'program': executable('fft', 'fft.c', dependencies: support_dep),
+}
