@@ -9,7 +9,7 @@ test_env = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
 }
-test_depends = [get_variable('gegl_gpu_module', [])]
+test_depends = [gegl_gpu_module]
 
 # A folder adds { 'name': …, 'program': executable(…) } to have a GTest program run once on each
 # back end. Optional keys: 'args', 'env', 'suite', 'opencl_suite' (such as 'oclgrind'), and
@@ -21,6 +21,8 @@ subdir('reference')
 subdir('fft')
 subdir('text')
 subdir('bench')
+subdir('cases')
+subdir('filters')
 
 foreach entry : pixel_tests
   foreach device : ['native', 'opencl']

@@ -45,9 +45,12 @@ void
 ref_border_pixel (const Babl *format, RefSettings settings, double *stored)
 {
   GeglColor *color = gegl_color_new (ref_text (settings, "border-color", "transparent"));
-  double bytes[REF_MAX_CHANNELS];
+  _Alignas(16) float rgba[4];
+  _Alignas(16) double bytes[REF_MAX_CHANNELS];
 
-  gegl_color_get_pixel (color, format, bytes);
+  /* Not in one step: between spaces babl needs an alignment that a GeglColor lacks. */
+  gegl_color_get_pixel (color, babl_format ("RGBA float"), rgba);
+  babl_process (babl_fish (babl_format ("RGBA float"), format), rgba, bytes, 1);
   ggpu_test_decode (format, bytes, stored, babl_format_get_n_components (format));
   g_object_unref (color);
 }

@@ -39,7 +39,8 @@ icc_add_fixed (GByteArray *icc, const double *numbers, int n)
 static void
 icc_add_curve (GByteArray *icc, gboolean table, int channel)
 {
-  static const double rec709[] = { 1 / 0.45, 1 / 1.099, 0.099 / 1.099, 1 / 4.5, 0.08125 };
+  static const double rec709[]
+      = { 1 / 0.45, 1 / 1.0992968, 0.0992968 / 1.0992968, 1 / 4.5, 0.0812429 };
   static const int entries = 18;
 
   icc_add_name (icc, table ? "curv" : "para");

@@ -126,17 +126,29 @@ ggpu_test_node_format (GeglNode *node)
   return gegl_operation_get_format (gegl_node_get_gegl_operation (node), "output");
 }
 
-GgpuTestImage *
-ggpu_test_render (GeglNode *node, const GeglRectangle *rect)
+static GgpuTestImage *
+node_blit (GeglNode *node, const GeglRectangle *rect, GeglBlitFlags flags)
 {
   GeglRectangle extent = rect ? *rect : gegl_node_get_bounding_box (node);
   const Babl *format = ggpu_test_node_format (node);
   GgpuTestImage *image = ggpu_test_image_new (format, &extent);
   g_autofree void *stored = g_new0 (double, ggpu_test_image_size (image) + 1);
 
-  gegl_node_blit (node, 1.0, &extent, format, stored, GEGL_AUTO_ROWSTRIDE, GEGL_BLIT_DEFAULT);
+  gegl_node_blit (node, 1.0, &extent, format, stored, GEGL_AUTO_ROWSTRIDE, flags);
   ggpu_test_decode (format, stored, image->values, ggpu_test_image_size (image));
   return image;
+}
+
+GgpuTestImage *
+ggpu_test_render (GeglNode *node, const GeglRectangle *rect)
+{
+  return node_blit (node, rect, GEGL_BLIT_DEFAULT);
+}
+
+GgpuTestImage *
+ggpu_test_render_cached (GeglNode *node)
+{
+  return node_blit (node, NULL, GEGL_BLIT_CACHE);
 }
 
 GgpuTestImage *

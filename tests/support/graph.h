@@ -21,6 +21,9 @@ const Babl *ggpu_test_node_format (GeglNode *node);
 /* One blit in the node's own format. A NULL `rect` is its bounding box. */
 GgpuTestImage *ggpu_test_render (GeglNode *node, const GeglRectangle *rect);
 
+/* The bounding box through the node's cache, as a host's preview gets it. */
+GgpuTestImage *ggpu_test_render_cached (GeglNode *node);
+
 /* The bounding box in a blit for each piece. */
 GgpuTestImage *ggpu_test_render_in_pieces (GeglNode *node, int width, int height);
 

@@ -67,14 +67,21 @@ ggpu_test_image_new_from_buffer (GeglBuffer *buffer, const GeglRectangle *rect, 
   return image;
 }
 
-GeglBuffer *
-ggpu_test_image_to_buffer (const GgpuTestImage *image)
+void
+ggpu_test_image_write (const GgpuTestImage *image, GeglBuffer *buffer)
 {
-  GeglBuffer *buffer = gegl_buffer_new (&image->extent, image->format);
   g_autofree void *stored = g_malloc (image_bytes (image) + 1);
 
   ggpu_test_encode (image->format, image->values, stored, ggpu_test_image_size (image));
   gegl_buffer_set (buffer, &image->extent, 0, image->format, stored, GEGL_AUTO_ROWSTRIDE);
+}
+
+GeglBuffer *
+ggpu_test_image_to_buffer (const GgpuTestImage *image)
+{
+  GeglBuffer *buffer = gegl_buffer_new (&image->extent, image->format);
+
+  ggpu_test_image_write (image, buffer);
   return buffer;
 }
 

@@ -22,7 +22,7 @@ typedef enum
   GGPU_TEST_WIDE = 1 << 2,     /* Colour from -1 to 3. */
   GGPU_TEST_NAN = 1 << 3,      /* A few specks and one patch; also the colour of some holes. */
   GGPU_TEST_INFINITY = 1 << 4, /* A few specks of each sign. */
-  GGPU_TEST_SPIKES = 1 << 5,   /* A few specks of 1e20, or of 6e4 in half. */
+  GGPU_TEST_SPIKES = 1 << 5,   /* A few specks of 1e12, or of 6e4 in half. */
   GGPU_TEST_HUGE = 1 << 6,     /* Colour times 1e100 in double, and times 1e12 in float. */
   GGPU_TEST_FLAT = 1 << 7,     /* One random pixel everywhere. */
   GGPU_TEST_SLOPES = 1 << 8,   /* Waves and edges under faint noise: wide windows differ too. */
@@ -41,6 +41,7 @@ GgpuTestImage *ggpu_test_image_new_from_buffer (GeglBuffer *buffer, const GeglRe
                                                 const Babl *format);
 void ggpu_test_image_free (GgpuTestImage *image);
 
+void ggpu_test_image_write (const GgpuTestImage *image, GeglBuffer *buffer);
 GeglBuffer *ggpu_test_image_to_buffer (const GgpuTestImage *image);
 
 /* Copies the pixels that the two have in common. */

@@ -85,7 +85,7 @@ log_printerr (const char *text)
     return;
 
   g_mutex_lock (&mutex);
-  if (g_strcmp0 (last_device, request->device) != 0)
+  if (g_strcmp0 (last_device, request->device) != 0 && !g_str_equal (request->algorithm, "copy"))
     {
       g_free (last_device);
       last_device = g_strdup (request->device);
@@ -136,7 +136,8 @@ ggpu_test_take_checked_requests (void)
     {
       const GgpuTestRequest *request = taken->pdata[i];
 
-      if (!g_str_equal (request->backend, ggpu_test_backend ()))
+      if (!g_str_equal (request->backend, ggpu_test_backend ())
+          && !g_str_equal (request->algorithm, "copy"))
         g_error ("expected the back end %s: %s", ggpu_test_backend (), request->line);
     }
   return taken;

@@ -29,7 +29,8 @@ GPtrArray *ggpu_test_take_requests (void);
 /* "opencl" where GEGL_GPU_DEVICE asks for an OpenCL device, and otherwise "native". */
 const char *ggpu_test_backend (void);
 
-/* The same, but fails unless there is a request and all ran on ggpu_test_backend(). */
+/* The same, but fails unless there is a request and all ran on ggpu_test_backend(). A mere copy
+ * needs no device. */
 GPtrArray *ggpu_test_take_checked_requests (void);
 
 /* Between these two the product's warnings are collected, and don't end the test. */

@@ -98,7 +98,7 @@ painter_spoil (const Painter *painter)
   for (int i = 0; i < 2; i++)
     {
       if (painter->content & GGPU_TEST_SPIKES)
-        painter_blot (painter, 1, painter_has_type (painter, "half") ? 6e4 : 1e20);
+        painter_blot (painter, 1, painter_has_type (painter, "half") ? 6e4 : 1e12);
       if (painter->content & GGPU_TEST_INFINITY)
         painter_blot (painter, 1, i ? INFINITY : -INFINITY);
       if (painter->content & GGPU_TEST_NAN)

@@ -1,5 +1,9 @@
 #include "support/support.h"
 
+#include <glib/gstdio.h>
+
+static char *scratch;
+
 void
 ggpu_test_init (int *argc, char ***argv)
 {
@@ -11,12 +15,51 @@ ggpu_test_init (int *argc, char ***argv)
   gegl_init (NULL, NULL);
 }
 
+void
+ggpu_test_add_array (const char *prefix, gconstpointer rows, gsize n_rows, gsize row_size,
+                     GTestDataFunc function)
+{
+  for (gsize i = 0; i < n_rows; i++)
+    {
+      gconstpointer row = (const char *)rows + i * row_size;
+      g_autofree char *path = g_strconcat (prefix, "/", *(const char *const *)row, NULL);
+
+      g_test_add_data_func (path, row, function);
+    }
+}
+
+char *
+ggpu_test_scratch_path (const char *name)
+{
+  if (!scratch)
+    scratch = g_dir_make_tmp ("gegl-gpu-test-XXXXXX", NULL);
+  g_assert_nonnull (scratch);
+  return g_build_filename (scratch, name, NULL);
+}
+
+static void
+tree_remove (const char *path)
+{
+  g_autoptr (GDir) folder
+      = g_file_test (path, G_FILE_TEST_IS_SYMLINK) ? NULL : g_dir_open (path, 0, NULL);
+
+  for (const char *name; folder && (name = g_dir_read_name (folder));)
+    {
+      g_autofree char *child = g_build_filename (path, name, NULL);
+
+      tree_remove (child);
+    }
+  g_remove (path);
+}
+
 int
 ggpu_test_main (void)
 {
   int status = g_test_run ();
 
   gegl_exit ();
+  if (scratch)
+    tree_remove (scratch);
   return status;
 }
 

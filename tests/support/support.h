@@ -9,8 +9,24 @@
 /* Starts GTest, GEGL and the log. From here on an unexpected warning ends the test. */
 void ggpu_test_init (int *argc, char ***argv);
 
+/* The commonest kind of row. */
+typedef struct
+{
+  const char *name;
+  const char *filter;
+} GgpuTestFilter;
+
+/* Adds a test for each element of an array of structs that start with a `name`. */
+#define ggpu_test_add_rows(prefix, rows, function) \
+  ggpu_test_add_array (prefix, rows, G_N_ELEMENTS (rows), sizeof *(rows), function)
+void ggpu_test_add_array (const char *prefix, gconstpointer rows, gsize n_rows, gsize row_size,
+                          GTestDataFunc function);
+
 /* Runs the tests and shuts GEGL down. Returns the exit status. */
 int ggpu_test_main (void);
+
+/* A path in a folder of this process's own, which goes when the tests end. */
+char *ggpu_test_scratch_path (const char *name);
 
 /* Whether GEGL_GPU_TEST_SMALL asks for the few tiny cases that an OpenCL simulator can bear. */
 gboolean ggpu_test_is_small (void);

@@ -1,0 +1,262 @@
+/* Runs the case table.
+ *
+ *   -m thorough                 every look on OpenCL too, as on the C path
+ *   GEGL_GPU_TEST_SHARD=I/N     the Ith of N parts, which share no compiled program
+ *   GEGL_GPU_TEST_SEED=NUMBER   other looks, scenes and pixels
+ *   GEGL_GPU_TEST_SMALL=1       each kernel once, on a tiny picture */
+#include "cases/cases.h"
+
+#include <string.h>
+
+/* A row's share of time, in values that the reference reads, and what else a pixel costs. */
+static const double row_budget = 2e7;
+static const double pixel_overhead = 150;
+
+static GArray *looks;
+static guint32 seed;
+static guint shard = 1;
+static guint n_shards = 1;
+
+typedef struct
+{
+  const Case *row;
+  char *filter; /* The row's, with its kernels written out. */
+  GRand *rand;
+  int n_scenes;
+  int n_faults;
+} Run;
+
+/* The look's and the scene's settings, then the row's. */
+static char *
+filter_compose (const char *filter, const Look *look, const Scene *scene)
+{
+  int length = (int)strcspn (filter, " ");
+  g_autofree char *operation = g_strdup_printf ("ocl:%.*s", length, filter);
+  g_auto (GStrv) words = g_strsplit (look->settings, " ", -1);
+  GString *text = g_string_new_len (filter, length);
+
+  for (char **word = words; *word; word++)
+    if (!g_str_has_prefix (*word, "light=") || gegl_operation_find_property (operation, "light"))
+      g_string_append_printf (text, " %s", *word);
+  g_string_append_printf (text, " %s%s", scene->settings, filter + length);
+  return g_string_free (text, FALSE);
+}
+
+static GeglBuffer *
+source_new (const Babl *format, const Scene *scene)
+{
+  const Babl *working = ref_working_format (format);
+  gboolean is_foreign = working != format && !babl_format_is_palette (format);
+  g_autoptr (GgpuTestImage) image = ggpu_test_image_new_seeded (
+      is_foreign ? working : format, &scene->extent,
+      is_foreign ? scene->content & GGPU_TEST_HOLES : scene->content, scene->seed);
+  g_autoptr (GeglBuffer) buffer = ggpu_test_image_to_buffer (image);
+  GeglBuffer *source = gegl_buffer_new (&scene->extent, format);
+
+  gegl_buffer_copy (buffer, NULL, GEGL_ABYSS_NONE, source, NULL);
+  return source;
+}
+
+static GgpuTestImage *
+source_filter (GeglBuffer *source, const char *filter, const Scene *scene)
+{
+  g_autoptr (GeglNode) graph = gegl_node_new ();
+  GeglNode *node = ggpu_test_add_chain (graph, ggpu_test_add_buffer (graph, source), filter);
+  GeglRectangle box = gegl_node_get_bounding_box (node);
+
+  g_assert_true (gegl_rectangle_equal (&box, &scene->extent));
+
+  /* With a cache the first piece might make the whole. */
+  g_object_set (node, "cache-policy", GEGL_CACHE_POLICY_NEVER, NULL);
+  return ggpu_test_render_in_pieces (node, scene->piece_width, scene->piece_height);
+}
+
+static RefLeeway
+leeway_for (const Case *row, const GPtrArray *requests)
+{
+  for (guint i = 0; i < requests->len; i++)
+    if (strstr (((GgpuTestRequest *)requests->pdata[i])->algorithm, "fft"))
+      return REF_LEEWAY_NAN_FOR_INFINITY | REF_LEEWAY_BLOCK_MAGNITUDE;
+  return row->leeway;
+}
+
+/* A plan may convert before and after its filter, or be that alone, whatever the row. */
+static char *
+algorithm_judge (const Case *row, const char *algorithm)
+{
+  const char *expected = g_str_equal (ggpu_test_backend (), "native") ? row->native : row->opencl;
+  g_auto (GStrv) choices = g_strsplit (expected ? expected : "*", "|", -1);
+  g_auto (GStrv) steps = g_strsplit (algorithm, "+", -1);
+
+  for (char **step = steps; *step; step++)
+    for (char **choice = choices; *choice; choice++)
+      if (g_pattern_match_simple (*choice, *step))
+        return NULL;
+  return g_strdup_printf ("the algorithm is not %s", expected);
+}
+
+static void
+run_try (Run *run, const Look *look, const Scene *scene)
+{
+  const Babl *format = ggpu_test_format (run->row->format ? run->row->format : look->format);
+  g_autofree char *filter = filter_compose (run->filter, look, scene);
+  g_autoptr (GeglBuffer) source = source_new (format, scene);
+  g_autoptr (GgpuTestImage) input
+      = ggpu_test_image_new_from_buffer (source, NULL, ref_working_format (format));
+  g_autoptr (GgpuTestImage) output = source_filter (source, filter, scene);
+  g_autoptr (GPtrArray) requests = ggpu_test_take_checked_requests ();
+  g_autofree RefResult *result = ref_filter (input, filter, leeway_for (run->row, requests));
+  g_autofree char *fault = ref_result_judge (result, output);
+  const GgpuTestRequest *first = requests->pdata[0];
+  gboolean is_idle = strstr (look->settings, "alpha=only") && !babl_format_has_alpha (format);
+
+  if (!fault && scene->has_own_size && requests->len == 1 && !is_idle)
+    fault = algorithm_judge (run->row, first->algorithm);
+  if (fault && run->n_faults++ < 5)
+    {
+      g_autofree char *brief = filter_compose (run->row->filter, look, scene);
+
+      g_test_message ("%s: %s", brief, fault);
+      g_test_message ("  on %s, %dx%d at %d,%d, content 0x%x, seed %u, in pieces of %dx%d, by %s",
+                      run->row->format ? run->row->format : look->format, scene->extent.width,
+                      scene->extent.height, scene->extent.x, scene->extent.y, scene->content,
+                      scene->seed, scene->piece_width, scene->piece_height, first->algorithm);
+    }
+}
+
+/* Scenes are drawn for the looks of other shards too, so that sharding changes none. */
+static void
+run_look (Run *run, guint index, int n_scenes)
+{
+  const Look *look = &g_array_index (looks, Look, index);
+
+  for (int i = 0; i < n_scenes; i++)
+    {
+      Scene scene = scene_new (run->row, look, run->n_scenes++, run->rand);
+
+      if (index % n_shards == shard - 1)
+        run_try (run, look, &scene);
+    }
+}
+
+/* One scene in each look: the commonest for certain, then others that the budget allows. */
+static void
+run_wide (Run *run, int n_trials)
+{
+  const int n_commonest = 6;
+
+  for (int i = 0; i < n_trials; i++)
+    if (i < n_commonest)
+      run_look (run, i, i < n_trials / 8 ? 3 : 1);
+    else
+      run_look (run,
+                g_rand_int_range (run->rand, n_commonest, i % 3 ? (int)looks->len : n_chosen_looks),
+                1);
+}
+
+/* Rows are kin if they use the same kernels. */
+static gboolean
+rows_are_kin (const Case *a, const Case *b)
+{
+  static const char *const families[] = { "gpu-m*", "gpu-boxblur*" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
+    if (g_pattern_match_simple (families[i], a->filter)
+        != g_pattern_match_simple (families[i], b->filter))
+      return FALSE;
+  return g_strcmp0 (a->opencl, b->opencl) == 0;
+}
+
+/* Numbers the groups of kin in the table's order. */
+static int
+row_group (const Case *row)
+{
+  g_autoptr (GPtrArray) eldest = g_ptr_array_new ();
+  guint group = 0;
+
+  for (const Case *other = cases; other <= row; other++)
+    if (!g_ptr_array_find_with_equal_func (eldest, other, (GEqualFunc)rows_are_kin, &group))
+      {
+        group = eldest->len;
+        g_ptr_array_add (eldest, (gpointer)other);
+      }
+  return (int)group;
+}
+
+/* A compile costs as much as a thousand scenes. So kin share the commonest look and a few more, and
+ * the groups share out the chosen ones. */
+static void
+run_narrow (Run *run, int n_trials)
+{
+  const int n_more = 2;
+  int n_scenes = CLAMP (n_trials / (1 + n_more), 2, 7);
+  guint group = row_group (run->row);
+
+  run_look (run, 0, n_scenes);
+  for (int i = 0; i < n_more; i++)
+    run_look (run, 1 + (seed + 7 * (group * n_more + i)) % (n_chosen_looks - 1), n_scenes);
+}
+
+static void
+run_small (Run *run)
+{
+  Look look = g_array_index (looks, Look, (run->row - cases) % 3);
+  Scene scene = scene_new (run->row, &look, 0, run->rand);
+
+  run_try (run, &look, &scene);
+}
+
+static void
+test_row (gconstpointer data)
+{
+  const Case *row = data;
+  g_autofree char *filter = filter_expand (row->filter);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (g_str_hash (row->name) + seed);
+  Run run = { row, filter, rand, 0, 0 };
+  double cost = (ref_cost (filter) + pixel_overhead) * row->size.width * row->size.height
+                + 100.0 * strlen (filter);
+  int n_trials = (int)CLAMP (row_budget / cost, 5, 80);
+
+  if (ggpu_test_is_small ())
+    run_small (&run);
+  else if (g_test_thorough () || g_str_equal (ggpu_test_backend (), "native"))
+    run_wide (&run, n_trials);
+  else
+    run_narrow (&run, n_trials);
+  if (run.n_faults > 0)
+    g_test_fail ();
+}
+
+static void
+environment_read (void)
+{
+  const char *part = g_getenv ("GEGL_GPU_TEST_SHARD");
+  const char *number = g_getenv ("GEGL_GPU_TEST_SEED");
+
+  if (part && *part)
+    {
+      char *slash;
+
+      shard = (guint)g_ascii_strtoull (part, &slash, 10);
+      n_shards = *slash == '/' ? (guint)g_ascii_strtoull (slash + 1, NULL, 10) : 0;
+      g_assert_true (shard >= 1 && shard <= n_shards);
+    }
+  seed = number ? (guint32)g_ascii_strtoull (number, NULL, 10) : 0;
+}
+
+int
+main (int argc, char **argv)
+{
+  ggpu_test_init (&argc, &argv);
+  environment_read ();
+  looks = looks_new (seed);
+
+  for (int i = 0; i < n_cases; i++)
+    if (cases[i].is_small || !ggpu_test_is_small ())
+      {
+        g_autofree char *path = g_strconcat ("/", cases[i].name, NULL);
+
+        g_test_add_data_func (path, &cases[i], test_row);
+      }
+  return ggpu_test_main ();
+}

@@ -1,0 +1,26 @@
+programs = {}
+foreach name : ['chains', 'hard-cases', 'decimal-comma', 'program', 'properties', 'regions', 'settings',
+                'sliders', 'stock']
+  programs += { name: executable(name, name + '.c', dependencies: reference_dep) }
+endforeach
+
+foreach name : ['hard-cases', 'decimal-comma', 'regions', 'chains', 'settings', 'stock']
+  pixel_tests += { 'name': name, 'program': programs[name] }
+endforeach
+pixel_tests += { 'name': 'gegl program', 'program': programs['program'], 'suite': 'unsanitized' }
+
+test('properties', programs['properties'],
+  args: '--tap',
+  protocol: 'tap',
+  env: test_env,
+  depends: test_depends,
+)
+
+test('sliders', programs['sliders'],
+  args: '--tap',
+  protocol: 'tap',
+  env: test_env + { 'GEGL_GPU_DEVICE': 'opencl' },
+  depends: test_depends,
+  suite: ['opencl', 'unsanitized'],
+  timeout: 600,
+)

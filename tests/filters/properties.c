@@ -1,0 +1,135 @@
+/* Users' files and scripts hold these names, numbers and defaults. Add to this table, but never
+ * change or remove what is in it. */
+#include "support/support.h"
+
+#include <string.h>
+
+#define COMMON                                                       \
+  "border=clamp{0:clamp,1:reflect,2:reflect-101,3:wrap,4:constant} " \
+  "border-color=color(0,0,0,0) "                                     \
+  "alpha=auto{0:auto,1:weighted,2:separate,3:keep,4:only} "          \
+  "precision=input{0:input,1:float} "
+#define LIGHT "light=auto{0:auto,1:linear,2:perceptual,3:stored} "
+#define ANCHOR "anchor-x=int(-1)* anchor-y=int(-1)* "
+#define RESPONSE "scale=double(1)* delta=double(0)* "
+#define WINDOW                                           \
+  "radius=double(2)0..2000 radius-y=double(-1)-*..2000 " \
+  "shape=square{0:square,1:disc,2:diamond,3:custom} "    \
+  "'footprint=string(0 1 0; 1 1 1; 0 1 0)' " ANCHOR
+
+typedef struct
+{
+  const char *name;
+  const char *properties; /* A pattern for each, in the form of property_describe(). */
+} Contract;
+
+static const Contract contracts[] = {
+  { "gpu-min", COMMON WINDOW },
+  { "gpu-max", COMMON WINDOW },
+  { "gpu-morphology",
+    COMMON LIGHT WINDOW "mode=open{0:open,1:close,2:gradient,3:top-hat,4:black-hat}" },
+  { "gpu-median", COMMON "radius=double(2)0..100 radius-y=double(-1)-*..100 "
+                         "shape=square{0:square,1:disc,2:diamond} percentile=double(50)0..100" },
+  { "gpu-boxblur", COMMON LIGHT "radius=int(4)0..2000 radius-y=int(-1)-*..2000" },
+  { "gpu-gaussian", COMMON LIGHT "sigma=double(2)0..500 sigma-y=double(-1)-*..500" },
+  { "gpu-filter2d",
+    COMMON LIGHT ANCHOR RESPONSE "'kernel=string(0 -1 0; -1 5 -1; 0 -1 0)' kernel-file=string() "
+                                 "flip=false normalize=false" },
+  { "gpu-laplacian",
+    COMMON LIGHT RESPONSE "ksize=int(1)1..31 sigma=double(0)0..500 absolute=false" },
+  { "gpu-sobel", COMMON LIGHT RESPONSE "direction=magnitude{0:magnitude,1:x,2:y} ksize=int(3)1..31 "
+                                       "scharr=false absolute=false" },
+};
+
+static void
+enum_describe (GString *text, GEnumClass *values, int value)
+{
+  g_string_append (text, g_enum_get_value (values, value)->value_nick);
+  for (guint i = 0; i < values->n_values; i++)
+    g_string_append_printf (text, "%c%d:%s", i ? ',' : '{', values->values[i].value,
+                            values->values[i].value_nick);
+  g_string_append_c (text, '}');
+}
+
+/* With the value that a new node has. */
+static char *
+property_describe (GeglNode *node, GParamSpec *spec)
+{
+  GString *text = g_string_new (spec->name);
+  g_auto (GValue) value = G_VALUE_INIT;
+  double rgba[4];
+
+  g_string_append_c (text, '=');
+  g_value_init (&value, spec->value_type);
+  gegl_node_get_property (node, spec->name, &value);
+  if (G_IS_PARAM_SPEC_ENUM (spec))
+    enum_describe (text, G_PARAM_SPEC_ENUM (spec)->enum_class, g_value_get_enum (&value));
+  else if (G_IS_PARAM_SPEC_INT (spec))
+    g_string_append_printf (text, "int(%d)%d..%d", g_value_get_int (&value),
+                            G_PARAM_SPEC_INT (spec)->minimum, G_PARAM_SPEC_INT (spec)->maximum);
+  else if (G_IS_PARAM_SPEC_DOUBLE (spec))
+    g_string_append_printf (text, "double(%g)%g..%g", g_value_get_double (&value),
+                            G_PARAM_SPEC_DOUBLE (spec)->minimum,
+                            G_PARAM_SPEC_DOUBLE (spec)->maximum);
+  else if (G_IS_PARAM_SPEC_BOOLEAN (spec))
+    g_string_append (text, g_value_get_boolean (&value) ? "true" : "false");
+  else if (G_IS_PARAM_SPEC_STRING (spec))
+    g_string_append_printf (text, "string(%s)", g_value_get_string (&value));
+  else
+    {
+      gegl_color_get_rgba (g_value_get_object (&value), rgba, rgba + 1, rgba + 2, rgba + 3);
+      g_string_append_printf (text, "color(%g,%g,%g,%g)", rgba[0], rgba[1], rgba[2], rgba[3]);
+    }
+  return g_string_free (text, FALSE);
+}
+
+static void
+test_properties (gconstpointer data)
+{
+  const Contract *contract = data;
+  g_autofree char *operation = g_strconcat ("ocl:", contract->name, NULL);
+  g_autoptr (GeglNode) graph = gegl_node_new ();
+  GeglNode *node = ggpu_test_add_chain (graph, NULL, operation);
+  g_auto (GStrv) patterns = NULL;
+  guint n_properties;
+
+  g_assert_true (g_shell_parse_argv (contract->properties, NULL, &patterns, NULL));
+  for (char **pattern = patterns; *pattern; pattern++)
+    {
+      g_autofree char *name = g_strndup (*pattern, strcspn (*pattern, "="));
+      GParamSpec *spec = gegl_operation_find_property (operation, name);
+      g_autofree char *found = spec ? property_describe (node, spec) : g_strdup ("nothing");
+
+      if (!g_pattern_match_simple (*pattern, found))
+        g_error ("%s has %s, not %s", operation, found, *pattern);
+    }
+
+  /* All are listed, but for the message that dialogs show. */
+  g_free (gegl_operation_list_properties (operation, &n_properties));
+  g_assert_nonnull (gegl_operation_find_property (operation, "error"));
+  g_assert_cmpuint (n_properties, ==, g_strv_length (patterns) + 1);
+}
+
+static void
+test_keys (gconstpointer data)
+{
+  const Contract *contract = data;
+  g_autofree char *operation = g_strconcat ("ocl:", contract->name, NULL);
+  g_autofree char *alias = g_strconcat ("gegl:", contract->name, NULL);
+
+  g_assert_cmpstr (gegl_operation_get_key (alias, "name"), ==, operation);
+  g_assert_cmpstr (gegl_operation_get_key (operation, "gimp:menu-path"), ==, "<Image>/Filters/GPU");
+  g_assert_nonnull (gegl_operation_get_key (operation, "gimp:menu-label"));
+
+  /* GIMP drops a saved filter whose version differs. */
+  g_assert_cmpstr (gegl_operation_get_op_version (operation), ==, "0:0");
+}
+
+int
+main (int argc, char **argv)
+{
+  ggpu_test_init (&argc, &argv);
+  ggpu_test_add_rows ("/properties", contracts, test_properties);
+  ggpu_test_add_rows ("/keys", contracts, test_keys);
+  return ggpu_test_main ();
+}

@@ -1,0 +1,71 @@
+/* After its first use, dragging a slider compiles nothing. */
+#include "support/support.h"
+
+typedef struct
+{
+  const char *name;
+  const char *filter;
+  const char *property;
+  double first;
+  double step;
+} Slider;
+
+static const Slider sliders[] = {
+  { "min", "gpu-min", "radius", 1, 1 },
+  { "disc", "gpu-max shape=disc", "radius", 1, 0.7 },
+  { "top-hat", "gpu-morphology mode=top-hat", "radius", 1, 1 },
+  { "boxblur", "gpu-boxblur", "radius", 1, 2 },
+  { "gaussian", "gpu-gaussian", "sigma", 0.3, 0.4 },
+  { "median", "gpu-median", "radius", 1, 0.25 },
+  { "percentile", "gpu-median radius=3", "percentile", 1, 2 },
+  { "scale", "gpu-filter2d", "scale", -2, 0.125 },
+  { "delta", "gpu-sobel", "delta", -0.5, 0.03125 },
+  { "laplacian", "gpu-laplacian", "sigma", 0.1, 0.1 },
+};
+
+static int n_compiles;
+
+static void
+test_slider (gconstpointer data)
+{
+  const Slider *slider = data;
+  g_autoptr (GgpuTestImage) input = ggpu_test_image_new_seeded (
+      babl_format ("R'G'B'A u8"), GEGL_RECTANGLE (0, 0, 64, 48), GGPU_TEST_NOISE, 1);
+  g_autoptr (GeglNode) graph = gegl_node_new ();
+  GeglNode *node = ggpu_test_add_chain (graph, ggpu_test_add_image (graph, input), slider->filter);
+
+  for (int i = 0; i < 50; i++)
+    {
+      g_autofree char *setting
+          = g_strdup_printf ("%s=%g", slider->property, slider->first + i * slider->step);
+
+      ggpu_test_node_set (node, setting);
+      ggpu_test_image_free (ggpu_test_render (node, NULL));
+
+      g_autoptr (GPtrArray) requests = ggpu_test_take_checked_requests ();
+      const GgpuTestRequest *request = requests->pdata[0];
+
+      g_assert_cmpuint (requests->len, ==, 1);
+      n_compiles += request->compiles;
+      if (i > 0 && request->compiles > 0)
+        g_test_fail_printf ("%s compiled a program for %s", setting, request->algorithm);
+    }
+
+  /* Or the count would prove nothing. */
+  g_assert_cmpint (n_compiles, >, 0);
+}
+
+int
+main (int argc, char **argv)
+{
+  g_autofree char *cache = ggpu_test_scratch_path ("cache");
+  g_autofree char *pocl_cache = g_build_filename (
+      g_getenv ("XDG_CACHE_HOME") ? g_getenv ("XDG_CACHE_HOME") : cache, "pocl", NULL);
+
+  /* Programs on disk would hide a compile. The driver may keep its own. */
+  g_setenv ("POCL_CACHE_DIR", pocl_cache, FALSE);
+  g_setenv ("XDG_CACHE_HOME", cache, TRUE);
+  ggpu_test_init (&argc, &argv);
+  ggpu_test_add_rows ("/slider", sliders, test_slider);
+  return ggpu_test_main ();
+}
