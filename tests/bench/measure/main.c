@@ -19,6 +19,7 @@ typedef struct
   BenchJob *job;
   GeglBuffer *input;
   BenchGraph *graph;
+  double first_ms;
 } Measurement;
 
 static GeglBuffer *
@@ -81,12 +82,11 @@ static gboolean
 warm_up (Measurement *measurement, GString *reply)
 {
   BenchTrace trace;
-  double ms = 0;
   double resident = memory_read ("VmRSS:");
-  g_autoptr (GeglBuffer) output = run_once (measurement, TRUE, &ms, &trace);
+  g_autoptr (GeglBuffer) output = run_once (measurement, TRUE, &measurement->first_ms, &trace);
 
   bench_reply_number (reply, "growth", memory_read ("VmHWM:") - resident);
-  bench_reply_number (reply, "first", ms);
+  bench_reply_number (reply, "first", measurement->first_ms);
   bench_reply_number (reply, "requests", trace.requests);
   bench_reply_number (reply, "pieces", trace.pieces);
   bench_reply_number (reply, "compiles", trace.compiles);
@@ -120,7 +120,10 @@ time_runs (Measurement *measurement, int most, GString *reply)
         return;
       for (int i = 0; i < BENCH_N_PHASES; i++)
         phases[i * most + runs] = trace.phases[i];
-      budget -= times[runs++];
+
+      /* A single stall must not be the only run. */
+      budget -= MIN (times[runs], measurement->first_ms);
+      runs++;
     }
   while (runs < most && budget > 0);
 

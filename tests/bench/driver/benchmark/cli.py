@@ -90,7 +90,7 @@ def _parser() -> argparse.ArgumentParser:
     add(
         "--compilers",
         type=_count,
-        default=min((os.cpu_count() or 1) // 2, 6),
+        default=min((os.cpu_count() or 1) // 2, 8),
         help="processes that compile ahead of the timing; 1 for none (%(default)s)",
     )
     add("--timeout", type=_count, default=120, help="seconds for one figure (%(default)s)")

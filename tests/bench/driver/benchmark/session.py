@@ -1,6 +1,7 @@
 """Measures each figure when a table first asks for it, and keeps it on disk at once."""
 
 import sys
+import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -95,7 +96,9 @@ class Session:
         """The figure that `measure` gives, or an earlier run's if the subject is left out."""
         key = f"{subject} {what} {'x'.join(map(str, self.settings.size))}"
         if key not in self.results:
+            start = time.monotonic()
             answer = measure() if subject in self.settings.subjects else self._earlier.get(key, {})
+            answer = answer and {"seconds": f"{time.monotonic() - start:.2f}", **answer}
             self.results[key] = Result(answer)
             if "error" in answer:
                 self.failures[key] = answer["error"]
@@ -186,15 +189,17 @@ class Session:
         count = min(self.settings.compilers, len(cases) // 3)
         if count < 2:
             return
+        start = time.monotonic()
         if "ours" in self.settings.subjects:
             size = (min(self.settings.size[0], 2048), min(self.settings.size[1], 1024))
             quick = {"runs": 0, "reduce": ""}
             jobs = [{**self.filter_job(case, size, stored=stored), **quick} for case in cases]
             run_in_parallel(lambda: self.new_worker("ours"), jobs, count)
         if stored and "cupy" in self.settings.subjects and "cupy" not in self._absent:
-            tiny = {"width": 64, "height": 16, "runs": 1}
+            tiny = {"width": 16, "height": 4, "runs": 0}
             jobs = [{**self._peer_job(row.name, name), **tiny} for row, name in cases]
             run_in_parallel(lambda: self.new_worker("cupy"), jobs, count)
+        print(f"(compiling took {time.monotonic() - start:.1f} s)", file=sys.stderr)
 
     def describe(self, subject: str, name: str) -> str:
         """The values that a field has had in the subject's results so far."""

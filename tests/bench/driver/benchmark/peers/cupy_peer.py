@@ -9,6 +9,8 @@ from .peer import Call, CudaPeer, Image, Method
 
 
 class CuPy(CudaPeer):
+    unsplit = ("fftconvolve",)
+
     def __init__(self) -> None:
         super().__init__()
         self._ndimage = import_module("cupyx.scipy.ndimage")
@@ -35,7 +37,7 @@ class CuPy(CudaPeer):
 
     def _correlations(self, row: Row) -> dict[str, Method]:
         methods: dict[str, Method] = {}
-        if row.side <= 31:
+        if row.side <= 15:
             methods |= self._filter("correlate", weights=self.window(row, "float32")[..., None])
         if row.side >= 15:
             methods["fftconvolve"] = partial(self._fft, row)

@@ -115,19 +115,19 @@ class Npp(CudaPeer):
         return self._bordered("FilterMedianBorder", (mask, anchor, scratch), image)
 
     def _separable(self, name: str, row: Row, image: Image) -> Call:
-        settings = (self.arrays.asarray(row.gaussian_line, "float32"), row.side, row.radius)
+        settings = (self.upload(row.gaussian_line, "float32"), row.side, row.radius)
         across = self._bordered(f"FilterRow{name}", settings, image)
         down = self._bordered(f"FilterColumn{name}", settings, across())
         return lambda: (across(), down())[1]
 
     def _correlations(self, row: Row, dtype: str) -> dict[str, Method]:
         """NPP convolves, so it takes the weights backwards."""
-        weights = self.arrays.asarray(row.window[::-1], "float32")
+        weights = self.upload(row.window[::-1], "float32")
         name = "FilterBorder" if dtype == "float32" else "FilterBorder32f"
         methods = self._plain(name, weights, *mask_and_anchor(row))
         if dtype in ("uint8", "uint16") and row.side <= 31:
             whole, divisor = row.whole_weights
-            integers = self.arrays.asarray(whole[::-1], "int32")
+            integers = self.upload(whole[::-1], "int32")
             methods |= self._plain("FilterBorder", integers, *mask_and_anchor(row), divisor)
         if row.kind == "sobel":
             methods |= self._plain("FilterSobelVertBorder")
@@ -146,7 +146,7 @@ class Npp(CudaPeer):
         if row.kind == "median":
             return {"FilterMedianBorder": partial(self._median, row)}
         if row.kind == "gauss":
-            line = self.arrays.asarray(row.gaussian_line, "float32")
+            line = self.upload(row.gaussian_line, "float32")
             name = "Border" if dtype == "float32" else "Border32f"
             passes = {"FilterRow+FilterColumn": partial(self._separable, name, row)}
             return {**self._plain("FilterGaussAdvancedBorder", row.side, line), **passes}

@@ -17,10 +17,12 @@ Method = Callable[[Image], Call]
 
 class Peer(ABC):
     device = ""
-    limit_ms = 150.0  # A longer run is cut down to a strip.
+    limit_ms = 100.0  # A longer run is cut down to a strip.
+    unsplit: tuple[str, ...] = ()  # Methods that are timed on the whole image at once.
 
     def __init__(self, array_module: str) -> None:
         self.arrays: Any = import_module(array_module)
+        self.numpy: Any = import_module("numpy")
 
     @abstractmethod
     def methods(self, row: Row, dtype: str) -> dict[str, Method]:
@@ -35,7 +37,16 @@ class Peer(ABC):
         return 16
 
     def window(self, row: Row, dtype: str) -> Image:
-        return self.arrays.asarray(row.window).astype(dtype).reshape(row.side, row.side)
+        return self.upload(row.window, dtype).reshape(row.side, row.side)
+
+    def upload(self, values: Any, dtype: str | None = None) -> Image:
+        """Converted on the host, since CuPy would compile a kernel for it."""
+        return self.arrays.asarray(
+            self.numpy.asarray(values).astype(dtype or values.dtype, copy=False)
+        )
+
+    def download(self, array: Image) -> Image:
+        return array.get() if hasattr(array, "get") else array
 
 
 class CudaPeer(Peer):

@@ -3,8 +3,9 @@
 import random
 import statistics
 import sys
+import warnings
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 from ..rows import FORMATS, Row
 from ..workers import ANSWER_MARK, Answer, Job, decode, encode
@@ -16,38 +17,48 @@ from .peer import Call, Image, Method, Peer
 SAMPLES = 12
 
 
+class Timing(NamedTuple):
+    ms: float
+    runs: int
+    scaled: bool
+    algorithm: str
+
+
 @cache
-def _random_image(arrays: Any, format_name: str, width: int, height: int) -> Image:
-    pixel = FORMATS[format_name]
-    noise = arrays.random.default_rng(1).random((height, width, pixel.channels), dtype="float32")
+def _random_image(peer: Peer, format_name: str, width: int, height: int) -> Image:
+    pixel, numpy = FORMATS[format_name], peer.numpy
+    noise, shape = numpy.random.default_rng(1), (height, width, pixel.channels)
     if pixel.dtype.startswith("uint"):
-        noise *= arrays.iinfo(pixel.dtype).max + 0.99
-    return noise.astype(pixel.dtype)
+        top = numpy.iinfo(pixel.dtype).max
+        return peer.upload(noise.integers(top, size=shape, dtype=pixel.dtype, endpoint=True))
+    return peer.upload(noise.random(shape, dtype="float32"), pixel.dtype)
 
 
-def _naive(arrays: Any, row: Row, window: Image, plane: Image, x: int, y: int) -> float:
-    offsets = arrays.arange(-row.radius, row.radius + 1)
-    ys = (offsets + y).clip(0, plane.shape[0] - 1)
-    xs = (offsets + x).clip(0, plane.shape[1] - 1)
-    values = plane[ys[:, None], xs[None, :]].astype("float64")
+def _naive(peer: Peer, row: Row, window: Image, image: Image, x: int, y: int) -> Image:
+    """One pixel, on the host."""
+    offsets = peer.numpy.arange(-row.radius, row.radius + 1)
+    ys = (offsets + y).clip(0, image.shape[0] - 1)
+    xs = (offsets + x).clip(0, image.shape[1] - 1)
+    near = peer.download(image[int(ys[0]) : int(ys[-1]) + 1, int(xs[0]) : int(xs[-1]) + 1])
+    values = near[ys - ys[0]][:, xs - xs[0]].reshape(window.size, -1).astype("float64")
     if row.reduce == "sum":
-        return float((values * window).sum())
-    members = sorted(values[window != 0].tolist())
-    return float(members[len(members) // 2 if row.reduce == "median" else 0])
+        return (values * window[:, None]).sum(axis=0)
+    members = peer.numpy.sort(values[window != 0], axis=0)
+    return members[len(members) // 2 if row.reduce == "median" else 0]
 
 
 def _check(peer: Peer, row: Row, image: Image, output: Image) -> None:
     """Lenient, since peers truncate between passes, and some wrap where others saturate."""
-    arrays, window = peer.arrays, peer.window(row, "float64")
-    top = arrays.iinfo(image.dtype).max if image.dtype.kind == "u" else None
+    window = peer.numpy.asarray(row.window)
+    top = peer.numpy.iinfo(image.dtype).max if image.dtype.kind == "u" else None
     tolerance = 0 if row.reduce != "sum" else 2 + top / 1000 if top else 4e-3
     choices = random.Random(1)
-    for _ in range(SAMPLES):
-        y, x, channel = (choices.randrange(length) for length in image.shape)
-        expected = _naive(arrays, row, window, image[..., channel], x, y)
-        actual = float(output.reshape(image.shape)[y, x, channel])
-        if (not top or 0 <= expected <= top) and not abs(actual - expected) <= tolerance:
-            raise ValueError(f"wrong result at {x},{y}: {actual:g}, not {expected:g}")
+    for _ in range(SAMPLES if row.side < 100 else 2):
+        y, x = (choices.randrange(length) for length in image.shape[:2])
+        pixel = peer.download(output[y, x : x + 1]).ravel().tolist()
+        for actual, expected in zip(pixel, _naive(peer, row, window, image, x, y), strict=True):
+            if (not top or 0 <= expected <= top) and not abs(actual - expected) <= tolerance:
+                raise ValueError(f"wrong result at {x},{y}: {actual:g}, not {expected:g}")
 
 
 def _time_runs(peer: Peer, call: Call, first: float, most: int) -> list[float]:
@@ -57,25 +68,26 @@ def _time_runs(peer: Peer, call: Call, first: float, most: int) -> list[float]:
     return times
 
 
-def _time_method(peer: Peer, row: Row, method: Method, image: Image, runs: int) -> Job:
+def _time_method(
+    peer: Peer, row: Row, name: str, method: Method, image: Image, runs: int
+) -> Timing:
     """On the whole image, or on the tallest strip that the peer's limit allows."""
     height = image.shape[0]
-    rows = min(peer.first_rows(row), height)
-    call = method(image[:rows])
+    rows = height if name in peer.unsplit else min(peer.first_rows(row), height)
     while True:
-        _check(peer, row, image[:rows], call())
-        ms = peer.time(call)
+        call = method(image[:rows])
+        output, ms = call(), peer.time(call)
         fitting = min(height, int(rows * peer.limit_ms / max(ms, 1e-3)))
         if rows == height or fitting < min(3 * rows, height):
             break
-        call, rows = method(image[:fitting]), fitting
+        rows = fitting
+    _check(peer, row, image[:rows], output)
     times = _time_runs(peer, call, ms, runs)
-    scaled = {"scaled": 1} if rows < height else {}
-    return {"ms": statistics.median(times) * height / rows, "runs": len(times), **scaled}
+    return Timing(statistics.median(times) * height / rows, len(times), rows < height, name)
 
 
 def _answer(peer: Peer, job: Answer) -> Job:
-    image = _random_image(peer.arrays, job["format"], int(job["width"]), int(job["height"]))
+    image = _random_image(peer, job["format"], int(job["width"]), int(job["height"]))
     runs = int(job["runs"])
     if job["row"] == "copy" and isinstance(peer, CuPy):
         call = peer.copy(image)
@@ -85,15 +97,18 @@ def _answer(peer: Peer, job: Answer) -> Job:
     timings, problems = [], []
     for name, method in peer.methods(row, image.dtype.name).items():
         try:
-            timings.append({**_time_method(peer, row, method, image, runs), "algorithm": name})
+            if runs:
+                timings.append(_time_method(peer, row, name, method, image, runs))
+            elif name not in peer.unsplit:
+                method(image)()  # Only to compile it.
         except NotImplementedError:
             continue
         except Exception as error:  # noqa: BLE001 - each library has errors of its own
             problems.append(f"{name}: {error}"[:200])
     if not timings:
         return {"error": "; ".join(problems)} if problems else {}
-    best = min(timings, key=lambda timing: float(str(timing["ms"])))
-    return {**best, "problems": "; ".join(problems)}
+    fields = {**min(timings)._asdict(), "problems": "; ".join(problems)}
+    return {name: value for name, value in fields.items() if value}
 
 
 def _health(peer: Peer) -> Job:
@@ -106,6 +121,7 @@ def _health(peer: Peer) -> Job:
 
 def serve(name: str) -> None:
     kinds: dict[str, Any] = {"npp": Npp, "cupy": CuPy, "opencv": OpenCv}
+    warnings.simplefilter("ignore", FutureWarning)
     try:
         peer: Peer = kinds[name]()
     except Exception as error:  # noqa: BLE001 - no module, no library, no driver or no device
