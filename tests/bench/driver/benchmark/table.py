@@ -54,7 +54,7 @@ class Report:
             print(text, file=stream, flush=True)
 
     def table(self, title: str, *columns: str) -> None:
-        self._widths = [max(len(name), 7 if index else 10) for index, name in enumerate(columns)]
+        self._widths = [max(len(name), 8 if index else 10) for index, name in enumerate(columns)]
         self.say(f"\n## {title}\n")
         self.line(*columns)
         self.line(*("-" * width for width in self._widths))
