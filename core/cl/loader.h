@@ -6,39 +6,50 @@
 #include <CL/cl.h>
 #include <glib.h>
 
-#define GGPU_CL_FUNCTIONS(X)  \
-  X (BuildProgram)            \
-  X (CreateBuffer)            \
-  X (CreateCommandQueue)      \
-  X (CreateContext)           \
-  X (CreateKernel)            \
-  X (CreateProgramWithBinary) \
-  X (CreateProgramWithSource) \
-  X (EnqueueMapBuffer)        \
-  X (EnqueueNDRangeKernel)    \
-  X (EnqueueReadBuffer)       \
-  X (EnqueueReadBufferRect)   \
-  X (EnqueueUnmapMemObject)   \
-  X (EnqueueWriteBuffer)      \
-  X (EnqueueWriteBufferRect)  \
-  X (Finish)                  \
-  X (Flush)                   \
-  X (GetDeviceIDs)            \
-  X (GetDeviceInfo)           \
-  X (GetEventInfo)            \
-  X (GetEventProfilingInfo)   \
-  X (GetKernelWorkGroupInfo)  \
-  X (GetPlatformIDs)          \
-  X (GetPlatformInfo)         \
-  X (GetProgramBuildInfo)     \
-  X (GetProgramInfo)          \
-  X (ReleaseCommandQueue)     \
-  X (ReleaseContext)          \
-  X (ReleaseEvent)            \
-  X (ReleaseKernel)           \
-  X (ReleaseMemObject)        \
-  X (ReleaseProgram)          \
-  X (SetKernelArg)            \
+#define GGPU_CL_FUNCTIONS(X)   \
+  X (BuildProgram)             \
+  X (CreateBuffer)             \
+  X (CreateCommandQueue)       \
+  X (CreateContext)            \
+  X (CreateImage)              \
+  X (CreateKernel)             \
+  X (CreateProgramWithBinary)  \
+  X (CreateProgramWithSource)  \
+  X (CreateSampler)            \
+  X (CreateSubBuffer)          \
+  X (EnqueueCopyBufferRect)    \
+  X (EnqueueCopyBufferToImage) \
+  X (EnqueueCopyImageToBuffer) \
+  X (EnqueueFillBuffer)        \
+  X (EnqueueMapBuffer)         \
+  X (EnqueueNDRangeKernel)     \
+  X (EnqueueReadBuffer)        \
+  X (EnqueueReadBufferRect)    \
+  X (EnqueueUnmapMemObject)    \
+  X (EnqueueWriteBuffer)       \
+  X (EnqueueWriteBufferRect)   \
+  X (Finish)                   \
+  X (Flush)                    \
+  X (GetDeviceIDs)             \
+  X (GetDeviceInfo)            \
+  X (GetEventInfo)             \
+  X (GetEventProfilingInfo)    \
+  X (GetKernelInfo)            \
+  X (GetKernelWorkGroupInfo)   \
+  X (GetPlatformIDs)           \
+  X (GetPlatformInfo)          \
+  X (GetProgramBuildInfo)      \
+  X (GetProgramInfo)           \
+  X (GetSupportedImageFormats) \
+  X (ReleaseCommandQueue)      \
+  X (ReleaseContext)           \
+  X (ReleaseEvent)             \
+  X (ReleaseKernel)            \
+  X (ReleaseMemObject)         \
+  X (ReleaseProgram)           \
+  X (ReleaseSampler)           \
+  X (RetainEvent)              \
+  X (SetKernelArg)             \
   X (WaitForEvents)
 
 #define GGPU_CL_DECLARE(name) __typeof__ (&cl##name) (name);

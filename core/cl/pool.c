@@ -64,11 +64,9 @@ pool_release_oldest (GgpuPool *pool)
   g_free (memory);
 }
 
-static GgpuMemory *
-pool_allocate (GgpuPool *pool, gsize size, GError **error)
+static gboolean
+pool_make_room (GgpuPool *pool, gsize size, GError **error)
 {
-  cl_int status;
-
   while (pool->allocated + size > pool->budget && pool->idle.length > 0)
     pool_release_oldest (pool);
   if (pool->allocated + size > pool->budget)
@@ -76,8 +74,18 @@ pool_allocate (GgpuPool *pool, gsize size, GError **error)
       g_set_error (error, GGPU_ERROR, GGPU_ERROR_MEMORY,
                    "the budget of %" G_GUINT64_FORMAT " MiB of device memory is used up",
                    pool->budget >> 20);
-      return NULL;
+      return FALSE;
     }
+  return TRUE;
+}
+
+static GgpuMemory *
+pool_allocate (GgpuPool *pool, gsize size, GError **error)
+{
+  cl_int status;
+
+  if (!pool_make_room (pool, size, error))
+    return NULL;
 
   cl_mem handle = ggpu_cl.CreateBuffer (pool->context, CL_MEM_READ_WRITE, size, NULL, &status);
 
@@ -115,6 +123,26 @@ ggpu_pool_give (GgpuPool *pool, GgpuMemory *memory)
   g_queue_push_head (&pool->idle, memory);
   if (pool->idle.length > MOST_IDLE)
     pool_release_oldest (pool);
+  g_mutex_unlock (&pool->mutex);
+}
+
+gboolean
+ggpu_pool_charge (GgpuPool *pool, gsize size, GError **error)
+{
+  g_mutex_lock (&pool->mutex);
+
+  gboolean fits = pool_make_room (pool, size, error);
+
+  pool->allocated += fits ? size : 0;
+  g_mutex_unlock (&pool->mutex);
+  return fits;
+}
+
+void
+ggpu_pool_refund (GgpuPool *pool, gsize size)
+{
+  g_mutex_lock (&pool->mutex);
+  pool->allocated -= size;
   g_mutex_unlock (&pool->mutex);
 }
 

@@ -25,6 +25,10 @@ GgpuMemory *ggpu_pool_take (GgpuPool *pool, gsize size, GError **error);
 /* No command may still be using it. */
 void ggpu_pool_give (GgpuPool *pool, GgpuMemory *memory);
 
+/* Counts memory that the pool doesn't hold against its budget, and takes it off again. */
+gboolean ggpu_pool_charge (GgpuPool *pool, gsize size, GError **error);
+void ggpu_pool_refund (GgpuPool *pool, gsize size);
+
 /* Releases the idle memory to the driver. */
 void ggpu_pool_trim (GgpuPool *pool);
 

@@ -21,7 +21,7 @@ build_log (cl_program handle, cl_device_id device)
   g_autofree char *log = g_malloc0 (size + 1);
 
   ggpu_cl.GetProgramBuildInfo (handle, device, CL_PROGRAM_BUILD_LOG, size, log, NULL);
-  return g_utf8_make_valid (*g_strstrip (log) ? log : "the compiler failed and left no log", -1);
+  return g_utf8_make_valid (g_strstrip (log), -1);
 }
 
 /* Takes `handle`, and returns it built or NULL. */
@@ -34,7 +34,8 @@ handle_build (cl_program handle, cl_device_id device, const char *options, GErro
     {
       g_autofree char *log = build_log (handle, device);
 
-      g_set_error_literal (error, GGPU_ERROR, GGPU_ERROR_BUILD, log);
+      g_set_error_literal (error, GGPU_ERROR, GGPU_ERROR_BUILD,
+                           *log ? log : "the compiler failed and left no log");
     }
   if (ggpu_cl_check (status, "clBuildProgram", error))
     return handle;
@@ -177,8 +178,8 @@ ggpu_program_kernel (GgpuProgram *program, const char *name, GError **error)
   return kernel;
 }
 
-cl_program
-ggpu_program_handle (const GgpuProgram *program)
+char *
+ggpu_program_log (const GgpuProgram *program)
 {
-  return program->handle;
+  return build_log (program->handle, program->device);
 }

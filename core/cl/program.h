@@ -22,6 +22,7 @@ void ggpu_program_free (GgpuProgram *program);
 /* The program owns the kernel. */
 GgpuClKernel *ggpu_program_kernel (GgpuProgram *program, const char *name, GError **error);
 
-cl_program ggpu_program_handle (const GgpuProgram *program);
+/* The compiler's warnings, for g_free(). */
+char *ggpu_program_log (const GgpuProgram *program);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GgpuProgram, ggpu_program_free)

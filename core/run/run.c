@@ -4,6 +4,7 @@
 #include "error.h"
 #include "native/native.h"
 #include "run/backend.h"
+#include "run/debug.h"
 
 /* How long a piece should take: short while a GPU is about to take over, and otherwise short enough
  * for a progress bar. */
@@ -214,51 +215,37 @@ run_pieces (Run *run, GError **error)
 }
 
 static void
-line_append_time (GString *line, const char *name, double seconds)
-{
-  char number[G_ASCII_DTOSTR_BUF_SIZE];
-
-  g_string_append_printf (line, " %s=%s", name,
-                          g_ascii_formatd (number, sizeof number, "%.3f", seconds * 1e3));
-}
-
-static void
-run_print (const Run *run, double seconds)
+run_print (const Run *run, gint64 start)
 {
   const GgpuRequest *request = run->request;
   const GgpuPlan *plan = request->plan;
-  const GeglRectangle *rect = &request->rect;
-  g_autoptr (GString) line = g_string_new (NULL);
+  g_autoptr (GString) methods = g_string_new (plan->n_steps == 0 ? "copy" : "");
 
-  g_string_printf (line, "gegl-gpu: op=%s backend=%s device=\"%s\" format=\"%s\"", request->name,
-                   !run->device               ? "native"
-                   : run->n_native_pieces > 0 ? "mixed"
-                                              : "opencl",
-                   run->device ? run->device->name : "native",
-                   babl_format_get_encoding (plan->input.format));
-  g_string_append_printf (line, " rect=%d,%d,%dx%d algorithm=%s", rect->x, rect->y, rect->width,
-                          rect->height,
-                          run->device          ? run->stats.algorithm
-                          : plan->n_steps == 0 ? "copy"
-                                               : "");
   for (int i = 0; !run->device && i < plan->n_steps; i++)
-    g_string_append_printf (line, "%s%s", i > 0 ? "+" : "",
+    g_string_append_printf (methods, "%s%s", i > 0 ? "+" : "",
                             ggpu_native_algorithm (&plan->steps[i]));
-  g_string_append_printf (line, " pieces=%d compiles=%d", run->n_pieces, run->stats.compiles);
-  line_append_time (line, "gather", run->stats.gather);
-  line_append_time (line, "upload", run->stats.upload);
-  line_append_time (line, "kernels", run->stats.kernels);
-  line_append_time (line, "download", run->stats.download);
-  line_append_time (line, "scatter", run->stats.scatter);
-  line_append_time (line, "total", seconds);
-  g_printerr ("%s\n", line->str);
+
+  const GgpuDebugLine line = {
+    .name = request->name,
+    .backend = !run->device               ? "native"
+               : run->n_native_pieces > 0 ? "mixed"
+                                          : "opencl",
+    .device = run->device ? run->device->name : "native",
+    .format = plan->input.format,
+    .rect = request->rect,
+    .algorithm = run->device ? run->stats.algorithm : methods->str,
+    .n_pieces = run->n_pieces,
+    .stats = &run->stats,
+    .start = start,
+  };
+
+  ggpu_debug_print (&line);
 }
 
 gboolean
 ggpu_run (const GgpuRequest *request, GError **error)
 {
   const GgpuPlan *plan = request->plan;
-  const char *debug = g_getenv ("GEGL_GPU_DEBUG");
   gint64 start = g_get_monotonic_time ();
   g_autoptr (GArray) waiting = g_array_new (FALSE, FALSE, sizeof (GeglRectangle));
   Run run = {
@@ -269,7 +256,7 @@ ggpu_run (const GgpuRequest *request, GError **error)
     .waiting = waiting,
     .pixels_left = rect_area (&request->rect),
     .most_bytes = G_MAXUINT64,
-    .stats.timed = debug && *debug && !g_str_equal (debug, "0"),
+    .stats.timed = ggpu_debug_is_on (),
   };
 
   if (gegl_rectangle_is_empty (&request->rect))
@@ -281,6 +268,6 @@ ggpu_run (const GgpuRequest *request, GError **error)
   else if (!run_pieces (&run, error))
     return FALSE;
   if (run.stats.timed)
-    run_print (&run, (double)(g_get_monotonic_time () - start) / G_TIME_SPAN_SECOND);
+    run_print (&run, start);
   return TRUE;
 }

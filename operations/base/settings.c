@@ -71,8 +71,8 @@ declare_border (gpointer klass)
   ggpu_declare_color (klass, &color, "rgba(0,0,0,0)");
 }
 
-static void
-declare_precision (gpointer klass)
+void
+ggpu_declare_precision (gpointer klass)
 {
   static const GEnumValue values[] = {
     { GGPU_PRECISION_INPUT, N_ ("Same as the input"), "input" },
@@ -94,7 +94,7 @@ ggpu_declare_common (gpointer klass)
 {
   declare_border (klass);
   ggpu_declare_alpha (klass);
-  declare_precision (klass);
+  ggpu_declare_precision (klass);
   ggpu_declare_error (klass);
 }
 

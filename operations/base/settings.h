@@ -7,6 +7,7 @@
 
 /* `visible` is as in GgpuControl, here and below. */
 void ggpu_declare_alpha (gpointer klass);
+void ggpu_declare_precision (gpointer klass);
 void ggpu_declare_light (gpointer klass, const char *visible);
 
 /* border, border-color, alpha, precision and error, which end every filter's list. */
