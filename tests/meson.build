@@ -19,6 +19,7 @@ pixel_tests = []
 subdir('support')
 subdir('reference')
 subdir('fft')
+subdir('median')
 subdir('text')
 subdir('bench')
 subdir('cases')

@@ -11,6 +11,7 @@ core_sources += files(
   'lines.c',
   'loader.c',
   'pass.c',
+  'percentile.c',
   'pool.c',
   'probe.c',
   'program.c',

@@ -39,6 +39,7 @@ step_run (GgpuBatch *batch, const GgpuStep *step, const GgpuClImage *images, con
   static void (*const primitives[]) (const GgpuPass *) = {
     [GGPU_PRIMITIVE_BOX] = ggpu_cl_box,      [GGPU_PRIMITIVE_SEPARABLE] = ggpu_cl_separable,
     [GGPU_PRIMITIVE_DENSE] = ggpu_cl_dense,  [GGPU_PRIMITIVE_EXTREME] = ggpu_cl_extreme,
+    [GGPU_PRIMITIVE_PERCENTILE] = ggpu_cl_percentile,
     [GGPU_PRIMITIVE_CONVERT] = pass_convert,
   };
   GgpuPass pass = ggpu_pass_new (batch, step, &images[step->input], dst);
@@ -48,8 +49,6 @@ step_run (GgpuBatch *batch, const GgpuStep *step, const GgpuClImage *images, con
                      "it has no doubles, which u32 and double images need");
   else if (step->primitive == GGPU_PRIMITIVE_SUBTRACT)
     pass_subtract (&pass, &images[step->minuend], &images[step->subtrahend]);
-  else if (!primitives[step->primitive])
-    ggpu_batch_fail (batch, GGPU_ERROR_UNSUPPORTED, "it has no kernel for this step");
   else
     primitives[step->primitive](&pass);
 }

@@ -1,0 +1,35 @@
+#include "plan/selection.h"
+
+#include <string.h>
+
+GgpuSelection *
+ggpu_selection_new (const GgpuStep *step)
+{
+  const GgpuShape *shape = step->shape;
+  GgpuSelection *window = g_malloc (sizeof *window + (shape->area + 1) * sizeof *window->place);
+
+  g_assert (MAX (shape->halo.right, shape->halo.bottom) <= GGPU_SELECTION_MAX_RADIUS);
+
+  window->radius_x = shape->halo.right;
+  window->radius_y = shape->halo.bottom;
+  window->area = shape->area;
+  window->is_rectangle = shape->is_rectangle;
+  window->first_channel = step->alpha == GGPU_ALPHA_ONLY ? step->from.channels - 1 : 0;
+  window->n_channels
+      = step->from.channels - window->first_channel - (step->alpha == GGPU_ALPHA_KEEP);
+
+  memset (window->half_width, -1, sizeof window->half_width);
+  memset (window->half_height, -1, sizeof window->half_height);
+  for (int dy = 0; dy <= window->radius_y; dy++)
+    {
+      window->half_width[dy] = -shape->chords[window->radius_y + dy].dx;
+      for (int dx = 0; dx <= window->half_width[dy]; dx++)
+        window->half_height[dx] = dy;
+    }
+
+  for (int n = 1; n <= shape->area; n++)
+    window->place[shape->area - n] = MIN (n - 1, (int)(n * step->percentile / 100));
+  window->place[shape->area] = 0;
+
+  return window;
+}

@@ -1,0 +1,43 @@
+/* What a percentile step selects, as tables that both back ends look up.
+ *
+ * The window is symmetric about both axes, and each of its rows and columns is one run of pixels.
+ */
+#pragma once
+
+#include "plan/step.h"
+
+enum
+{
+  GGPU_SELECTION_MAX_RADIUS = 100,
+};
+
+typedef struct
+{
+  int radius_x;
+  int radius_y;
+  int area;
+  gboolean is_rectangle;
+
+  /* The channels that are filtered: KEEP and ONLY leave some alone. */
+  int first_channel;
+  int n_channels;
+
+  /* The offset (dx, dy) is inside if |dx| <= half_width[|dy|], or equally if
+   * |dy| <= half_height[|dx|]. Beyond the radii both are -1. */
+  gint16 half_width[GGPU_SELECTION_MAX_RADIUS + 2];
+  gint16 half_height[GGPU_SELECTION_MAX_RADIUS + 2];
+
+  /* By the number of skipped values, 0 to `area`: the result's place among the sorted others. It
+   * never rises, and is 0 for a window with nothing left. */
+  guint16 place[];
+} GgpuSelection;
+
+/* Free it with g_free(). */
+GgpuSelection *ggpu_selection_new (const GgpuStep *step);
+
+/* The half width of row `dy`, which may be any number. */
+static inline int
+ggpu_selection_half_width (const GgpuSelection *window, int dy)
+{
+  return window->half_width[MIN (ABS (dy), window->radius_y + 1)];
+}

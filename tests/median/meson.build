@@ -1,0 +1,5 @@
+pixel_tests += {
+  'name': 'median',
+  'program': executable('median', 'median.c', dependencies: reference_dep),
+  'env': { 'GEGL_GPU_MEMORY': '4' },
+}
