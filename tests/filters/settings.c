@@ -116,7 +116,11 @@ test_unused (gconstpointer data)
 static void
 file_write (const char *path, const char *text)
 {
-  g_assert_true (g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_NONE, 0600, NULL));
+  FILE *file = fopen (path, "w");
+
+  g_assert_nonnull (file);
+  fputs (text, file);
+  g_assert_cmpint (fclose (file), ==, 0);
 }
 
 /* No property changes, and the edits are in place, of one length and within a second. */
@@ -134,7 +138,7 @@ test_changed_file (void)
   file_write (path, "1 2 0\n0 1 5\n");
   assert_filters (node, input, "gpu-filter2d kernel='1 2 0; 0 1 5' normalize=true");
 
-  /* The kernel's clock for files ticks only every few milliseconds. */
+  /* The system's clock for files ticks only every few milliseconds. */
   g_usleep (20000);
   file_write (path, "7 0\n0 1\n1 1\n");
   assert_filters (node, input, "gpu-filter2d kernel='7 0; 0 1; 1 1' normalize=true");
