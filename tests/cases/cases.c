@@ -197,13 +197,19 @@ run_narrow (Run *run, int n_trials)
     run_look (run, 1 + (seed + 7 * (group * n_more + i)) % (n_chosen_looks - 1), n_scenes);
 }
 
+/* The rows take turns at packed RGB, whose reads are the likeliest to overrun, and two others. */
 static void
 run_small (Run *run)
 {
-  Look look = g_array_index (looks, Look, (run->row - cases) % 3);
-  Scene scene = scene_new (run->row, &look, 0, run->rand);
+  const Look *look = &g_array_index (looks, Look, row_group (run->row) % 3);
+  Case row = *run->row;
+  Scene scene;
 
-  run_try (run, &look, &scene);
+  row.size.width = MIN (row.size.width, 19);
+  row.size.height = MIN (row.size.height, 9);
+  scene = scene_new (&row, look, 0, run->rand);
+  scene.has_own_size = FALSE;
+  run_try (run, look, &scene);
 }
 
 static void

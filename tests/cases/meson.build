@@ -1,6 +1,14 @@
-pixel_tests += {
-  'name': 'cases',
-  'program': executable('cases', 'cases.c', 'kernels.c', 'looks.c', 'scenes.c', 'table.c',
-                        dependencies: reference_dep),
-  'opencl_shards': 2,
-}
+cases_program = executable('cases', 'cases.c', 'kernels.c', 'looks.c', 'scenes.c', 'table.c',
+  dependencies: reference_dep,
+)
+
+pixel_tests += { 'name': 'cases', 'program': cases_program, 'opencl_shards': 2 }
+
+test('small cases', cases_program,
+  args: '--tap',
+  protocol: 'tap',
+  env: test_env + { 'GEGL_GPU_DEVICE': 'opencl', 'GEGL_GPU_TEST_SMALL': '1' },
+  depends: test_depends,
+  suite: ['oclgrind', 'unsanitized'],
+  timeout: 600,
+)

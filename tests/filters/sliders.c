@@ -1,4 +1,4 @@
-/* After its first use, dragging a slider compiles nothing. */
+/* A slider's first value compiles, and no later one does. */
 #include "support/support.h"
 
 typedef struct
@@ -23,12 +23,9 @@ static const Slider sliders[] = {
   { "laplacian", "gpu-laplacian", "sigma", 0.1, 0.1 },
 };
 
-static int n_compiles;
-
 static void
-test_slider (gconstpointer data)
+slider_drag (const Slider *slider)
 {
-  const Slider *slider = data;
   g_autoptr (GgpuTestImage) input = ggpu_test_image_new_seeded (
       babl_format ("R'G'B'A u8"), GEGL_RECTANGLE (0, 0, 64, 48), GGPU_TEST_NOISE, 1);
   g_autoptr (GeglNode) graph = gegl_node_new ();
@@ -46,13 +43,24 @@ test_slider (gconstpointer data)
       const GgpuTestRequest *request = requests->pdata[0];
 
       g_assert_cmpuint (requests->len, ==, 1);
-      n_compiles += request->compiles;
-      if (i > 0 && request->compiles > 0)
-        g_test_fail_printf ("%s compiled a program for %s", setting, request->algorithm);
+      if ((request->compiles > 0) != (i == 0))
+        g_error ("%s: %s", setting, request->line);
     }
+}
 
-  /* Or the count would prove nothing. */
-  g_assert_cmpint (n_compiles, >, 0);
+/* In a process of its own, where no other slider has compiled its programs. */
+static void
+test_slider (gconstpointer slider)
+{
+  if (g_test_subprocess ())
+    {
+      slider_drag (slider);
+      return;
+    }
+  g_test_trap_subprocess (NULL, 0,
+                          G_TEST_SUBPROCESS_INHERIT_STDOUT | G_TEST_SUBPROCESS_INHERIT_STDERR);
+  if (!g_test_trap_has_passed ())
+    g_test_fail ();
 }
 
 int
