@@ -61,10 +61,16 @@ hypotenuse (value a, value b)
 INLINE value
 stored_to_reals (src_pixel pixel)
 {
-#if IMAGE_src_FORMAT <= FORMAT_U16
+#if SRC_IS_WORD && defined __ENDIAN_LITTLE__
+  /* The odd bytes stay where they are, and their factor of 256 leaves with the bias. */
+  uint4 bytes
+      = (uint4)(pixel, pixel, pixel >> 16, pixel >> 16) & (uint4)(0xff, 0xff00, 0xff, 0xff00);
+  float4 factors = (float4)(1, 0x1p-8f, 1, 0x1p-8f);
+
+  return as_float4 (bytes | as_uint (INTEGER_BIAS)) * factors - INTEGER_BIAS * factors;
+#elif IMAGE_src_FORMAT <= FORMAT_U16
   return CONVERT (VALUE_TYPE,
-                  AS (LANES (float), CONVERT (LANES (uint), pixel) | as_uint (INTEGER_BIAS))
-                      - INTEGER_BIAS);
+                  AS (LANES (float), INTEGERS (pixel) | as_uint (INTEGER_BIAS)) - INTEGER_BIAS);
 #elif IMAGE_src_FORMAT == FORMAT_HALF
   value reals = 0;
 
@@ -80,13 +86,14 @@ stored_to_reals (src_pixel pixel)
 INLINE dst_pixel
 reals_to_stored (value reals)
 {
-#if IMAGE_dst_FORMAT <= FORMAT_U32
-  reals = fmin (fmax (reals, (real)0), (real)IMAGE_dst_UNIT);
-#endif
-#if IMAGE_dst_FORMAT <= FORMAT_U16 && !USE_DOUBLE
-  return CONVERT (IMAGE_dst_VECTOR_TYPE, AS (LANES (uint), reals + INTEGER_BIAS));
-#elif IMAGE_dst_FORMAT <= FORMAT_U32
-  return CONVERT (IMAGE_dst_VECTOR_TYPE, rint (reals));
+#if IMAGE_dst_FORMAT <= FORMAT_U16 && DEF_SAT
+  return CONVERT (PASTE (IMAGE_dst_VECTOR_TYPE, _sat_rte), reals);
+#elif IMAGE_dst_FORMAT <= FORMAT_U16
+  return CONVERT (
+      IMAGE_dst_VECTOR_TYPE,
+      AS (LANES (uint), fmin (fmax (reals, (real)0), (real)IMAGE_dst_UNIT) + INTEGER_BIAS));
+#elif IMAGE_dst_FORMAT == FORMAT_U32
+  return CONVERT (IMAGE_dst_VECTOR_TYPE, rint (fmin (fmax (reals, (real)0), (real)IMAGE_dst_UNIT)));
 #elif IMAGE_dst_FORMAT == FORMAT_HALF
   dst_pixel pixel = 0;
 
@@ -120,11 +127,23 @@ colour_multiply (value v)
 }
 #endif
 
+/* Where a float result will show it, an integer's share of its range is rounded correctly. */
+INLINE value
+rescale (value v, const real from_unit, const real to_unit)
+{
+  const real factor = to_unit / from_unit;
+  value scaled = v * factor;
+
+  if (IMAGE_dst_FORMAT <= FORMAT_U32 || from_unit <= to_unit)
+    return scaled;
+  return isinf (scaled) ? scaled : fma (fma (-scaled, (value)from_unit, v), (value)factor, scaled);
+}
+
 /* Stored numbers with straight colour. */
 INLINE value
 read_straight (src_pixel pixel)
 {
-  value v = stored_to_reals (pixel) * ((real)VALUE_UNIT / IMAGE_src_UNIT);
+  value v = rescale (stored_to_reals (pixel), IMAGE_src_UNIT, VALUE_UNIT);
 
 #if FROM_PREMULTIPLIED
   v = colour_divide (v);
@@ -136,7 +155,7 @@ read_straight (src_pixel pixel)
 #define PER_CHANNEL(count) (STORED_CURVE == CURVE_TABLE ? (count) : 0)
 #define KNOTS(step, channel) ((step)->tables + (channel)*PER_CHANNEL (CURVE_KNOTS))
 #define LOOK_UP(lane, channel, v, pixel) \
-  (v) lane = KNOTS (step, 3)[(channel)*PER_CHANNEL (IMAGE_src_UNIT + 1) + (pixel)lane]
+  (v) lane = KNOTS (step, 3)[(channel)*PER_CHANNEL (IMAGE_src_UNIT + 1) + (INTEGERS (pixel))lane]
 #define APPLY_CURVE(lane, channel, v, curve) \
   (v) lane = curve (step->response.w, KNOTS (step, channel), (v)lane)
 
@@ -196,10 +215,10 @@ encode (const Step *step, int x, int y, value v)
   v = colour_multiply (v);
 #endif
 
-  dst_pixel pixel = reals_to_stored (v * ((real)IMAGE_dst_UNIT / VALUE_UNIT)); /* 8 */
+  dst_pixel pixel = reals_to_stored (rescale (v, VALUE_UNIT, IMAGE_dst_UNIT)); /* 8 */
 
 #if ALPHA_MODE == ALPHA_KEEP && IMAGE_src_FORMAT == IMAGE_dst_FORMAT
-  ALPHA (pixel) = ALPHA (centre);
+  ALPHA (pixel) = ALPHA (AS (IMAGE_src_VECTOR_TYPE, centre));
 #endif
   return pixel;
 }

@@ -11,8 +11,8 @@
 
 #define BLOCK 16
 
-#define BLOCK_LINES_PARAMETERS __global carried *restrict totals, int4 window, real weight
-#define BLOCK_LINES_ARGUMENTS totals, window, weight
+#define BLOCK_LINES_PARAMETERS() __global carried *restrict totals, int4 window, real weight
+#define BLOCK_LINES_ARGUMENTS() totals, window, weight
 
 /* The fold of `count` cells. */
 INLINE value
@@ -80,14 +80,12 @@ totals_fold (__global const carried *totals, int count, int4 window, int block, 
 INLINE void
 block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
 {
-  int line = get_global_id (0);
-  int block = get_global_id (1);
+  int line = lines_own (lines);
+  int position = get_global_id (1) * BLOCK;
+  int block = min (position, lines_length (lines) - 1) / BLOCK;
   int start = window.x + block * BLOCK;
   int whole = window.z > 0 ? (window.y - 1) / BLOCK : 1; /* Blocks before the loose cells. */
   value results[BLOCK];
-
-  if (line >= lines_count (lines) || block * BLOCK >= lines_length (lines))
-    return;
 
   value running = fold (
       totals_fold (totals + line, lines_count (lines), window, block + 1, block + whole),
@@ -111,7 +109,7 @@ block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
           running = weigh (running, values[i], weight);
           values[i] = fold (results[done + i], running);
         }
-      lines_write (lines, line, block * BLOCK + done, values);
+      lines_write (lines, position + done, values);
     }
 }
 

@@ -6,4 +6,5 @@
 #include "stencil.h"
 #include "weighted-lines.h"
 
-STENCIL_KERNEL (stencil_3, 3, 1)
+STENCIL_KERNEL (term_3, 3, 1)
+STENCIL_KERNEL (term_5, 5, 1)

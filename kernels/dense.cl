@@ -4,8 +4,8 @@
 #include "slide.h"
 #include "stencil.h"
 
-STENCIL_KERNEL (stencil_3, 3, 1)
-STENCIL_KERNEL (stencil_5, 5, 1)
+STENCIL_KERNEL (matrix_3, 3, 0)
+STENCIL_KERNEL (matrix_5, 5, 0)
 
 #ifdef TILE_WIDTH
 /* The matrix is applied in blocks of at most this size, so that any matrix fits local memory. */
@@ -40,7 +40,7 @@ tile_fill (const Step *step, __local value *tile, int2 corner, int width, int he
  *
  * `window` is the reach to the left and up, the width and the height. */
 __kernel __attribute__ ((reqd_work_group_size (TILE_WIDTH, TILE_HEIGHT / 8, 1))) void
-tiles (STEP_PARAMETERS, __global const real8 *restrict weights, int4 window)
+tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window)
 {
   __local value tile[(TILE_HEIGHT + BLOCK_HEIGHT - 1) * TILE_PITCH];
   const Step step = STEP_FROM_PARAMETERS;
@@ -57,17 +57,15 @@ tiles (STEP_PARAMETERS, __global const real8 *restrict weights, int4 window)
       int2 block = (int2)(i % blocks_across * BLOCK_WIDTH, i / blocks_across * BLOCK_HEIGHT);
       int width = min (window.z - block.x, BLOCK_WIDTH);
       int height = min (window.w - block.y, BLOCK_HEIGHT);
+      Slide slide;
 
       tile_fill (&step, tile, place - own + step.offset - window.xy + block, width, height);
       barrier (CLK_LOCAL_MEM_FENCE);
+      eight_clear (slide.sums);
       ROLLED
       for (int x = 0; x < width; x++, weights += 3)
-        {
-          Slide slide;
-
-          slide_local (&slide, tile + own.y * TILE_PITCH + own.x + x, TILE_PITCH, weights, height);
-          eight_fold (totals, slide.sums);
-        }
+        slide_local (&slide, tile + own.y * TILE_PITCH + own.x + x, TILE_PITCH, weights, height);
+      eight_fold (totals, slide.sums);
       barrier (CLK_LOCAL_MEM_FENCE);
     }
   write_down (&step, place.x, place.y, totals);

@@ -106,20 +106,6 @@
 #define MOVE_IN(private_word, global_word) private_word = global_word
 #define MOVE_OUT(private_word, global_word) global_word = private_word
 
-#define READ_RUN(k, image, x, y, pixels, count)                                                   \
-  do                                                                                              \
-    {                                                                                             \
-      RUN_UNION (k, count) run;                                                                   \
-      RUN_MOVE (MOVE_IN, k, run, PIXEL_ADDRESS (k, image, x, y), (count)*IMAGE_##k##_PIXEL_SIZE); \
-      UNROLL for (int place = 0; place < (count); place++)                                        \
-      {                                                                                           \
-        IMAGE_##k##_VECTOR_TYPE pixel = 0;                                                        \
-        EACH (IMAGE_##k##_CHANNELS, LANE_GET, pixel, run.scalars + place * IMAGE_##k##_CHANNELS); \
-        (pixels)[place] = pixel;                                                                  \
-      }                                                                                           \
-    }                                                                                             \
-  while (0)
-
 #define WRITE_RUN(k, image, x, y, pixels, count)                                                   \
   do                                                                                               \
     {                                                                                              \

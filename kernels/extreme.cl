@@ -7,5 +7,6 @@
 #include "stencil.h"
 #include "weighted-lines.h"
 
-STENCIL_KERNEL (stencil_3, 3, 1)
-STENCIL_KERNEL (stencil_5, 5, 1)
+STENCIL_KERNEL (term_3, 3, 1)
+STENCIL_KERNEL (term_5, 5, 1)
+STENCIL_KERNEL (matrix_5, 5, 0)

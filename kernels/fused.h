@@ -9,8 +9,7 @@
 #define FUSED_PITCH (FUSED_WIDTH + 1)
 
 __kernel __attribute__ ((reqd_work_group_size (FUSED_WIDTH, FUSED_HEIGHT / 8, 1))) void
-fused (STEP_PARAMETERS, __global const real8 *restrict down, __global const real8 *restrict across,
-       int4 window)
+fused (STEP_PARAMETERS, __global const real8 *restrict down, __constant real8 *across, int4 window)
 {
   __local carried tile[FUSED_HEIGHT * FUSED_PITCH];
   const Lines lines = { STEP_FROM_PARAMETERS };
@@ -33,10 +32,9 @@ fused (STEP_PARAMETERS, __global const real8 *restrict down, __global const real
   int x = item / FUSED_HEIGHT * 8;
   int y = item % FUSED_HEIGHT;
 
-  if (x < width && dst_holds (step, left + x, top + y))
-    {
-      slide_local (&slide, tile + y * FUSED_PITCH + x, 1, across, window.z);
-      write_across (step, left + x, top + y, slide.sums);
-    }
+  eight_clear (slide.sums);
+  if (x < width)
+    slide_local (&slide, tile + y * FUSED_PITCH + x, 1, across, window.z);
+  write_across (step, left + x, top + y, left + width, slide.sums, tile);
 }
 #endif

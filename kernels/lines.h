@@ -12,28 +12,24 @@ typedef struct
   int pitch; /* In values. */
   bool is_second;
   real outside_weight; /* What the first pass would make of a column of ones. */
+  __local carried *room;
 } Lines;
 
-#define LINES_PARAMETERS \
-  STEP_PARAMETERS, __global carried *restrict turned, int pitch, real outside_weight
+#define LINES_PARAMETERS                                                              \
+  STEP_PARAMETERS, __global carried *restrict turned, int pitch, real outside_weight, \
+      __local carried *room
 
-#define LINES_FROM_PARAMETERS(is_second)                           \
-  {                                                                \
-    STEP_FROM_PARAMETERS, turned, pitch, is_second, outside_weight \
+#define LINES_KERNEL(kernel_name, name, is_second, PARAMETERS, ARGUMENTS)                   \
+  __kernel void kernel_name (LINES_PARAMETERS, PARAMETERS ())                               \
+  {                                                                                         \
+    Lines lines = { STEP_FROM_PARAMETERS, turned, pitch, is_second, outside_weight, room }; \
+    name (&lines, ARGUMENTS ());                                                            \
   }
 
-/* NAME_first and NAME_second, which call NAME (&lines, ARGUMENTS). */
-#define LINES_KERNELS(name, PARAMETERS, ARGUMENTS)           \
-  __kernel void name##_first (LINES_PARAMETERS, PARAMETERS)  \
-  {                                                          \
-    Lines lines = LINES_FROM_PARAMETERS (false);             \
-    name (&lines, ARGUMENTS);                                \
-  }                                                          \
-  __kernel void name##_second (LINES_PARAMETERS, PARAMETERS) \
-  {                                                          \
-    Lines lines = LINES_FROM_PARAMETERS (true);              \
-    name (&lines, ARGUMENTS);                                \
-  }
+/* NAME_first and NAME_second, which call NAME (&lines, ARGUMENTS ()). */
+#define LINES_KERNELS(name, PARAMETERS, ARGUMENTS)                \
+  LINES_KERNEL (name##_first, name, false, PARAMETERS, ARGUMENTS) \
+  LINES_KERNEL (name##_second, name, true, PARAMETERS, ARGUMENTS)
 
 INLINE int
 lines_count (const Lines *lines)
@@ -48,6 +44,13 @@ lines_length (const Lines *lines)
   return lines->is_second ? GET_IMAGE_WIDTH (lines->step.dst) : GET_IMAGE_HEIGHT (lines->step.dst);
 }
 
+/* The line that this item reads. Those beyond the last repeat it, to keep the others company. */
+INLINE int
+lines_own (const Lines *lines)
+{
+  return min ((int)get_global_id (0), lines_count (lines) - 1);
+}
+
 /* Eight values of a line, from `position` on, through the border. */
 INLINE void
 lines_read (const Lines *lines, int line, int position, value *values)
@@ -60,9 +63,11 @@ lines_read (const Lines *lines, int line, int position, value *values)
     read_eight (step, line, position, pixels);
   else if (position >= 0 && position + 8 <= GET_IMAGE_WIDTH (step->src))
     {
+      __global const carried *address = lines->turned + ((uint)position * lines->pitch + line);
+
       UNROLL
-      for (int i = 0; i < 8; i++)
-        turned[i] = lines->turned[(uint)(position + i) * lines->pitch + line];
+      for (int i = 0; i < 8; i++, address += (uint)lines->pitch)
+        turned[i] = *address;
     }
   else
     {
@@ -82,23 +87,15 @@ lines_read (const Lines *lines, int line, int position, value *values)
     values[i] = lines->is_second ? uncarry (turned[i]) : decode (step, pixels[i]);
 }
 
-/* Eight results of a line, from a multiple of eight. */
 INLINE void
-lines_write (const Lines *lines, int line, int position, const value *results)
+turned_write_run (__global carried *start, const value *results)
 {
-  if (lines->is_second)
-    {
-      write_across (&lines->step, position, line, results);
-      return;
-    }
-
   union
   {
     carried values[8];
     uint2 pair;
     uint4 quads[(sizeof (carried) + 1) / 2];
   } run;
-  __global carried *start = lines->turned + ((uint)line * lines->pitch + position);
 
   UNROLL
   for (int i = 0; i < 8; i++)
@@ -109,13 +106,37 @@ lines_write (const Lines *lines, int line, int position, const value *results)
     RUN_MOVE_AS (MOVE_OUT, uint4, run.quads, start, 8 * sizeof (carried));
 }
 
+/* Eight results of this item's line, from a multiple of eight. All items must call this. */
+INLINE void
+lines_write (const Lines *lines, int position, value *results)
+{
+  int line = get_global_id (0);
+  bool is_inside = position < lines_length (lines);
+
+  if (lines->is_second)
+    write_across (&lines->step, position, line, lines_length (lines), results, lines->room);
+  else if (IS_WIDE (sizeof (carried)))
+    {
+      eight_exchange (results, lines->room);
+      position += line & 7;
+      line &= ~7;
+      UNROLL
+      for (int i = 0; i < 8; i++)
+        if (is_inside && line + i < lines_count (lines))
+          lines->turned[(uint)(line + i) * lines->pitch + position] = carry (results[i]);
+    }
+  else if (is_inside && line < lines_count (lines))
+    turned_write_run (lines->turned + ((uint)line * lines->pitch + position), results);
+}
+
 /* Slides down a line over at most `length` weights. */
 INLINE void
 lines_slide (const Lines *lines, Slide *slide, int line, int position,
              __global const real8 *weights, int length)
 {
   lines_read (lines, line, position, slide->ring);
-  slide_start (slide, weights[0].s7);
+  eight_clear (slide->sums);
+  slide_weigh (slide, 0, weights[0].s7);
   ROLLED
   for (int done = 1; done < length; done += 8)
     {

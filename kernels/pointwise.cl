@@ -24,8 +24,8 @@ subtract (STEP_PARAMETERS, const int4 minuend_shape, __global const uchar *minue
   if (!dst_holds (&step, x, y))
     return;
 
-  value difference = decode (&step, READ_src_PIXEL (minuend, x + offsets.x, y + offsets.y))
-                     - decode (&step, READ_src_PIXEL (subtrahend, x + offsets.z, y + offsets.w));
+  value difference = decode (&step, READ_INSIDE (minuend, x + offsets.x, y + offsets.y))
+                     - decode (&step, READ_INSIDE (subtrahend, x + offsets.z, y + offsets.w));
   value white = (value)(real)(IS_INK * VALUE_UNIT);
 
 #if HAS_ALPHA

@@ -55,6 +55,8 @@ stored_to_bits (src_pixel pixel)
 {
 #if IMAGE_src_FORMAT == FORMAT_FLOAT
   return AS (VALUE_TYPE, pixel);
+#elif SRC_IS_WORD
+  return INTEGERS (pixel);
 #else
   return CONVERT (VALUE_TYPE, pixel);
 #endif

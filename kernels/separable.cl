@@ -5,5 +5,6 @@
 #include "stencil.h"
 #include "weighted-lines.h"
 
-STENCIL_KERNEL (stencil_3, 3, 1)
-STENCIL_KERNEL (stencil_3_hypotenuse, 3, 2)
+STENCIL_KERNEL (term_3, 3, 1)
+STENCIL_KERNEL (term_5, 5, 1)
+STENCIL_KERNEL (hypotenuse_3, 3, 2)

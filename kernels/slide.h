@@ -11,13 +11,16 @@ typedef struct
   value ring[8];
 } Slide;
 
-/* With the ring filled. */
+/* Adds the values under a weight, which start at `first` in the ring. */
 INLINE void
-slide_start (Slide *slide, real weight)
+slide_weigh (Slide *slide, const int first, real weight)
 {
-  UNROLL
-  for (int i = 0; i < 8; i++)
-    slide->sums[i] = weight != 0 ? weigh (IDENTITY, slide->ring[i], weight) : IDENTITY;
+  if (weight != 0)
+    {
+      UNROLL
+      for (int i = 0; i < 8; i++)
+        slide->sums[i] = weigh (slide->sums[i], slide->ring[(first + i) % 8], weight);
+    }
 }
 
 /* `turn` counts 0 to 7 and round again. */
@@ -27,33 +30,26 @@ slide_step (Slide *slide, const int turn, value next, real8 weights)
   const real weight[] = { EIGHT (weights) };
 
   slide->ring[turn] = next;
-  if (weight[turn] != 0)
-    {
-      UNROLL
-      for (int i = 0; i < 8; i++)
-        slide->sums[i] = weigh (slide->sums[i], slide->ring[(turn + 1 + i) % 8], weight[turn]);
-    }
+  slide_weigh (slide, turn + 1, weight[turn]);
 }
 
-/* Slides over `length` weights through local memory, in which neighbours are `stride` apart. */
+/* Adds up to 17 weights' worth of local memory, in which neighbours are `stride` apart. */
 INLINE void
 slide_local (Slide *slide, __local const carried *values, const int stride,
-             __global const real8 *weights, int length)
+             __constant real8 *weights, int length)
 {
   UNROLL
   for (int i = 0; i < 8; i++)
     slide->ring[i] = uncarry (values[i * stride]);
-  slide_start (slide, weights[0].s7);
-  ROLLED
-  for (int done = 1; done < length; done += 8)
-    {
-      real8 eight = *++weights;
-
-      values += 8 * stride;
-      UNROLL
-      for (int turn = 0; turn < 8; turn++)
-        slide_step (slide, turn, uncarry (values[turn * stride]), eight);
-    }
+  slide_weigh (slide, 0, weights[0].s7);
+  UNROLL
+  for (int eight = 1; eight <= 2; eight++)
+    if (length > 8 * eight - 7)
+      {
+        UNROLL
+        for (int turn = 0; turn < 8; turn++)
+          slide_step (slide, turn, uncarry (values[(8 * eight + turn) * stride]), weights[eight]);
+      }
 }
 
 INLINE void
@@ -72,17 +68,26 @@ eight_fold (value *totals, const value *values)
     totals[i] = fold (totals[i], values[i]);
 }
 
-/* Finishes eight results in a row of `dst`, from a multiple of eight. */
+/* Transposes the values of each eight neighbouring items, through 8 places of `room` for each item
+ * of the group. If each had a run of its own, they then share each run, and write it together in
+ * whole lines of the cache. All items of the group must call this. */
 INLINE void
-write_across (const Step *step, int x, int y, const value *results)
+eight_exchange (value *values, __local carried *room)
 {
-  dst_pixel pixels[8];
+  int item = get_local_id (1) * get_local_size (0) + get_local_id (0);
 
+  barrier (CLK_LOCAL_MEM_FENCE);
   UNROLL
   for (int i = 0; i < 8; i++)
-    pixels[i] = encode (step, x + i, y, results[i]);
-  WRITE_RUN (dst, step->dst, x, y, pixels, 8);
+    room[item * 8 + ((i ^ item) & 7)] = carry (values[i]);
+  barrier (CLK_LOCAL_MEM_FENCE);
+  UNROLL
+  for (int i = 0; i < 8; i++)
+    values[i] = uncarry (room[((item & ~7) + i) * 8 + ((i ^ item) & 7)]);
 }
+
+/* Eight pixels of up to 4 bytes are few enough words for one item to write. */
+#define IS_WIDE(size) ((size) > DEF_WIDE)
 
 /* Finishes eight results in a column of `dst`. */
 INLINE void
@@ -92,4 +97,26 @@ write_down (const Step *step, int x, int y, const value *results)
   for (int i = 0; i < 8; i++)
     if (dst_holds (step, x, y + i))
       write_stored (step, x, y + i, encode (step, x, y + i, results[i]));
+}
+
+/* Finishes eight results in a row of `dst`, from a multiple of eight, if that is short of `end`.
+ * Each eight neighbouring items have eight neighbouring rows, and all items must call this. */
+INLINE void
+write_across (const Step *step, int x, int y, int end, value *results, __local carried *room)
+{
+  dst_pixel pixels[8];
+
+  if (IS_WIDE (IMAGE_dst_PIXEL_SIZE))
+    {
+      eight_exchange (results, room);
+      if (x < end)
+        write_down (step, x + (y & 7), y & ~7, results);
+    }
+  else if (x < end && dst_holds (step, x, y))
+    {
+      UNROLL
+      for (int i = 0; i < 8; i++)
+        pixels[i] = encode (step, x + i, y, results[i]);
+      WRITE_RUN (dst, step->dst, x, y, pixels, 8);
+    }
 }

@@ -1,7 +1,8 @@
 /* Windows up to 5x5, in registers. An item owns a run of pixels and walks down `rows` rows. Each
  * row is read once, in wide words, and added to all the results that it touches.
  *
- * The weights arrive as arguments, row after row; a hypotenuse has a second set after the first. */
+ * The weights arrive as arguments. With no terms they are a matrix, row after row. Otherwise each
+ * term has its weights along x and then those along y, and two terms give their hypotenuse. */
 
 #define MOST_SIDE 5
 #define MOST_SPAN (STENCIL_RUN + MOST_SIDE - 1)
@@ -9,11 +10,11 @@
 typedef struct
 {
   int side;
-  int sets;
+  int terms;
   int columns[MOST_SPAN]; /* Through the border. */
   bool is_aligned;
   real weights[32];
-  value sums[2][MOST_SIDE][STENCIL_RUN]; /* By set, and by rows still to come. */
+  value sums[2][MOST_SIDE][STENCIL_RUN]; /* By term, and by rows still to come. */
 } Stencil;
 
 INLINE void
@@ -24,11 +25,11 @@ stencil_read (const Step *step, const Stencil *stencil, int y, src_pixel *pixels
 
   if (stencil->is_aligned && row >= 0)
     {
-      READ_RUN (src, step->src, stencil->columns[reach], row, pixels + reach, STENCIL_RUN);
+      READ_RUN (step, stencil->columns[reach], row, pixels + reach, STENCIL_RUN);
       UNROLL
       for (int i = 0; i < MOST_SPAN; i++)
         if (i < reach || (i >= reach + STENCIL_RUN && i < STENCIL_RUN + 2 * reach))
-          pixels[i] = READ_src_PIXEL (step->src, stencil->columns[i], row);
+          pixels[i] = READ_INSIDE (step->src, stencil->columns[i], row);
     }
   else
     {
@@ -39,13 +40,13 @@ stencil_read (const Step *step, const Stencil *stencil, int y, src_pixel *pixels
     }
 }
 
-/* Adds one row of weights to one row of results. */
+/* Adds `count` weights in a row to one row of results. A zero can't harm a sum of integers. */
 INLINE void
-stencil_weigh (const Stencil *stencil, const real *weights, const value *values, value *sums)
+stencil_weigh (const real *weights, const int count, const value *values, value *sums)
 {
   UNROLL
   for (int i = 0; i < MOST_SIDE; i++)
-    if (i < stencil->side && ((FROM_INTEGER && !RANK) || weights[i] != 0))
+    if (i < count && ((FROM_INTEGER && !RANK) || weights[i] != 0))
       {
         UNROLL
         for (int p = 0; p < STENCIL_RUN; p++)
@@ -53,22 +54,32 @@ stencil_weigh (const Stencil *stencil, const real *weights, const value *values,
       }
 }
 
-/* Afterwards sums[set][0] is complete. */
+/* Afterwards sums[term][0] is complete. */
 INLINE void
-stencil_add (Stencil *stencil, int set, const value *values)
+stencil_add (Stencil *stencil, const int term, const value *values)
 {
   const int side = stencil->side;
+  const real *weights = stencil->weights + term * 2 * side;
+  value across[STENCIL_RUN];
 
+  UNROLL
+  for (int p = 0; p < STENCIL_RUN; p++)
+    across[p] = IDENTITY;
+  if (stencil->terms > 0)
+    stencil_weigh (weights, side, values, across);
   UNROLL
   for (int j = 0; j < MOST_SIDE; j++)
     if (j < side)
       {
+        value *sums = stencil->sums[term][j];
+
         UNROLL
         for (int p = 0; p < STENCIL_RUN; p++)
-          stencil->sums[set][j][p]
-              = j + 1 < side ? stencil->sums[set][(j + 1) % MOST_SIDE][p] : IDENTITY;
-        stencil_weigh (stencil, stencil->weights + (set * side + side - 1 - j) * side, values,
-                       stencil->sums[set][j]);
+          sums[p] = j + 1 < side ? stencil->sums[term][(j + 1) % MOST_SIDE][p] : IDENTITY;
+        if (stencil->terms > 0)
+          stencil_weigh (weights + 2 * side - 1 - j, 1, across, sums);
+        else
+          stencil_weigh (weights + (side - 1 - j) * side, side, values, sums);
       }
 }
 
@@ -83,7 +94,7 @@ stencil_write (const Step *step, const Stencil *stencil, int x, int y)
       value result = stencil->sums[0][0][p];
 
 #if !RANK
-      if (stencil->sets == 2)
+      if (stencil->terms == 2)
         result = hypotenuse (result, stencil->sums[1][0][p]);
 #endif
       pixels[p] = encode (step, x + p, y, result);
@@ -91,8 +102,29 @@ stencil_write (const Step *step, const Stencil *stencil, int x, int y)
   WRITE_RUN (dst, step->dst, x, y, pixels, STENCIL_RUN);
 }
 
+/* Finishes the row at `place.xy` if it is one of the item's own, from `place.z` up to `place.w`.
+ * `pixels` holds the last row of its window, and is refilled for the turn `ahead` rows later. */
 INLINE void
-stencil_run (const Step *step, const int side, const int sets, real16 first, real16 second,
+stencil_turn (const Step *step, Stencil *stencil, int4 place, const int ahead, src_pixel *pixels)
+{
+  const int reach = stencil->side / 2;
+  value values[MOST_SPAN];
+
+  UNROLL
+  for (int i = 0; i < MOST_SPAN; i++)
+    if (i < STENCIL_RUN + 2 * reach)
+      values[i] = decode (step, pixels[i]);
+  if (place.y + ahead < place.w)
+    stencil_read (step, stencil, place.y + step->offset.y + reach + ahead, pixels);
+  stencil_add (stencil, 0, values);
+  if (stencil->terms == 2)
+    stencil_add (stencil, 1, values);
+  if (place.y >= place.z && place.y < place.w)
+    stencil_write (step, stencil, place.x, place.y);
+}
+
+INLINE void
+stencil_run (const Step *step, const int side, const int terms, real16 first, real16 second,
              int rows)
 {
   const int reach = side / 2;
@@ -100,8 +132,9 @@ stencil_run (const Step *step, const int side, const int sets, real16 first, rea
   int top = get_global_id (1) * rows;
   int end = min (top + rows, GET_IMAGE_HEIGHT (step->dst));
   int left = x + step->offset.x - reach;
-  Stencil stencil = { side, sets, .weights = { SIXTEEN (first), SIXTEEN (second) } };
-  src_pixel pixels[MOST_SPAN];
+  Stencil stencil = { side, terms, .weights = { SIXTEEN (first), SIXTEEN (second) } };
+  const int ahead = side == 3 ? STENCIL_AHEAD : 1;
+  src_pixel pixels[STENCIL_AHEAD][MOST_SPAN];
   int mapped = 0;
 
   if (!dst_holds (step, x, top))
@@ -113,32 +146,25 @@ stencil_run (const Step *step, const int side, const int sets, real16 first, rea
   stencil.is_aligned = mapped >= 0 && step->offset.x % STENCIL_RUN == 0
                        && left + reach + STENCIL_RUN <= GET_IMAGE_WIDTH (step->src);
 
-  /* Turn y finishes row y, if there is one, while the next row's loads are in flight. */
-  stencil_read (step, &stencil, top + step->offset.y - reach, pixels);
+  UNROLL
+  for (int i = 0; i < STENCIL_AHEAD; i++)
+    if (i < ahead)
+      stencil_read (step, &stencil, top + step->offset.y - reach + i, pixels[i]);
   ROLLED
-  for (int y = top - 2 * reach; y < end; y++)
+  for (int y = top - 2 * reach; y < end; y += ahead)
     {
-      value values[MOST_SPAN];
-
       UNROLL
-      for (int i = 0; i < MOST_SPAN; i++)
-        if (i < STENCIL_RUN + 2 * reach)
-          values[i] = decode (step, pixels[i]);
-      if (y + 1 < end)
-        stencil_read (step, &stencil, y + step->offset.y + reach + 1, pixels);
-      stencil_add (&stencil, 0, values);
-      if (sets == 2)
-        stencil_add (&stencil, 1, values);
-      if (y >= top)
-        stencil_write (step, &stencil, x, y);
+      for (int i = 0; i < STENCIL_AHEAD; i++)
+        if (i < ahead)
+          stencil_turn (step, &stencil, (int4)(x, y + i, top, end), ahead, pixels[i]);
     }
 }
 
-#define STENCIL_KERNEL(name, side, sets)                  \
-  __kernel void name (STENCIL_PARAMETERS)                 \
-  {                                                       \
-    const Step step = STEP_FROM_PARAMETERS;               \
-    stencil_run (&step, side, sets, first, second, rows); \
+#define STENCIL_KERNEL(name, side, terms)                  \
+  __kernel void name (STENCIL_PARAMETERS)                  \
+  {                                                        \
+    const Step step = STEP_FROM_PARAMETERS;                \
+    stencil_run (&step, side, terms, first, second, rows); \
   }
 
 #define STENCIL_PARAMETERS STEP_PARAMETERS, real16 first, real16 second, int rows

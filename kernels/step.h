@@ -44,8 +44,43 @@ typedef REAL real;
 typedef PASTE (REAL, 4) real4;
 typedef PASTE (REAL, 8) real8;
 typedef PASTE (REAL, 16) real16;
-typedef IMAGE_src_VECTOR_TYPE src_pixel;
 typedef IMAGE_dst_VECTOR_TYPE dst_pixel;
+
+/* Four bytes stay in one word until they are decoded. A compiler would split a uchar4 as soon as it
+ * is loaded, and so wait for each load where it stands. */
+#define SRC_IS_WORD (IMAGE_src_FORMAT == FORMAT_U8 && CHANNELS == 4)
+
+#if SRC_IS_WORD
+typedef uint src_pixel;
+#define READ_INSIDE(image, x, y) (*(__global const uint *)PIXEL_ADDRESS (src, image, x, y))
+#define LOAD_INSIDE(address) (*(__global const uint *)(address))
+#define RUN_PIXEL(pixel, run, place) pixel = run.words[place]
+#ifdef __ENDIAN_LITTLE__
+#define INTEGERS(pixel) ((uint4)(pixel) >> (uint4)(0, 8, 16, 24) & 0xff)
+#else
+#define INTEGERS(pixel) convert_uint4 (as_uchar4 (pixel))
+#endif
+#else
+typedef IMAGE_src_VECTOR_TYPE src_pixel;
+#define READ_INSIDE READ_src_PIXEL
+#define LOAD_INSIDE(address) \
+  LOAD (CHANNELS, src_pixel, (__global const IMAGE_src_PIXEL_TYPE *)(address))
+#define RUN_PIXEL(pixel, run, place) \
+  pixel = 0, EACH (CHANNELS, LANE_GET, pixel, run.scalars + (place)*CHANNELS)
+#define INTEGERS(pixel) CONVERT (LANES (uint), pixel)
+#endif
+
+/* `count` pixels from a multiple of `count`. */
+#define READ_RUN(step, x, y, pixels, count)                                \
+  do                                                                       \
+    {                                                                      \
+      RUN_UNION (src, count) run;                                          \
+      RUN_MOVE (MOVE_IN, src, run, PIXEL_ADDRESS (src, (step)->src, x, y), \
+                (count)*IMAGE_src_PIXEL_SIZE);                             \
+      UNROLL for (int place = 0; place < (count); place++)                 \
+          RUN_PIXEL ((pixels)[place], run, place);                         \
+    }                                                                      \
+  while (0)
 
 typedef struct
 {
@@ -111,7 +146,7 @@ read_mapped (const Step *step, int column, int row)
   src_pixel pixel = step->outside;
 
   if ((column | row) >= 0)
-    pixel = READ_src_PIXEL (step->src, column, row);
+    pixel = READ_INSIDE (step->src, column, row);
   return pixel;
 }
 
@@ -128,9 +163,11 @@ read_eight (const Step *step, int column, int y, src_pixel *pixels)
 {
   if ((column | y) >= 0 && y + 8 <= GET_IMAGE_HEIGHT (step->src))
     {
+      __global const uchar *address = PIXEL_ADDRESS (src, step->src, column, y);
+
       UNROLL
-      for (int i = 0; i < 8; i++)
-        pixels[i] = READ_src_PIXEL (step->src, column, y + i);
+      for (int i = 0; i < 8; i++, address += GET_IMAGE_PITCH (step->src))
+        pixels[i] = LOAD_INSIDE (address);
     }
   else
     {
@@ -144,8 +181,8 @@ read_eight (const Step *step, int column, int y, src_pixel *pixels)
 INLINE src_pixel
 read_centre (const Step *step, int x, int y)
 {
-  return READ_src_PIXEL (step->src, min (x + step->offset.x, GET_IMAGE_WIDTH (step->src) - 1),
-                         y + step->offset.y);
+  return READ_INSIDE (step->src, min (x + step->offset.x, GET_IMAGE_WIDTH (step->src) - 1),
+                      y + step->offset.y);
 }
 
 INLINE bool

@@ -12,14 +12,12 @@ INLINE void
 weighted_lines (Lines *lines, __global const real8 *weights, __global const real *term_sums,
                 int4 window, int takes_hypotenuse)
 {
-  int line = get_global_id (0);
+  int line = lines_own (lines);
   int position = get_global_id (1) * 8;
   int parts = (window.y + PART_LENGTH - 1) / PART_LENGTH;
   __global carried *turned = lines->turned;
   value totals[8];
 
-  if (line >= lines_count (lines) || position >= lines_length (lines))
-    return;
   eight_clear (totals);
   ROLLED
   for (int i = window.z * parts; i < (window.w + 1) * parts; i++)
@@ -43,13 +41,13 @@ weighted_lines (Lines *lines, __global const real8 *weights, __global const real
 #endif
       eight_fold (totals, slide.sums);
     }
-  lines_write (lines, line, position, totals);
+  lines_write (lines, position, totals);
 }
 
-#define WEIGHTED_LINES_PARAMETERS                                                               \
+#define WEIGHTED_LINES_PARAMETERS()                                                             \
   __global const real8 *restrict weights, __global const real *restrict term_sums, int4 window, \
       int takes_hypotenuse
 
-#define WEIGHTED_LINES_ARGUMENTS weights, term_sums, window, takes_hypotenuse
+#define WEIGHTED_LINES_ARGUMENTS() weights, term_sums, window, takes_hypotenuse
 
 LINES_KERNELS (weighted_lines, WEIGHTED_LINES_PARAMETERS, WEIGHTED_LINES_ARGUMENTS)

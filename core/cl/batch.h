@@ -60,8 +60,8 @@ typedef struct
   const GgpuArg *args;
   int n_args;
 
-  /* `items` is rounded up to whole groups. The group shrinks to what the kernel allows, unless it
-   * is fixed: then that is GGPU_ERROR_UNSUPPORTED. */
+  /* `items` is rounded up to whole groups. The group shrinks to what the kernel allows, but its
+   * width stays a multiple of 8. If it can't, or is fixed, that is GGPU_ERROR_UNSUPPORTED. */
   int items[2];
   int group[2];
   gboolean fixed_group;

@@ -7,13 +7,11 @@ extreme_by_stencil (const GgpuPass *pass, GgpuProgram *program)
   const GgpuShape *shape = pass->step->shape;
   const GgpuHalo *halo = &shape->halo;
   g_autoptr (GgpuMatrix) cells = ggpu_matrix_new (ggpu_halo_width (halo), ggpu_halo_height (halo));
-  gboolean is_small = ggpu_window_fits (pass, 3);
 
   for (const GgpuChord *chord = shape->chords; chord < shape->chords + shape->n_chords; chord++)
     for (int i = 0; i < chord->length; i++)
       ggpu_matrix_row (cells, halo->top + chord->dy)[halo->left + chord->dx + i] = 1;
-  ggpu_window_stencil (pass, program, is_small ? "stencil_3" : "stencil_5", is_small ? 3 : 5,
-                       (const GgpuMatrix *[]){ cells }, 1);
+  ggpu_stencil_matrix (pass, program, cells, 5);
 }
 
 static int

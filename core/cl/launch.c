@@ -92,7 +92,8 @@ group_fit (GgpuBatch *batch, const GgpuLaunch *launch, size_t group[2])
     group[i] = CLAMP (batch->device->most_items[i], 1, (gsize)launch->group[i]);
   while (group[0] * group[1] > MAX (most, 1))
     group[group[1] > 1] /= 2;
-  if (launch->fixed_group && group[0] * group[1] != (gsize)launch->group[0] * launch->group[1])
+  if (launch->fixed_group ? group[0] * group[1] != (gsize)launch->group[0] * launch->group[1]
+                          : group[0] % 8 != 0 && launch->group[0] % 8 == 0)
     ggpu_batch_fail (batch, GGPU_ERROR_UNSUPPORTED, "its work-groups are too small");
 }
 

@@ -29,36 +29,22 @@ ggpu_cl_box (const GgpuPass *pass)
   ggpu_window_rectangle (&own, ggpu_window_program (pass, "box.cl"), !is_exact);
 }
 
-static GgpuMatrix *
-term_expand (const GgpuStep *step, int term)
-{
-  GgpuMatrix *cells = ggpu_matrix_new (step->rows->width, step->columns->width);
-
-  for (int y = 0; y < cells->height; y++)
-    for (int x = 0; x < cells->width; x++)
-      ggpu_matrix_row (cells, y)[x]
-          = ggpu_matrix_row (step->columns, term)[y] * ggpu_matrix_row (step->rows, term)[x];
-  return cells;
-}
-
 void
 ggpu_cl_separable (const GgpuPass *pass)
 {
-  const GgpuStep *step = pass->step;
-  GgpuProgram *program = ggpu_window_program (pass, "separable.cl");
-  int n_terms = step->rows->height;
+  ggpu_window_terms (pass, ggpu_window_program (pass, "separable.cl"), pass->step->rows,
+                     pass->step->columns);
+}
 
-  if (!ggpu_window_fits (pass, 3) || (n_terms > 1 && !step->hypotenuse))
-    {
-      ggpu_window_terms (pass, program, step->rows, step->columns);
-      return;
-    }
+/* Its weights must fit the 64 KiB of constant memory that every device has. */
+static gboolean
+dense_fits_tiles (const GgpuPass *pass)
+{
+  const GgpuMatrix *weights = pass->step->weights;
 
-  g_autoptr (GgpuMatrix) first = term_expand (step, 0);
-  g_autoptr (GgpuMatrix) last = term_expand (step, n_terms - 1);
-
-  ggpu_window_stencil (pass, program, step->hypotenuse ? "stencil_3_hypotenuse" : "stencil_3", 3,
-                       (const GgpuMatrix *[]){ first, last }, n_terms);
+  return (gsize)ggpu_divide_up (weights->height, BLOCK_HEIGHT) * weights->width * BLOCK_LINE_SIZE
+             * (pass->as_double ? sizeof (double) : sizeof (float))
+         <= 64 << 10;
 }
 
 static void
@@ -143,11 +129,10 @@ ggpu_cl_dense (const GgpuPass *pass)
   GgpuProgram *program = ggpu_window_program (pass, "dense.cl");
   GgpuTile tile = ggpu_dense_tile (pass);
 
-  if (ggpu_window_fits (pass, 3))
-    ggpu_window_stencil (pass, program, "stencil_3", 3, &weights, 1);
-  else if (ggpu_window_fits (pass, 5))
-    ggpu_window_stencil (pass, program, "stencil_5", 5, &weights, 1);
-  else if (tiles_cost < taps_cost && ggpu_tile_is_usable (pass, program, "tiles", tile))
+  if (ggpu_window_fits (pass, 5))
+    ggpu_stencil_matrix (pass, program, weights, ggpu_window_fits (pass, 3) ? 3 : 5);
+  else if (tiles_cost < taps_cost && dense_fits_tiles (pass)
+           && ggpu_tile_is_usable (pass, program, "tiles", tile))
     dense_by_tiles (pass, program, tile);
   else
     dense_by_taps (pass, program, taps);

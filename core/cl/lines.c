@@ -12,6 +12,9 @@ enum
 
 enum
 {
+  GROUP_WIDTH = 32,
+  MOST_BANDS = 4,
+  MOST_ROOM = 16 << 10,
   MOST_FUSED_SIDE = 17,
   MOST_WITHOUT_TOTALS = 64,
   MOST_WITHOUT_COARSE_TOTALS = 512,
@@ -32,7 +35,23 @@ typedef struct
 #define ARG_LINES(lines, outside_weight)                                          \
   GGPU_ARG_PASS ((lines)->pass), ggpu_arg_memory ((lines)->turned->memory),       \
       ggpu_arg_int ((int)((lines)->turned->pitch / (lines)->turned->pixel_size)), \
-      ggpu_arg_real (outside_weight, (lines)->pass->as_double)
+      ggpu_arg_real (outside_weight, (lines)->pass->as_double),                   \
+      ggpu_arg_local (lines_room ((lines)->pass) * lines_bands ((lines)->pass))
+
+/* The local memory in which one row of a group exchanges its results. */
+static gsize
+lines_room (const GgpuPass *pass)
+{
+  return pass->value_size * 8 * GROUP_WIDTH;
+}
+
+/* The rows of a group. Neighbours along the lines read much the same, and so share the cache. */
+static int
+lines_bands (const GgpuPass *pass)
+{
+  return (int)CLAMP (MOST_ROOM * ggpu_tune ("LY", 4) / 4 / lines_room (pass), 1,
+                     (gsize)ggpu_tune ("LY", MOST_BANDS));
+}
 
 static GgpuClImage
 turned_new (const GgpuPass *pass, int n_terms)
@@ -63,14 +82,13 @@ lines_launch (const Lines *lines, const char *name, const GgpuArg *args, int n_a
 {
   g_autofree char *kernel = g_strconcat (name, lines->is_second ? "_second" : "_first", NULL);
 
-  ggpu_batch_launch (lines->pass->batch,
-                     &(GgpuLaunch){ lines->program,
-                                    kernel,
-                                    args,
-                                    n_args,
-                                    { lines->count, items },
-                                    { ggpu_tune ("LX", 32), ggpu_tune ("LY", 4) },
-                                    .cost = cost });
+  ggpu_batch_launch (lines->pass->batch, &(GgpuLaunch){ lines->program,
+                                                        kernel,
+                                                        args,
+                                                        n_args,
+                                                        { lines->count, items },
+                                                        { GROUP_WIDTH, lines_bands (lines->pass) },
+                                                        .cost = cost });
 }
 
 /* Each row of `terms` as parts of kernels/weighted-lines.h. */
@@ -180,7 +198,8 @@ void
 ggpu_window_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
                    const GgpuMatrix *columns)
 {
-  if (try_fused (pass, program, rows, columns))
+  if (ggpu_stencil_try_terms (pass, program, rows, columns)
+      || try_fused (pass, program, rows, columns))
     return;
 
   GgpuClImage turned = turned_new (pass, rows->height);
@@ -223,19 +242,15 @@ ggpu_window_rectangle (const GgpuPass *pass, GgpuProgram *program, gboolean aver
   int width = ggpu_halo_width (&pass->step->halo);
   int height = ggpu_halo_height (&pass->step->halo);
 
-  if (ggpu_window_fits (pass, 3))
-    {
-      g_autoptr (GgpuMatrix) cells
-          = matrix_new_filled (width, height, averages ? 1.0 / (width * height) : 1);
-
-      ggpu_window_stencil (pass, program, "stencil_3", 3, (const GgpuMatrix *[]){ cells }, 1);
-      return;
-    }
-
   g_autoptr (GgpuMatrix) row = matrix_new_filled (width, 1, averages ? 1.0 / width : 1);
   g_autoptr (GgpuMatrix) column = matrix_new_filled (height, 1, averages ? 1.0 / height : 1);
 
-  if (try_fused (pass, program, row, column))
+  /* A second pass over small keys costs less than the comparisons that blocks save. */
+  gboolean prefers_blocks
+      = ggpu_step_is_rank (pass->step) && MIN (width, height) > BLOCK && pass->value_size <= 8;
+
+  if (ggpu_stencil_try_terms (pass, program, row, column)
+      || (!prefers_blocks && try_fused (pass, program, row, column)))
     return;
 
   GgpuClImage turned = turned_new (pass, 1);

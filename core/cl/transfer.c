@@ -162,7 +162,7 @@ cell_for_image (const GgpuClImage *image, GeglRectangle tile, int n_threads)
 {
   gsize total = image->pitch * image->height;
   gsize size = CLAMP (total / n_threads / ggpu_tune ("SHARES", 2),
-                      (gsize)ggpu_tune ("CELL", LEAST_CELL_SIZE), GGPU_SLOT_SIZE);
+                      (gsize)ggpu_tune ("CELL", 1024) << 10, GGPU_SLOT_SIZE);
 
   if (total < (gsize)4 * LEAST_CELL_SIZE)
     return (GeglRectangle){ image->x, image->y, image->width, image->height };
@@ -191,7 +191,7 @@ transfer_run (Transfer *transfer, const GeglRectangle *tile)
   n_threads = CLAMP (n_threads, 1, ggpu_tune ("THREADS", GGPU_MOST_SLOTS / 2));
 
   GeglRectangle cell = cell_for_image (image, *tile, n_threads);
-  gsize shares = image->pitch * image->height / LEAST_CELL_SIZE / 2;
+  gsize shares = image->pitch * image->height / ggpu_tune ("PER", 1024) >> 10;
 
   transfer->grid = ggpu_grid_new (&area, &cell);
   g_mutex_init (&transfer->mutex);

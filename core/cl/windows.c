@@ -3,6 +3,8 @@
 
 #include "tune.h"
 
+#include <string.h>
+
 enum
 {
   STENCIL_WEIGHTS = 32,
@@ -64,7 +66,7 @@ stencil_run (const GgpuPass *pass)
   if (channels == 5 || pass->as_double)
     return 1;
   if (size > 8)
-    return ggpu_tune ("RUNF", 1);
+    return ggpu_tune ("RUNF", 2);
   return channels == 1 && size <= 2 ? 8 : size <= 4 ? ggpu_tune ("RUN", 4) : 2;
 }
 
@@ -76,6 +78,9 @@ ggpu_window_program (const GgpuPass *pass, const char *file)
   GgpuTile dense = ggpu_dense_tile (pass);
 
   g_string_printf (text, "#define STENCIL_RUN %d\n", stencil_run (pass));
+  g_string_append_printf (text,
+                          "#define STENCIL_AHEAD %d\n#define DEF_SAT %d\n#define DEF_WIDE %d\n",
+                          ggpu_tune ("DEFA", 2), ggpu_tune ("DEFS", 1), ggpu_tune ("DEFW", 4));
   if (fused.width > 0)
     g_string_append_printf (text, "#define FUSED_WIDTH %d\n#define FUSED_HEIGHT %d\n", fused.width,
                             fused.height);
@@ -93,23 +98,15 @@ ggpu_window_fits (const GgpuPass *pass, int side)
   return MAX (MAX (halo->left, halo->right), MAX (halo->top, halo->bottom)) <= side / 2;
 }
 
-void
-ggpu_window_stencil (const GgpuPass *pass, GgpuProgram *program, const char *kernel, int side,
-                     const GgpuMatrix *const *weights, int sets)
+static void
+stencil_launch (const GgpuPass *pass, GgpuProgram *program, const char *kind, int side,
+                const double weights[STENCIL_WEIGHTS])
 {
-  const GgpuHalo *halo = &pass->step->halo;
-  double cells[STENCIL_WEIGHTS] = { 0 };
-  int rows = side == 3 ? ggpu_tune ("ROWS3", 16) : ggpu_tune ("ROWS5", 32);
+  g_autofree char *kernel = g_strdup_printf ("%s_%d", kind, side);
+  int rows = side == 3 ? ggpu_tune ("ROWS3", 32) : ggpu_tune ("ROWS5", 48);
   int run = stencil_run (pass);
-
-  for (int set = 0; set < sets; set++)
-    for (int y = 0; y < weights[set]->height; y++)
-      for (int x = 0; x < weights[set]->width; x++)
-        cells[(set * side + y + side / 2 - halo->top) * side + x + side / 2 - halo->left]
-            = ggpu_matrix_row (weights[set], y)[x];
-
-  GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_reals (cells, 16, pass->as_double),
-                     ggpu_arg_reals (cells + 16, 16, pass->as_double), ggpu_arg_int (rows) };
+  GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_reals (weights, 16, pass->as_double),
+                     ggpu_arg_reals (weights + 16, 16, pass->as_double), ggpu_arg_int (rows) };
 
   ggpu_batch_note (pass->batch, "stencil");
   ggpu_batch_launch (pass->batch,
@@ -118,8 +115,49 @@ ggpu_window_stencil (const GgpuPass *pass, GgpuProgram *program, const char *ker
                                     GGPU_ARGS (args),
                                     { ggpu_divide_up (pass->dst->width, run),
                                       ggpu_divide_up (pass->dst->height, rows) },
-                                    { ggpu_tune ("SX", 64), ggpu_tune ("SY", 2) },
+                                    { ggpu_tune ("SX", 128), ggpu_tune ("SY", 1) },
                                     .cost = ggpu_pass_cost (pass, run * rows, side * side) });
+}
+
+/* Centres a line that reaches `before` its centre in `side` places. */
+static void
+stencil_place_line (double *place, int side, const GgpuMatrix *lines, int line, int before)
+{
+  memcpy (place + side / 2 - before, ggpu_matrix_row (lines, line), lines->width * sizeof (double));
+}
+
+void
+ggpu_stencil_matrix (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *weights,
+                     int side)
+{
+  const GgpuHalo *halo = &pass->step->halo;
+  double cells[STENCIL_WEIGHTS] = { 0 };
+
+  for (int y = 0; y < weights->height; y++)
+    stencil_place_line (cells + (gsize)side * (y + side / 2 - halo->top), side, weights, y,
+                        halo->left);
+  stencil_launch (pass, program, "matrix", side, cells);
+}
+
+gboolean
+ggpu_stencil_try_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
+                        const GgpuMatrix *columns)
+{
+  const GgpuStep *step = pass->step;
+  int side = ggpu_window_fits (pass, 3) ? 3 : 5;
+  double lines[STENCIL_WEIGHTS] = { 0 };
+
+  if (!ggpu_window_fits (pass, side) || (rows->height > 1 && !(step->hypotenuse && side == 3)))
+    return FALSE;
+  for (int term = 0; term < rows->height; term++)
+    {
+      double *place = lines + (gsize)2 * side * term;
+
+      stencil_place_line (place, side, rows, term, step->halo.left);
+      stencil_place_line (place + side, side, columns, term, step->halo.top);
+    }
+  stencil_launch (pass, program, step->hypotenuse ? "hypotenuse" : "term", side, lines);
+  return TRUE;
 }
 
 void

@@ -9,12 +9,15 @@ GgpuProgram *ggpu_window_program (const GgpuPass *pass, const char *file);
 /* Whether the window fits a centred square of this side. */
 gboolean ggpu_window_fits (const GgpuPass *pass, int side);
 
-/* Runs the stencil `kernel` of that side. `weights` holds one matrix as large as the halo, or for a
- * hypotenuse two. */
-void ggpu_window_stencil (const GgpuPass *pass, GgpuProgram *program, const char *kernel, int side,
-                          const GgpuMatrix *const *weights, int sets);
+/* Runs a matrix as large as the halo, which fits a centred square of `side`, 3 or 5. */
+void ggpu_stencil_matrix (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *weights,
+                          int side);
 
-/* Runs terms as in a separable step: fused if they are small, and otherwise as line passes. */
+/* Runs the terms of a separable step as a stencil, if there is one for them. */
+gboolean ggpu_stencil_try_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
+                                 const GgpuMatrix *columns);
+
+/* Runs terms as in a separable step: in one pass if they are small, and otherwise in two. */
 void ggpu_window_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
                         const GgpuMatrix *columns);
 

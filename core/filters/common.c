@@ -44,7 +44,11 @@ ggpu_common_step (const GgpuCommon *common, const GgpuPixel *from, const GgpuPix
   };
 
   if (common->border == GGPU_BORDER_CONSTANT)
-    ggpu_pixel_store_color (from, common->border_color, step.border_pixel);
+    {
+      ggpu_pixel_store_color (&common->pixel, common->border_color, step.border_pixel);
+      if (common->pixel.premultiplied && !from->premultiplied)
+        ggpu_pixel_straighten (&common->pixel, step.border_pixel);
+    }
   return step;
 }
 

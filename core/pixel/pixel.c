@@ -1,5 +1,6 @@
 #include "pixel/pixel.h"
 
+#include <math.h>
 #include <string.h>
 
 static const struct
@@ -233,8 +234,8 @@ void
 ggpu_pixel_store_color (const GgpuPixel *pixel, GeglColor *color, guint8 *stored)
 {
   const Babl *rgba = babl_format ("RGBA float");
-  _Alignas (16) float value[4] = { 0 }; /* Some of babl's conversions need this. */
-  _Alignas (16) double aligned[GGPU_MAX_CHANNELS] = { 0 };
+  _Alignas(16) float value[4] = { 0 }; /* Some of babl's conversions need this. */
+  _Alignas(16) double aligned[GGPU_MAX_CHANNELS] = { 0 };
 
   if (color)
     gegl_color_get_pixel (color, rgba, value);
@@ -242,4 +243,67 @@ ggpu_pixel_store_color (const GgpuPixel *pixel, GeglColor *color, guint8 *stored
     value[3] = 1;
   babl_process (babl_fish (rgba, pixel->format), value, aligned, 1);
   memcpy (stored, aligned, ggpu_pixel_size (pixel));
+}
+
+static double
+half_to_double (guint16 bits)
+{
+  int exponent = bits >> 10 & 31;
+  int fraction = bits & 1023;
+  double magnitude = exponent == 0   ? ldexp (fraction, -24)
+                     : exponent < 31 ? ldexp (1024 + fraction, exponent - 25)
+                     : fraction == 0 ? INFINITY
+                                     : NAN;
+
+  return bits >> 15 ? -magnitude : magnitude;
+}
+
+static double
+channel_load (GgpuType type, const guint8 *stored, gsize channel)
+{
+  union
+  {
+    guint8 u8;
+    guint16 u16;
+    guint32 u32;
+    float single;
+    double wide;
+  } number;
+
+  memcpy (&number, stored + channel * types[type].size, types[type].size);
+  switch (type)
+    {
+    case GGPU_TYPE_U8:
+      return number.u8;
+    case GGPU_TYPE_U16:
+      return number.u16;
+    case GGPU_TYPE_U32:
+      return number.u32;
+    case GGPU_TYPE_HALF:
+      return half_to_double (number.u16);
+    case GGPU_TYPE_FLOAT:
+      return number.single;
+    default:
+      return number.wide;
+    }
+}
+
+void
+ggpu_pixel_straighten (const GgpuPixel *pixel, guint8 *stored)
+{
+  int last = pixel->channels - 1;
+  double alpha = channel_load (pixel->type, stored, last);
+  double doubles[GGPU_MAX_CHANNELS] = { 0 };
+  float floats[GGPU_MAX_CHANNELS] = { 0 };
+
+  for (int i = 0; i <= last && alpha != 0; i++)
+    {
+      doubles[i]
+          = channel_load (pixel->type, stored, i) / (i < last ? alpha : types[pixel->type].unit);
+      floats[i] = (float)doubles[i];
+    }
+  if (ggpu_pixel_needs_double (pixel))
+    memcpy (stored, doubles, sizeof doubles);
+  else
+    memcpy (stored, floats, sizeof floats);
 }

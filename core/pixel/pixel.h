@@ -57,3 +57,6 @@ gboolean ggpu_pixel_needs_double (const GgpuPixel *pixel);
 
 /* Stores `color` as one pixel; NULL is transparent black. Without alpha, its colour part. */
 void ggpu_pixel_store_color (const GgpuPixel *pixel, GeglColor *color, guint8 *stored);
+
+/* Turns one premultiplied pixel into a pixel of ggpu_pixel_straightened(), in place. */
+void ggpu_pixel_straighten (const GgpuPixel *pixel, guint8 *stored);

@@ -4,6 +4,13 @@
 
 #include <string.h>
 
+/* gegl_buffer_get() and gegl_buffer_set() take the buffer's one lock for each tile, and with many
+ * threads the queue for it costs more than the copies. So this takes it for many tiles at once. */
+enum
+{
+  TILES_PER_LOCK = 64
+};
+
 static GeglRectangle
 buffer_tile (GeglBuffer *buffer)
 {
@@ -21,10 +28,95 @@ view_at (const GgpuView *view, const GeglRectangle *part, gsize pixel_size)
          + (gsize)(part->x - view->rect.x) * pixel_size;
 }
 
+static void
+view_copy (const GgpuView *to, const GgpuView *from, const GeglRectangle *part, gsize pixel_size)
+{
+  const guint8 *from_data = view_at (from, part, pixel_size);
+  guint8 *to_data = view_at (to, part, pixel_size);
+
+  for (gsize y = 0; y < (gsize)part->height; y++)
+    memcpy (to_data + y * to->stride, from_data + y * from->stride, part->width * pixel_size);
+}
+
+static GgpuView
+tile_view (GeglTile *tile, const GgpuGrid *grid, int index, gsize pixel_size)
+{
+  return (GgpuView){ gegl_tile_get_data (tile), grid->first.width * pixel_size,
+                     ggpu_grid_whole_cell (grid, index) };
+}
+
+/* The handler that owns a buffer's tiles and their lock, below any sub-buffers. */
+static GeglTileHandler *
+buffer_storage (GeglBuffer *buffer)
+{
+  gpointer source = buffer;
+
+  while (GEGL_IS_BUFFER (source))
+    source = gegl_tile_handler_get_source (GEGL_TILE_HANDLER (source));
+  return GEGL_IS_TILE_HANDLER (source) ? source : NULL;
+}
+
 GgpuSource
 ggpu_source_for_buffer (GeglBuffer *buffer, const Babl *format, const GeglRectangle *bounds)
 {
-  return (GgpuSource){ buffer, format, *bounds, buffer_tile (buffer) };
+  GgpuSource source = { buffer, format, *bounds, buffer_tile (buffer) };
+
+  g_object_get (buffer, "shift-x", &source.shift_x, "shift-y", &source.shift_y, NULL);
+  if (format == gegl_buffer_get_format (buffer))
+    source.storage = buffer_storage (buffer);
+  return source;
+}
+
+static void
+source_copy_tiles (const GgpuSource *source, const GgpuView *view, const GgpuGrid *grid, int first)
+{
+  gsize pixel_size = babl_format_get_bytes_per_pixel (source->format);
+  int count = MIN (grid->n_cells - first, TILES_PER_LOCK);
+  GeglTile *tiles[TILES_PER_LOCK];
+
+  gegl_tile_handler_lock (source->storage);
+  for (int i = 0; i < count; i++)
+    {
+      GeglRectangle cell = ggpu_grid_whole_cell (grid, first + i);
+
+      tiles[i] = gegl_tile_source_get_tile (GEGL_TILE_SOURCE (source->buffer),
+                                            (cell.x + source->shift_x) / cell.width,
+                                            (cell.y + source->shift_y) / cell.height, 0);
+    }
+  gegl_tile_handler_unlock (source->storage);
+  for (int i = 0; i < count; i++)
+    {
+      GeglRectangle part = ggpu_grid_cell (grid, first + i);
+
+      if (!tiles[i])
+        {
+          gegl_buffer_get (source->buffer, &part, 1, source->format,
+                           view_at (view, &part, pixel_size), (int)view->stride, GEGL_ABYSS_NONE);
+          continue;
+        }
+      gegl_tile_read_lock (tiles[i]);
+
+      GgpuView pixels = tile_view (tiles[i], grid, first + i, pixel_size);
+
+      view_copy (view, &pixels, &part, pixel_size);
+      gegl_tile_read_unlock (tiles[i]);
+      gegl_tile_unref (tiles[i]);
+    }
+}
+
+/* `view` lies inside the bounds. */
+static void
+source_read_inside (const GgpuSource *source, const GgpuView *view)
+{
+  GgpuGrid grid = ggpu_grid_new (&view->rect, &source->tile);
+
+  if (source->storage
+      && gegl_rectangle_contains (gegl_buffer_get_abyss (source->buffer), &view->rect))
+    for (int first = 0; first < grid.n_cells; first += TILES_PER_LOCK)
+      source_copy_tiles (source, view, &grid, first);
+  else
+    gegl_buffer_get (source->buffer, &view->rect, 1, source->format, view->data, (int)view->stride,
+                     GEGL_ABYSS_NONE);
 }
 
 void
@@ -32,8 +124,7 @@ ggpu_source_read (const GgpuSource *source, const GgpuView *view)
 {
   if (gegl_rectangle_contains (&source->bounds, &view->rect))
     {
-      gegl_buffer_get (source->buffer, &view->rect, 1, source->format, view->data,
-                       (int)view->stride, GEGL_ABYSS_NONE);
+      source_read_inside (source, view);
       return;
     }
 
@@ -43,88 +134,91 @@ ggpu_source_read (const GgpuSource *source, const GgpuView *view)
   for (int i = 0; i < repeats.n_cells; i++)
     {
       GeglRectangle repeat = ggpu_grid_whole_cell (&repeats, i);
-      GeglRectangle part = ggpu_grid_cell (&repeats, i);
-      guint8 *data = view_at (view, &part, pixel_size);
+      GgpuView part = { NULL, view->stride, ggpu_grid_cell (&repeats, i) };
 
-      part.x += source->bounds.x - repeat.x;
-      part.y += source->bounds.y - repeat.y;
-      gegl_buffer_get (source->buffer, &part, 1, source->format, data, (int)view->stride,
-                       GEGL_ABYSS_NONE);
+      part.data = view_at (view, &part.rect, pixel_size);
+      part.rect.x += source->bounds.x - repeat.x;
+      part.rect.y += source->bounds.y - repeat.y;
+      source_read_inside (source, &part);
     }
 }
 
-/* A tile can be handed to a buffer's storage directly if the buffer is a plain, unshifted view of
- * it. A linear buffer, whose one tile is the user's own memory, is not. */
-static GeglTileHandler *
-buffer_storage (GeglBuffer *buffer)
+/* Tiles can be handed over directly to a buffer that is a plain, unshifted view of its storage. A
+ * linear buffer, whose one tile is the user's own memory, is not. */
+GgpuSink
+ggpu_sink_for_buffer (GeglBuffer *buffer)
 {
-  GeglTileSource *source = gegl_tile_handler_get_source (GEGL_TILE_HANDLER (buffer));
+  GgpuSink sink = { buffer, gegl_buffer_get_format (buffer), buffer_tile (buffer) };
   int shift_x;
   int shift_y;
 
   g_object_get (buffer, "shift-x", &shift_x, "shift-y", &shift_y, NULL);
-  if (shift_x != 0 || shift_y != 0 || GEGL_IS_BUFFER (source) || !GEGL_IS_TILE_HANDLER (source)
-      || g_object_get_data (G_OBJECT (buffer), "is-linear"))
-    return NULL;
-  return GEGL_TILE_HANDLER (source);
+  if (shift_x == 0 && shift_y == 0 && !g_object_get_data (G_OBJECT (buffer), "is-linear")
+      && !GEGL_IS_BUFFER (gegl_tile_handler_get_source (GEGL_TILE_HANDLER (buffer))))
+    sink.storage = buffer_storage (buffer);
+  return sink;
 }
 
-GgpuSink
-ggpu_sink_for_buffer (GeglBuffer *buffer)
-{
-  return (GgpuSink){ buffer, gegl_buffer_get_format (buffer), buffer_tile (buffer),
-                     buffer_storage (buffer) };
-}
-
-/* Replaces the tile at `cell`, if `part` is all that the buffer shows of it. */
-static gboolean
-sink_replace_tile (const GgpuSink *sink, const GgpuView *view, const GeglRectangle *cell,
-                   const GeglRectangle *part)
+/* Returns a new tile for a cell, if the view has all that the buffer shows of it. Otherwise it
+ * writes into the tile that is there. */
+static GeglTile *
+sink_fill_tile (const GgpuSink *sink, const GgpuView *view, const GgpuGrid *grid, int index)
 {
   gsize pixel_size = babl_format_get_bytes_per_pixel (sink->format);
-  gsize stride = cell->width * pixel_size;
+  GeglRectangle cell = ggpu_grid_whole_cell (grid, index);
+  GeglRectangle part = ggpu_grid_cell (grid, index);
+  gsize size = pixel_size * cell.width * cell.height;
   GeglRectangle shown;
 
-  gegl_rectangle_intersect (&shown, cell, gegl_buffer_get_extent (sink->buffer));
-  if (!sink->storage || !gegl_rectangle_equal (&shown, part))
-    return FALSE;
+  gegl_rectangle_intersect (&shown, &cell, gegl_buffer_get_extent (sink->buffer));
 
-  GeglTile *tile = ggpu_slab_new_tile (stride * cell->height);
+  GeglTile *tile
+      = sink->storage && gegl_rectangle_equal (&shown, &part) ? ggpu_slab_new_tile (size) : NULL;
 
   if (!tile)
-    return FALSE;
+    {
+      gegl_buffer_set (sink->buffer, &part, 0, sink->format, view_at (view, &part, pixel_size),
+                       (int)view->stride);
+      return NULL;
+    }
 
-  GgpuView pixels = { gegl_tile_get_data (tile), stride, *cell };
-  const guint8 *from = view_at (view, part, pixel_size);
-  guint8 *to = view_at (&pixels, part, pixel_size);
+  GgpuView pixels = tile_view (tile, grid, index, pixel_size);
 
-  if (!gegl_rectangle_equal (part, cell))
-    memset (pixels.data, 0, stride * cell->height);
-  for (gsize y = 0; y < (gsize)part->height; y++)
-    memcpy (to + y * stride, from + y * view->stride, part->width * pixel_size);
+  if (!gegl_rectangle_equal (&part, &cell))
+    memset (pixels.data, 0, size);
+  view_copy (&pixels, view, &part, pixel_size);
+  return tile;
+}
 
+static void
+sink_write_tiles (const GgpuSink *sink, const GgpuView *view, const GgpuGrid *grid, int first)
+{
+  int count = MIN (grid->n_cells - first, TILES_PER_LOCK);
+  GeglTile *tiles[TILES_PER_LOCK];
+
+  for (int i = 0; i < count; i++)
+    tiles[i] = sink_fill_tile (sink, view, grid, first + i);
+  if (!sink->storage)
+    return;
   gegl_tile_handler_lock (sink->storage);
-  gegl_tile_unref (gegl_tile_handler_dup_tile (sink->storage, tile, cell->x / cell->width,
-                                               cell->y / cell->height, 0));
-  gegl_tile_handler_damage_rect (sink->storage, cell);
-  gegl_tile_unref (tile);
+  for (int i = 0; i < count; i++)
+    if (tiles[i])
+      {
+        GeglRectangle cell = ggpu_grid_whole_cell (grid, first + i);
+
+        gegl_tile_unref (gegl_tile_handler_dup_tile (sink->storage, tiles[i], cell.x / cell.width,
+                                                     cell.y / cell.height, 0));
+        gegl_tile_handler_damage_rect (sink->storage, &cell);
+        gegl_tile_unref (tiles[i]);
+      }
   gegl_tile_handler_unlock (sink->storage);
-  return TRUE;
 }
 
 void
 ggpu_sink_write (const GgpuSink *sink, const GgpuView *view)
 {
-  GgpuGrid tiles = ggpu_grid_new (&view->rect, &sink->tile);
-  gsize pixel_size = babl_format_get_bytes_per_pixel (sink->format);
+  GgpuGrid grid = ggpu_grid_new (&view->rect, &sink->tile);
 
-  for (int i = 0; i < tiles.n_cells; i++)
-    {
-      GeglRectangle cell = ggpu_grid_whole_cell (&tiles, i);
-      GeglRectangle part = ggpu_grid_cell (&tiles, i);
-
-      if (!sink_replace_tile (sink, view, &cell, &part))
-        gegl_buffer_set (sink->buffer, &part, 0, sink->format, view_at (view, &part, pixel_size),
-                         (int)view->stride);
-    }
+  for (int first = 0; first < grid.n_cells; first += TILES_PER_LOCK)
+    sink_write_tiles (sink, view, &grid, first);
 }

@@ -18,6 +18,9 @@ typedef struct
   const Babl *format;
   GeglRectangle bounds;
   GeglRectangle tile; /* The tile that holds the origin. */
+  gpointer storage;   /* The GeglTileHandler whose tiles can be copied as they are, or NULL. */
+  int shift_x;
+  int shift_y;
 } GgpuSource;
 
 typedef struct
