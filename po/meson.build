@@ -2,6 +2,6 @@ catalogues = []
 if find_program('msgfmt', required: false).found()
   catalogues = import('i18n').gettext('gegl-gpu',
     preset: 'glib',
-    args: ['--add-location=file', '--foreign-user'],
+    args: ['--add-location=file', '--copyright-holder=the gegl-gpu contributors'],
   )[0]
 endif
