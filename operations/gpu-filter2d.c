@@ -66,6 +66,7 @@ ggpu_filter2d_declare (GgpuFilterClass *klass)
   klass->file_property = file.name;
   ggpu_declare_text (klass, &kernel, GGPU_TEXT_LINES, "0 -1 0; -1 5 -1; 0 -1 0");
   ggpu_declare_text (klass, &file, GGPU_TEXT_PATH, "");
+  ggpu_declare_error (klass);
   ggpu_declare_anchor (klass, NULL);
   ggpu_declare_boolean (klass, &flip);
   ggpu_declare_boolean (klass, &normalize);

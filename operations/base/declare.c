@@ -7,7 +7,7 @@ ggpu_declare_identity (gpointer klass, const GgpuIdentity *identity)
 {
   g_autofree char *name = g_strconcat ("ocl:", identity->name, NULL);
   g_autofree char *compat_name = g_strconcat ("gegl:", identity->name, NULL);
-  g_autofree char *title = g_strconcat (identity->title, " (GPU)", NULL);
+  g_autofree char *title = g_strconcat ("GPU: ", identity->title, NULL);
   g_autofree char *menu_label = g_strconcat (identity->title, "...", NULL);
 
   gegl_operation_class_set_keys (klass, "name", name, "compat-name", compat_name, "title", title,
@@ -16,8 +16,9 @@ ggpu_declare_identity (gpointer klass, const GgpuIdentity *identity)
                                  "gimp:menu-label", menu_label, NULL);
   if (identity->reference_hash)
     {
-      g_autofree char *chain = g_strdup_printf ("load path=images/standard-input.png %s %s", name,
-                                                identity->reference_arguments);
+      g_autofree char *chain = g_strdup_printf (
+          "checkerboard x=23 y=17 color1=#e0408f color2=#2090c0 crop width=200 height=200 %s %s",
+          name, identity->reference_arguments);
       gegl_operation_class_set_keys (klass, "reference-chain", chain, "reference-hash",
                                      identity->reference_hash, NULL);
     }
@@ -129,10 +130,21 @@ ggpu_declare_enum (gpointer klass, const GgpuControl *control, const char *type_
 void
 ggpu_declare_error (gpointer klass)
 {
-  GParamSpec *pspec = g_param_spec_string (
-      "error", _ ("The image is left unchanged"),
-      _ ("What is wrong with the settings, if anything. Setting this has no effect"), "", flags);
+  if (g_object_class_find_property (klass, "error"))
+    return;
 
-  gegl_param_spec_set_property_key (pspec, "error", "true");
-  ggpu_operation_class_add_property (klass, pspec);
+  const char *tooltip
+      = _ ("What is wrong with the settings, if anything. Setting this has no effect");
+  GParamSpec *text
+      = g_param_spec_string ("error", _ ("The image is left unchanged"), tooltip, "", flags);
+
+  /* GIMP 3 shows an empty error unless a condition hides it, and a condition can't test a string.
+   */
+  GParamSpec *flag
+      = g_param_spec_boolean ("has-error", g_param_spec_get_nick (text), tooltip, FALSE, flags);
+
+  gegl_param_spec_set_property_key (text, "error", "true");
+  gegl_param_spec_set_property_key (flag, "error", "true");
+  control_add (klass, &(GgpuControl){ .visible = "has-error" }, text);
+  control_add (klass, &(GgpuControl){ .visible = "0" }, flag);
 }

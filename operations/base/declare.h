@@ -13,7 +13,7 @@ typedef struct
   const char *description;
   const char *categories;
 
-  /* Optional: arguments for a run on GEGL's standard picture, and the MD5 of its exact result. */
+  /* Optional: arguments for a run on a checkerboard, and the MD5 of its exact result. */
   const char *reference_arguments;
   const char *reference_hash;
 } GgpuIdentity;
@@ -62,5 +62,6 @@ void ggpu_declare_text (gpointer klass, const GgpuControl *control, GgpuTextKind
 void ggpu_declare_enum (gpointer klass, const GgpuControl *control, const char *type_name,
                         const GEnumValue *values);
 
-/* The "error" property, which every operation declares last. */
+/* "error" and "has-error", which every operation needs. The first call places the message in the
+ * dialog: best just below what is likely to cause it, since a long dialog scrolls. */
 void ggpu_declare_error (gpointer klass);

@@ -6,7 +6,8 @@ typedef struct
 
   GMutex mutex; /* Guards the rest. */
   char *error;
-  char *shown; /* The error as the host last knew it. */
+  char *shown; /* "error" and "has-error" as the host last knew them. */
+  gboolean shown_any;
   gboolean warned;
   GSource *idle;
 } GgpuOperationPrivate;
@@ -50,14 +51,18 @@ error_show (gpointer ref)
   char *error = error_dup (self);
 
   g_mutex_lock (&priv->mutex);
-  gboolean is_news = !g_str_equal (error, priv->shown);
+  gboolean is_news = !g_str_equal (error, priv->shown) || priv->shown_any != (*error != '\0');
   g_free (priv->shown);
   priv->shown = error;
+  priv->shown_any = *error != '\0';
   g_clear_pointer (&priv->idle, g_source_unref);
   g_mutex_unlock (&priv->mutex);
 
   if (is_news)
-    g_object_notify (G_OBJECT (self), "error");
+    {
+      g_object_notify (G_OBJECT (self), "error");
+      g_object_notify (G_OBJECT (self), "has-error");
+    }
   return G_SOURCE_REMOVE;
 }
 
@@ -133,6 +138,11 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
       g_free (priv->shown);
       priv->shown = g_strdup (g_value_get_string (value) ? g_value_get_string (value) : "");
     }
+  else if (g_str_equal (pspec->name, "has-error"))
+    {
+      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+      priv->shown_any = g_value_get_boolean (value);
+    }
   else
     {
       GValue *copy = g_value_init (g_new0 (GValue, 1), pspec->value_type);
@@ -149,6 +159,11 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
   if (g_str_equal (pspec->name, "error"))
     g_value_take_string (value, error_dup (GGPU_OPERATION (object)));
+  else if (g_str_equal (pspec->name, "has-error"))
+    {
+      g_autofree char *error = error_dup (GGPU_OPERATION (object));
+      g_value_set_boolean (value, *error != '\0');
+    }
   else
     g_value_copy (value_find (GGPU_OPERATION (object), pspec->name), value);
 }

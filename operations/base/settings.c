@@ -247,6 +247,7 @@ ggpu_declare_window (gpointer klass)
   declare_shape (klass, TRUE);
   ggpu_declare_radii (klass, 2, 2000, 2, "! shape {custom}");
   ggpu_declare_text (klass, &footprint, GGPU_TEXT_LINES, "0 1 0; 1 1 1; 0 1 0");
+  ggpu_declare_error (klass);
   ggpu_declare_anchor (klass, footprint.visible);
 }
 
@@ -342,6 +343,7 @@ ggpu_declare_ksize (gpointer klass, int initial, const char *visible)
   };
 
   ggpu_declare_int (klass, &ksize, &range);
+  ggpu_declare_error (klass);
 }
 
 GgpuMatrix *
