@@ -48,6 +48,18 @@ memory_read (const char *field)
   return line ? g_ascii_strtod (line + strlen (field), NULL) / 1024 : 0;
 }
 
+static void
+memory_forget_peak (void)
+{
+  FILE *file = fopen ("/proc/self/clear_refs", "w");
+
+  if (file)
+    {
+      fputs ("5", file);
+      fclose (file);
+    }
+}
+
 static GeglBuffer *
 run_once (Measurement *measurement, gboolean debug, double *ms, BenchTrace *trace)
 {
@@ -82,6 +94,9 @@ static gboolean
 warm_up (Measurement *measurement, GString *reply)
 {
   BenchTrace trace;
+
+  memory_forget_peak ();
+
   double resident = memory_read ("VmRSS:");
   g_autoptr (GeglBuffer) output = run_once (measurement, TRUE, &measurement->first_ms, &trace);
 
