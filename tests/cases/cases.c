@@ -154,7 +154,7 @@ run_wide (Run *run, int n_trials)
                 1);
 }
 
-/* Rows are kin if they use the same kernels. */
+/* Rows are kin if they use the same kernels, going by the first algorithm that they name. */
 static gboolean
 rows_are_kin (const Case *a, const Case *b)
 {
@@ -164,7 +164,9 @@ rows_are_kin (const Case *a, const Case *b)
     if (g_pattern_match_simple (families[i], a->filter)
         != g_pattern_match_simple (families[i], b->filter))
       return FALSE;
-  return g_strcmp0 (a->opencl, b->opencl) == 0;
+  if (!a->opencl || !b->opencl)
+    return a->opencl == b->opencl;
+  return strncmp (a->opencl, b->opencl, strcspn (a->opencl, "|")) == 0;
 }
 
 /* Numbers the groups of kin in the table's order. */
@@ -197,19 +199,23 @@ run_narrow (Run *run, int n_trials)
     run_look (run, 1 + (seed + 7 * (group * n_more + i)) % (n_chosen_looks - 1), n_scenes);
 }
 
-/* The rows take turns at packed RGB, whose reads are the likeliest to overrun, and two others. */
+/* Kernels move narrow and wide pixels in different ways. Looks 0 and 2 are narrow, and 1 is wide.
+ */
 static void
 run_small (Run *run)
 {
-  const Look *look = &g_array_index (looks, Look, row_group (run->row) % 3);
   Case row = *run->row;
-  Scene scene;
 
   row.size.width = MIN (row.size.width, 19);
   row.size.height = MIN (row.size.height, 9);
-  scene = scene_new (&row, look, 0, run->rand);
-  scene.has_own_size = FALSE;
-  run_try (run, look, &scene);
+  for (int i = 0; i < 2; i++)
+    {
+      const Look *look = &g_array_index (looks, Look, i ? 1 : row_group (run->row) % 2 * 2);
+      Scene scene = scene_new (&row, look, 0, run->rand);
+
+      scene.has_own_size = FALSE;
+      run_try (run, look, &scene);
+    }
 }
 
 static void

@@ -273,7 +273,9 @@ test_huge_radius (void)
     {
       g_autofree char *large = g_strconcat (filters[f], f == 2 ? "300" : "22", NULL);
       g_autofree char *huge = g_strconcat (filters[f], "1000", NULL);
-      g_autoptr (GgpuTestImage) whole = ggpu_test_filter (input, large);
+
+      ggpu_test_image_free (ggpu_test_filter (input, large));
+
       long before = peak_memory_mib ();
       g_autoptr (GgpuTestImage) output = ggpu_test_filter (input, huge);
 

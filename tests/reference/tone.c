@@ -139,7 +139,7 @@ void
 ref_tone_write (const RefTone *tone, RefRange *pixel, const double *centre)
 {
   RefRange alpha = ref_range_around (1, 0);
-  double straight[REF_MAX_CHANNELS];
+  double straight[REF_MAX_CHANNELS] = { 0 };
 
   if (tone->colors < tone->channels)
     {
