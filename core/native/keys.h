@@ -6,6 +6,10 @@
 
 #define ggpu_keys_read GGPU_ISA (ggpu_keys_read)
 #define ggpu_keys_write GGPU_ISA (ggpu_keys_write)
+#define ggpu_keys_read_extreme GGPU_ISA (ggpu_keys_read_extreme)
+#define ggpu_keys_write_extreme GGPU_ISA (ggpu_keys_write_extreme)
+#define ggpu_keys_read_presence GGPU_ISA (ggpu_keys_read_presence)
+#define ggpu_keys_settle GGPU_ISA (ggpu_keys_settle)
 
 /* Why a key is left out. A hidden NaN is only hidden. */
 typedef enum
@@ -26,3 +30,17 @@ gboolean ggpu_keys_read (const GgpuTask *task, int x, int y, int n, void *keys, 
  * GGPU_SKIP_NAN gives NaN, and GGPU_SKIP_HIDDEN the centre's value. */
 void ggpu_keys_write (const GgpuTask *task, int x, int y, int n, const void *keys,
                       const guint8 *empties);
+
+/* Extremes are always minima of these keys, which fall with lightness for a maximum. What is left
+ * out is greater than all else: a floating type's keys say why, but an integer's may be mistaken
+ * for white. */
+void ggpu_keys_read_extreme (const GgpuTask *task, int x, int y, int n, void *keys);
+
+/* Returns whether an integer's window may have been empty; ggpu_keys_settle() then decides. */
+gboolean ggpu_keys_write_extreme (const GgpuTask *task, int x, int y, int n, const void *keys);
+
+/* One byte for each pixel, whose minimum over a window tells what the window held. */
+void ggpu_keys_read_presence (const GgpuTask *task, int x, int y, int n, void *presence);
+
+/* Gives the centre's value to the channels whose window was empty. */
+void ggpu_keys_settle (const GgpuTask *task, int x, int y, int n, const void *presence);

@@ -1,0 +1,46 @@
+native_sources = files(
+  'codec.c',
+  'input.c',
+  'job.c',
+  'layout.c',
+  'native.c',
+  'scratch.c',
+  'stages.c',
+  'transfer.c',
+)
+
+# These are compiled once for each instruction set: see isa.h.
+native_isa_sources = files(
+  'chords.c',
+  'dense.c',
+  'fold.c',
+  'keys.c',
+  'lanes.c',
+  'layer.c',
+  'lines.c',
+  'methods.c',
+  'point.c',
+  'row.c',
+  'separable.c',
+  'taps.c',
+)
+
+native_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno')
+avx2_args = ['-mavx2', '-mfma', '-mf16c']
+native_parts = {'baseline': [native_sources + native_isa_sources, []]}
+
+if host_machine.cpu_family() == 'x86_64' and cc.has_multi_arguments(avx2_args)
+  native_args += '-DGGPU_HAVE_AVX2'
+  native_parts += {'avx2': [native_isa_sources, avx2_args + '-DGGPU_ISA_AVX2']}
+endif
+
+foreach name, part : native_parts
+  core_parts += static_library('gegl-gpu-native-' + name, part[0],
+    c_args: native_args + part[1],
+    include_directories: core_include,
+    dependencies: core_deps,
+    override_options: get_option('optimization') == '2' ? ['optimization=3'] : [],
+    gnu_symbol_visibility: 'hidden',
+    pic: true,
+  )
+endforeach

@@ -18,11 +18,23 @@ typedef struct
   const GgpuStep *step;
   gconstpointer prepared; /* From GgpuMethod.prepare, and shared by all threads. */
   GgpuInput *input;
+  GgpuInput *centre; /* The same image, for the codecs to read behind the window's front. */
   GgpuInput *minuend;
   GgpuInput *subtrahend;
   GgpuView output;      /* `to` pixels. Its rectangle is the block, of any size. */
   GgpuScratch *scratch; /* Rewound after the block. */
+  GeglRectangle strip;  /* With a survey: the part of the output that it serves, */
+  guint8 *survey;       /* and its memory. */
 } GgpuTask;
+
+/* A pass over the input that comes before the blocks, for a method whose blocks share work. The
+ * output is made in strips, and each block is as wide as its strip. */
+typedef struct
+{
+  gsize (*size) (const GgpuStep *step, int input_width, int strip_height);
+  int (*count) (const GgpuStep *step, int strip_height); /* Its parts, which threads share. */
+  void (*run) (const GgpuTask *task, int part);          /* The task has no output. */
+} GgpuSurvey;
 
 typedef struct
 {
@@ -33,7 +45,7 @@ typedef struct
 } GgpuAppetite;
 
 /* Sums of `scratch` and `shared` stay under this, with the blocks' pixels. */
-#define GGPU_NATIVE_MEMORY ((gsize)224 << 20)
+#define GGPU_NATIVE_MEMORY ((gsize)208 << 20)
 
 typedef struct
 {
@@ -48,6 +60,8 @@ typedef struct
    * Returns NULL if memory has run out. */
   gpointer (*prepare) (const GgpuStep *step, const GgpuAppetite *appetite);
   GDestroyNotify free_prepared;
+
+  const GgpuSurvey *survey; /* Optional. */
 
   /* Writes every pixel of the block, in any order, unless ggpu_scratch_failed(). */
   void (*run) (const GgpuTask *task);

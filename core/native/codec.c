@@ -1,0 +1,108 @@
+#include "native/codec.h"
+
+int
+ggpu_step_working_size (const GgpuStep *step)
+{
+  if (ggpu_step_is_rank (step))
+    return ggpu_pixel_size (&step->from);
+  return step->from.channels
+         * (int)(ggpu_step_needs_double (step) ? sizeof (double) : sizeof (float));
+}
+
+static gboolean
+step_keeps_part (const GgpuStep *step)
+{
+  return step->alpha == GGPU_ALPHA_KEEP || step->alpha == GGPU_ALPHA_ONLY;
+}
+
+gboolean
+ggpu_step_reads_centre (const GgpuStep *step)
+{
+  return step_keeps_part (step) || ggpu_step_is_rank (step);
+}
+
+static gboolean
+channel_is_alpha (const GgpuPixel *pixel, int index)
+{
+  return pixel->has_alpha && index % pixel->channels == pixel->channels - 1;
+}
+
+static void
+codec_init_patterns (GgpuCodec *codec)
+{
+  const GgpuStep *step = codec->step;
+  int type_size = ggpu_type_size (step->to.type);
+  gboolean has_table = step->from.curve->kind == GGPU_CURVE_TABLE;
+
+  for (int i = 0; i < GGPU_PATTERN_LANES; i++)
+    {
+      codec->alpha_lanes[i] = -channel_is_alpha (&step->to, i);
+      codec->table_lanes[i] = has_table ? i % codec->channels % 3 : 0;
+    }
+  for (int i = 0; i < GGPU_PATTERN_BYTES; i++)
+    {
+      gboolean is_alpha = channel_is_alpha (&step->to, i / type_size);
+
+      codec->colour_bytes[i] = is_alpha ? 0 : G_MAXUINT8;
+      codec->ink_bytes[i] = step->to.is_ink ? codec->colour_bytes[i] : 0;
+      codec->centre_bytes[i] = is_alpha == (step->alpha == GGPU_ALPHA_KEEP) ? G_MAXUINT8 : 0;
+    }
+}
+
+static void
+codec_init_curves (GgpuCodec *codec)
+{
+  const GgpuStep *step = codec->step;
+  GgpuType type = step->from.type;
+
+  codec->decoding[0] = ggpu_transfer_get (step->from.curve, TRUE);
+  codec->decoding[1] = ggpu_transfer_get (step->light, FALSE);
+  codec->encoding[0] = ggpu_transfer_get (step->light, TRUE);
+  codec->encoding[1] = ggpu_transfer_get (step->to.curve, FALSE);
+  if (!codec->divides && (type == GGPU_TYPE_U8 || type == GGPU_TYPE_U16))
+    codec->levels
+        = ggpu_curve_lookup_table (step->from.curve, step->light, (int)ggpu_type_unit (type) + 1);
+  if (!codec->multiplies && step->to.type == GGPU_TYPE_U8)
+    codec->quantiser = ggpu_quantiser_get (step->light, step->to.curve);
+}
+
+static void
+codec_init_arithmetic (GgpuCodec *codec)
+{
+  const GgpuStep *step = codec->step;
+  gboolean is_plain = ggpu_step_is_plain (step);
+
+  codec->is_double = ggpu_step_needs_double (step);
+  codec->is_curved = step->light != step->from.curve && step->alpha != GGPU_ALPHA_ONLY;
+  codec->divides = !is_plain && step->from.premultiplied;
+  codec->weighs = step->alpha == GGPU_ALPHA_WEIGHTED
+                  || (step->alpha == GGPU_ALPHA_SEPARATE && codec->divides);
+  codec->multiplies = !is_plain && step->to.premultiplied;
+
+  gboolean mixes = codec->divides || codec->weighs || codec->multiplies;
+
+  /* Whole numbers stay whole where they can, so that integer kernels are exact. */
+  codec->unit = mixes || codec->is_curved ? 1 : ggpu_type_unit (step->from.type);
+  codec->is_vector = !codec->is_double && (!mixes || codec->channels <= 4)
+                     && (!step_keeps_part (step) || codec->copies_centre
+                         || (step->alpha == GGPU_ALPHA_KEEP && codec->channels <= 4));
+  if (codec->is_vector && codec->is_curved)
+    codec_init_curves (codec);
+}
+
+void
+ggpu_codec_init (GgpuCodec *codec, const GgpuStep *step)
+{
+  *codec = (GgpuCodec){
+    .step = step,
+    .channels = step->from.channels,
+    .from_size = ggpu_pixel_size (&step->from),
+    .to_size = ggpu_pixel_size (&step->to),
+    .working_size = ggpu_step_working_size (step),
+    .copies_centre = step_keeps_part (step) && step->from.type == step->to.type
+                     && !step->from.premultiplied && !step->to.premultiplied,
+  };
+  codec_init_patterns (codec);
+  if (!ggpu_step_is_rank (step))
+    codec_init_arithmetic (codec);
+}

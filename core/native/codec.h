@@ -1,0 +1,63 @@
+/* How a step's rows are read and written: decided once for a request. */
+#pragma once
+
+#include "native/isa.h"
+#include "native/transfer.h"
+#include "plan/step.h"
+
+enum
+{
+  GGPU_CHUNK = 256, /* The pixels that go through the stages together, in the first cache. */
+
+  /* A pattern has an item for each of this many channels or bytes, and then repeats. Every pixel
+   * and every vector divides it. */
+  GGPU_PATTERN_LANES = 120,
+  GGPU_PATTERN_BYTES = 480,
+};
+
+typedef struct
+{
+  const GgpuStep *step;
+  int channels;
+  int from_size; /* Of a pixel. */
+  int to_size;
+  int working_size; /* As numbers or keys. */
+
+  /* KEEP or ONLY, where the centre's stored bytes serve: those that `centre_bytes` marks. */
+  gboolean copies_centre;
+  guint8 centre_bytes[GGPU_PATTERN_BYTES];
+
+  /* Arithmetic. */
+  gboolean is_double;
+  gboolean is_vector;  /* lanes.h can do all of its stages. */
+  gboolean is_curved;  /* The colour changes its curve. */
+  gboolean divides;    /* Stage 1 is needed. */
+  gboolean weighs;     /* Stage 3 is, and so 4 or 6. */
+  gboolean multiplies; /* The end of stage 7 is. */
+  double unit;         /* The working number that means 1. */
+  GgpuTransfer decoding[2];
+  GgpuTransfer encoding[2];
+  const float *levels;      /* Instead of `decoding`, or NULL. */
+  const guint32 *quantiser; /* Instead of `encoding`, or NULL. */
+  gint32 alpha_lanes[GGPU_PATTERN_LANES];
+  gint32 table_lanes[GGPU_PATTERN_LANES]; /* Which of a table's three channels. */
+
+  /* Rank. */
+  guint8 ink_bytes[GGPU_PATTERN_BYTES];
+  guint8 colour_bytes[GGPU_PATTERN_BYTES];
+} GgpuCodec;
+
+/* The place in a pattern of bytes, one vector on. */
+static inline gsize
+ggpu_pattern_next (gsize phase)
+{
+  return phase + GGPU_VECTOR_SIZE == GGPU_PATTERN_BYTES ? 0 : phase + GGPU_VECTOR_SIZE;
+}
+
+void ggpu_codec_init (GgpuCodec *codec, const GgpuStep *step);
+
+/* The bytes of a pixel, as the numbers or keys that a step works on. */
+int ggpu_step_working_size (const GgpuStep *step);
+
+/* Whether writing needs the input's pixel at the same place. */
+gboolean ggpu_step_reads_centre (const GgpuStep *step);

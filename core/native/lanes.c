@@ -1,0 +1,360 @@
+#include "native/lanes.h"
+
+#include "native/half.h"
+#include "native/vector.h"
+
+#define SRGB_SLOPE 12.92F
+#define SRGB_SCALE 1.055F
+
+/* Visits the vectors of `n` pixels, so that a pattern's vector at `lane` fits the one at `i` and
+ * stays in a register. */
+#define FOR_EACH_PHASE(codec, lane) \
+  for (int lane = 0, period = phase_period (codec); lane < period; lane += GGPU_LANES)
+#define FOR_EACH_IN_PHASE(i, lane, count) for (int i = (lane); i < (count); i += period)
+
+static int
+phase_period (const GgpuCodec *codec)
+{
+  return codec->channels % 2 ? codec->channels * GGPU_LANES : GGPU_LANES;
+}
+
+GGPU_INLINE GgpuFloats
+floats_from_ints (GgpuInts v)
+{
+  return __builtin_convertvector(v, GgpuFloats);
+}
+
+/* `v` isn't negative. */
+GGPU_INLINE GgpuInts
+floats_round (GgpuFloats v)
+{
+  return (GgpuInts)(v + 0x1p23F) & 0xffff;
+}
+
+GGPU_INLINE GgpuFloats
+floats_load (const guint8 *stored, int i, GgpuType type)
+{
+  if (type == GGPU_TYPE_FLOAT)
+    return GGPU_AT (const GgpuFloats, stored + 4 * i);
+  if (type != GGPU_TYPE_HALF)
+    return floats_from_ints (type == GGPU_TYPE_U8 ? ggpu_ints_load (stored + i, 1)
+                                                  : ggpu_ints_load (stored + 2 * i, 2));
+#ifdef GGPU_ISA_AVX2
+  return _mm256_cvtph_ps (_mm_loadu_si128 ((const void *)(stored + 2 * i)));
+#else
+  const guint16 *halves = (const guint16 *)stored + i;
+
+  return (GgpuFloats){ ggpu_half_to_float (halves[0]), ggpu_half_to_float (halves[1]),
+                       ggpu_half_to_float (halves[2]), ggpu_half_to_float (halves[3]) };
+#endif
+}
+
+GGPU_INLINE void
+floats_store (guint8 *stored, int i, GgpuFloats v, GgpuType type)
+{
+  if (type == GGPU_TYPE_FLOAT)
+    GGPU_AT (GgpuFloats, stored + 4 * i) = v;
+  else if (type == GGPU_TYPE_U8)
+    ggpu_ints_store (stored + i, floats_round (ggpu_floats_clamp (v, 0, G_MAXUINT8)), 1);
+  else if (type == GGPU_TYPE_U16)
+    ggpu_ints_store (stored + 2 * i, floats_round (ggpu_floats_clamp (v, 0, G_MAXUINT16)), 2);
+  else
+#ifdef GGPU_ISA_AVX2
+    _mm_storeu_si128 ((void *)(stored + 2 * i), _mm256_cvtps_ph (v, _MM_FROUND_TO_NEAREST_INT));
+#else
+    for (int lane = 0; lane < GGPU_LANES; lane++)
+      ((guint16 *)stored)[i + lane] = ggpu_half_from_float (v[lane]);
+#endif
+}
+
+/* Calls `function` with a constant for its last argument. */
+#define CALL_FOR_TYPE(type, function, ...)                             \
+  ((type) == GGPU_TYPE_U8     ? function (__VA_ARGS__, GGPU_TYPE_U8)   \
+   : (type) == GGPU_TYPE_U16  ? function (__VA_ARGS__, GGPU_TYPE_U16)  \
+   : (type) == GGPU_TYPE_HALF ? function (__VA_ARGS__, GGPU_TYPE_HALF) \
+                              : function (__VA_ARGS__, GGPU_TYPE_FLOAT))
+
+GGPU_INLINE void
+values_load (const guint8 *stored, int count, float factor, float *values, GgpuType type)
+{
+  for (int i = 0; i < count; i += GGPU_LANES)
+    GGPU_AT (GgpuFloats, values + i) = floats_load (stored, i, type) * factor;
+}
+
+GGPU_INLINE void
+values_store (const float *values, int count, float factor, guint8 *stored, GgpuType type)
+{
+  for (int i = 0; i < count; i += GGPU_LANES)
+    floats_store (stored, i, GGPU_AT (const GgpuFloats, values + i) * factor, type);
+}
+
+/* A true division gives each level its nearest float. */
+static void
+values_divide (float *values, int count, float divisor)
+{
+  for (int i = 0; i < count; i += GGPU_LANES)
+    GGPU_AT (GgpuFloats, values + i) /= divisor;
+}
+
+GGPU_INLINE GgpuFloats
+floats_alpha (GgpuFloats v, int channels)
+{
+  return (GgpuFloats)ggpu_ints_spread_last ((GgpuInts)v, channels);
+}
+
+/* With `weighs`, the number of channels, it does stage 3 too. */
+GGPU_INLINE void
+values_look_up (const GgpuCodec *codec, const guint8 *stored, int count, float *values, int size,
+                int weighs)
+{
+  const float *levels = codec->levels;
+  int n_levels = 1 << 8 * size;
+  float step = 1.0F / (n_levels - 1);
+
+  FOR_EACH_PHASE (codec, lane)
+  {
+    GgpuInts is_alpha = GGPU_AT (const GgpuInts, codec->alpha_lanes + lane);
+    GgpuInts table = GGPU_AT (const GgpuInts, codec->table_lanes + lane) * n_levels;
+
+    FOR_EACH_IN_PHASE (i, lane, count)
+    {
+      GgpuInts level = ggpu_ints_load (stored + i * size, size);
+      GgpuFloats colour = (GgpuFloats)ggpu_ints_gather (levels, level + table);
+      GgpuFloats alpha = floats_from_ints (level) * step;
+
+      if (weighs)
+        colour *= floats_alpha (alpha, weighs);
+      GGPU_AT (GgpuFloats, values + i) = ggpu_floats_select (is_alpha, alpha, colour);
+    }
+  }
+}
+
+static void
+values_quantise (const GgpuCodec *codec, const float *values, int count, guint8 *stored)
+{
+  const guint32 *cells = codec->quantiser;
+
+  FOR_EACH_PHASE (codec, lane)
+  {
+    GgpuInts is_alpha = GGPU_AT (const GgpuInts, codec->alpha_lanes + lane);
+    GgpuInts table = GGPU_AT (const GgpuInts, codec->table_lanes + lane) * GGPU_QUANTISER_CELLS
+                     - GGPU_QUANTISER_FIRST;
+
+    FOR_EACH_IN_PHASE (i, lane, count)
+    {
+      GgpuFloats v = ggpu_floats_clamp (GGPU_AT (const GgpuFloats, values + i),
+                                        1.0F / (1 << GGPU_QUANTISER_OCTAVES), 1);
+      GgpuInts bits = (GgpuInts)v;
+      GgpuInts cell = ggpu_ints_gather (cells, (bits >> GGPU_QUANTISER_SHIFT) + table);
+      GgpuInts colour = (bits + cell) >> GGPU_QUANTISER_SHIFT;
+      GgpuFloats level = ggpu_floats_select (is_alpha, (GgpuFloats)floats_round (v * G_MAXUINT8),
+                                             (GgpuFloats)colour);
+
+      ggpu_ints_store (stored + i, (GgpuInts)level, 1);
+    }
+  }
+}
+
+/* Of the magnitude of `v`. NaN gives infinity. */
+GGPU_INLINE GgpuFloats
+floats_power (GgpuFloats v, const GgpuFloats *terms, const float *octaves)
+{
+  GgpuInts bits = (GgpuInts)v;
+  GgpuFloats octave = (GgpuFloats)ggpu_ints_gather (octaves, bits >> 23 & 0xff);
+  GgpuFloats t = (GgpuFloats)((bits & 0x7fffff) | 0x3f800000) - 1;
+  GgpuFloats sum = terms[GGPU_POWER_TERMS - 1];
+
+  for (int i = GGPU_POWER_TERMS - 2; i >= 0; i--)
+    sum = sum * t + terms[i];
+  return (sum * t + 1) * octave;
+}
+
+/* The constants are arranged so that 1 stays exactly 1. */
+GGPU_INLINE GgpuFloats
+floats_transfer (GgpuFloats v, const GgpuFloats *terms, const float *octaves, gboolean is_srgb,
+                 gboolean to_linear)
+{
+  if (!is_srgb)
+    return ggpu_floats_select (
+        ggpu_floats_abs (v) > 0,
+        (GgpuFloats)((GgpuInts)floats_power (v, terms, octaves) | ((GgpuInts)v & G_MININT32)), v);
+  if (to_linear)
+    return ggpu_floats_select (
+        v > 0.04045F, floats_power (v * (1 / SRGB_SCALE) + (1 - 1 / SRGB_SCALE), terms, octaves),
+        v * (1 / SRGB_SLOPE));
+  return ggpu_floats_select (v > 0.003130805F,
+                             floats_power (v, terms, octaves) * SRGB_SCALE - (SRGB_SCALE - 1),
+                             v * SRGB_SLOPE);
+}
+
+GGPU_INLINE void
+colour_raise (const GgpuCodec *codec, const GgpuPower *power, float *values, int count,
+              gboolean is_srgb, gboolean to_linear)
+{
+  GgpuFloats terms[GGPU_POWER_TERMS];
+
+  for (int i = 0; i < GGPU_POWER_TERMS; i++)
+    terms[i] = ggpu_floats_of (power->terms[i]);
+  FOR_EACH_PHASE (codec, lane)
+  {
+    GgpuInts is_alpha = GGPU_AT (const GgpuInts, codec->alpha_lanes + lane);
+
+    FOR_EACH_IN_PHASE (i, lane, count)
+    {
+      GgpuFloats v = GGPU_AT (GgpuFloats, values + i);
+
+      GGPU_AT (GgpuFloats, values + i) = ggpu_floats_select (
+          is_alpha, v, floats_transfer (v, terms, power->octaves, is_srgb, to_linear));
+    }
+  }
+}
+
+static void
+colour_transfer (const GgpuCodec *codec, const GgpuTransfer *transfer, float *values, int count)
+{
+  const GgpuCurve *curve = transfer->curve;
+  int colours = codec->channels - codec->step->from.has_alpha;
+
+  if (curve->kind == GGPU_CURVE_LINEAR)
+    return;
+  if (!transfer->power)
+    for (int i = 0; i < count; i += codec->channels)
+      for (int c = 0; c < colours; c++)
+        values[i + c]
+            = (float)(transfer->to_linear ? ggpu_curve_to_linear
+                                          : ggpu_curve_from_linear) (curve, c, values[i + c]);
+  else if (curve->kind == GGPU_CURVE_GAMMA)
+    colour_raise (codec, transfer->power, values, count, FALSE, FALSE);
+  else if (transfer->to_linear)
+    colour_raise (codec, transfer->power, values, count, TRUE, TRUE);
+  else
+    colour_raise (codec, transfer->power, values, count, TRUE, FALSE);
+}
+
+typedef enum
+{
+  MIX_MULTIPLY,
+  MIX_WEIGH,  /* Multiplies, and alpha 0 gives 0. */
+  MIX_DIVIDE, /* Alpha 0 gives 0. */
+  MIX_HIDE,   /* Alpha 0 gives 0. */
+} Mix;
+
+/* An alpha of at most `alpha_floor` becomes 0, unless `mix` only multiplies. */
+GGPU_INLINE void
+colour_mix_sized (const GgpuCodec *codec, float *values, int count, Mix mix, float alpha_floor,
+                  int channels)
+{
+  GgpuInts is_alpha = GGPU_AT (const GgpuInts, codec->alpha_lanes);
+
+  for (int i = 0; i < count; i += GGPU_LANES)
+    {
+      GgpuFloats v = GGPU_AT (GgpuFloats, values + i);
+      GgpuFloats alpha = floats_alpha (v, channels);
+
+      if (mix != MIX_HIDE)
+        v = ggpu_floats_select (is_alpha, v, mix == MIX_DIVIDE ? v / alpha : v * alpha);
+      if (mix != MIX_MULTIPLY)
+        v = (GgpuFloats)((GgpuInts)v & ~(ggpu_floats_abs (alpha) <= alpha_floor));
+      GGPU_AT (GgpuFloats, values + i) = v;
+    }
+}
+
+GGPU_INLINE void
+colour_mix (const GgpuCodec *codec, float *values, int count, Mix mix, float alpha_floor)
+{
+  if (codec->channels == 2)
+    colour_mix_sized (codec, values, count, mix, alpha_floor, 2);
+  else
+    colour_mix_sized (codec, values, count, mix, alpha_floor, 4);
+}
+
+static void
+values_amplify (const GgpuCodec *codec, float *values, int count)
+{
+  const GgpuStep *step = codec->step;
+  gint32 spared = step->alpha == GGPU_ALPHA_WEIGHTED ? -1 : 0;
+  gint32 kept_bits = step->absolute ? G_MAXINT32 : -1;
+  GgpuInts is_spared = GGPU_AT (const GgpuInts, codec->alpha_lanes) & spared;
+  float gain = (float)step->gain;
+  float delta = (float)(step->delta * codec->unit);
+
+  for (int i = 0; i < count; i += GGPU_LANES)
+    {
+      GgpuFloats v = GGPU_AT (GgpuFloats, values + i);
+
+      GGPU_AT (GgpuFloats, values + i) = ggpu_floats_select (
+          is_spared, v, (GgpuFloats)((GgpuInts)(v * gain) & kept_bits) + delta);
+    }
+}
+
+GGPU_INLINE void
+alpha_keep (const GgpuCodec *codec, const guint8 *centre, int count, float *values, GgpuType type)
+{
+  GgpuInts is_alpha = GGPU_AT (const GgpuInts, codec->alpha_lanes);
+  float divisor = (float)(ggpu_type_unit (type) / codec->unit);
+
+  for (int i = 0; i < count; i += GGPU_LANES)
+    GGPU_AT (GgpuFloats, values + i) = ggpu_floats_select (
+        is_alpha, floats_load (centre, i, type) / divisor, GGPU_AT (GgpuFloats, values + i));
+}
+
+void
+ggpu_lanes_read (const GgpuCodec *codec, const guint8 *stored, int n, float *values)
+{
+  GgpuType type = codec->step->from.type;
+  int count = n * codec->channels;
+
+  if (codec->levels && type == GGPU_TYPE_U8 && codec->weighs && codec->channels == 4)
+    {
+      values_look_up (codec, stored, count, values, 1, 4);
+      return;
+    }
+  if (codec->levels && type == GGPU_TYPE_U8)
+    values_look_up (codec, stored, count, values, 1, 0);
+  else if (codec->levels)
+    values_look_up (codec, stored, count, values, 2, 0);
+  else
+    CALL_FOR_TYPE (type, values_load, stored, count, codec->unit / ggpu_type_unit (type), values);
+  if (codec->divides)
+    colour_mix (codec, values, count, MIX_DIVIDE, 0);
+  for (int i = 0; i < 2 && codec->is_curved && !codec->levels; i++)
+    colour_transfer (codec, &codec->decoding[i], values, count);
+  if (codec->weighs)
+    colour_mix (codec, values, count,
+                codec->step->alpha == GGPU_ALPHA_WEIGHTED ? MIX_WEIGH : MIX_MULTIPLY, 0);
+}
+
+void
+ggpu_lanes_write (const GgpuCodec *codec, float *values, const guint8 *centre, int n,
+                  guint8 *stored)
+{
+  const GgpuStep *step = codec->step;
+  gboolean is_weighted = step->alpha == GGPU_ALPHA_WEIGHTED;
+  int count = n * codec->channels;
+
+  if (is_weighted)
+    colour_mix (codec, values, count, MIX_DIVIDE, (float)step->alpha_floor);
+  if (step->gain != 1 || step->absolute || step->delta != 0)
+    values_amplify (codec, values, count);
+  if (is_weighted && step->delta != 0)
+    colour_mix (codec, values, count, MIX_HIDE, 0);
+  if (!is_weighted && codec->weighs)
+    colour_mix (codec, values, count, MIX_DIVIDE, 0);
+  if (step->alpha == GGPU_ALPHA_KEEP && !codec->copies_centre)
+    CALL_FOR_TYPE (step->from.type, alpha_keep, codec, centre, count, values);
+  if (codec->quantiser)
+    {
+      values_quantise (codec, values, count, stored);
+      return;
+    }
+  for (int i = 0; i < 2 && codec->is_curved; i++)
+    colour_transfer (codec, &codec->encoding[i], values, count);
+  if (codec->multiplies)
+    colour_mix (codec, values, count, MIX_MULTIPLY, 0);
+  if (!ggpu_type_is_integer (step->to.type) && codec->unit != 1)
+    values_divide (values, count, (float)codec->unit);
+  CALL_FOR_TYPE (step->to.type, values_store, values, count,
+                 ggpu_type_is_integer (step->to.type) ? ggpu_type_unit (step->to.type) / codec->unit
+                                                      : 1,
+                 stored);
+}

@@ -1,0 +1,15 @@
+/* The stages of step.h in vectors of floats, for a codec that `is_vector`. Each stage is a pass
+ * over a chunk; `n` is a multiple of GGPU_LANES. */
+#pragma once
+
+#include "native/codec.h"
+#include "native/isa.h"
+
+#define ggpu_lanes_read GGPU_ISA (ggpu_lanes_read)
+#define ggpu_lanes_write GGPU_ISA (ggpu_lanes_write)
+
+void ggpu_lanes_read (const GgpuCodec *codec, const guint8 *stored, int n, float *values);
+
+/* Changes `values`. It leaves the centre to its caller if the codec `copies_centre`. */
+void ggpu_lanes_write (const GgpuCodec *codec, float *values, const guint8 *centre, int n,
+                       guint8 *stored);

@@ -1,0 +1,164 @@
+#include "native/layout.h"
+
+#include "native/input.h"
+
+enum
+{
+  TILE = 128,            /* GEGL's usual one. */
+  ROW_BYTES = 8 << 10,   /* A block's row, as it is worked on: a few fit the first cache. */
+  HALOS = 8,             /* A block this many times the halo wastes little. */
+  BLOCKS_PER_THREAD = 4, /* Fewer would leave threads idle at the end. */
+  LEAST_HEIGHT = 32,
+  MOST_SIDE = 8192,
+};
+
+static int
+round_up (int value, int step)
+{
+  return (value + step - 1) / step * step;
+}
+
+static int
+side_halve (int side)
+{
+  return side > TILE ? round_up (side / 2, TILE) : side / 2;
+}
+
+/* The least side that cuts `length` into as few parts as `most` does. */
+static int
+side_balance (int most, int length)
+{
+  int parts = (length + most - 1) / most;
+
+  return most <= TILE ? most : MIN (most, round_up ((length + parts - 1) / parts, TILE));
+}
+
+/* The area, with the rest of its first tiles. */
+static GeglRectangle
+job_cover (const GgpuJob *job)
+{
+  GgpuGrid tiles = ggpu_grid_new (
+      &job->area, GEGL_RECTANGLE (job->sink->tile.x, job->sink->tile.y, TILE, TILE));
+  GeglRectangle cover = tiles.first;
+
+  cover.width = job->area.x - cover.x + job->area.width;
+  cover.height = job->area.y - cover.y + job->area.height;
+  return cover;
+}
+
+/* Lets the methods change a block, and adds up what it takes. */
+static GgpuAppetite
+block_measure (const GgpuJob *job, int width, int height)
+{
+  const GgpuPlan *plan = job->plan;
+  GgpuHalo halo = ggpu_plan_halo (plan);
+  GgpuAppetite block = { width, height, 0, 0 };
+
+  for (int i = 0; i < plan->n_steps; i++)
+    {
+      GgpuAppetite own = { block.width, block.height, 0, 0 };
+
+      if (job->methods[i]->size)
+        job->methods[i]->size (&plan->steps[i], &job->area, &own);
+      block = (GgpuAppetite){ own.width, own.height, block.scratch + own.scratch,
+                              block.shared + own.shared };
+    }
+
+  GeglRectangle made
+      = { 0, 0, MIN (block.width, job->area.width), MIN (block.height, job->area.height) };
+  GeglRectangle read
+      = { 0, 0, made.width + halo.left + halo.right, made.height + halo.top + halo.bottom };
+
+  block.scratch += (gsize)made.width * made.height * ggpu_pixel_size (&plan->output)
+                   + 4 * ggpu_input_band_size (&read, ggpu_pixel_size (&plan->input));
+  for (int i = 0; i < plan->n_steps - 1; i++)
+    block.scratch += (gsize)read.width * read.height * ggpu_pixel_size (&plan->steps[i].to);
+  return block;
+}
+
+static int
+block_count (const GeglRectangle *cover, int width, int height)
+{
+  gint64 count
+      = (gint64)((cover->width + width - 1) / width) * ((cover->height + height - 1) / height);
+
+  return (int)MIN (count, G_MAXINT);
+}
+
+static gboolean
+block_fits (const GgpuAppetite *block, int n_threads)
+{
+  return block->shared + n_threads * block->scratch <= GGPU_NATIVE_MEMORY;
+}
+
+/* Starts from a block that wastes little on its halo, and halves the side that suffers less until
+ * there are enough blocks and they fit. */
+static GgpuAppetite
+block_choose (const GgpuJob *job, int n_threads)
+{
+  GgpuHalo halo = ggpu_plan_halo (job->plan);
+  GeglRectangle cover = job_cover (job);
+  int across = halo.left + halo.right;
+  int down = halo.top + halo.bottom;
+  int width = MAX (ROW_BYTES / ggpu_step_working_size (job->plan->steps), HALOS * across);
+  int height = MAX (HALOS * down, TILE);
+
+  width = side_balance (round_up (MIN (width, MOST_SIDE), TILE), cover.width);
+  height = side_balance (round_up (MIN (height, MOST_SIDE), TILE), cover.height);
+  for (;;)
+    {
+      GgpuAppetite block = block_measure (job, width, height);
+      int count = block_count (&cover, block.width, block.height);
+      gboolean lacks_blocks = count < n_threads;
+      gboolean wants_blocks = n_threads > 1 && count < BLOCKS_PER_THREAD * n_threads;
+      gboolean narrows
+          = width > TILE && (height <= TILE || width * (down + 1) >= height * (across + 1));
+
+      if (block_fits (&block, n_threads) && !wants_blocks)
+        return block;
+      if (narrows)
+        width = side_balance (side_halve (width), cover.width);
+      else if (height > TILE || (lacks_blocks && height > MAX (LEAST_HEIGHT, 2 * down)))
+        height = side_balance (side_halve (height), cover.height);
+      else
+        return block;
+    }
+}
+
+/* Strips are as wide as memory allows, since each reads its halo's columns again. */
+static void
+layout_choose_strips (GgpuLayout *layout, const GgpuJob *job)
+{
+  const GgpuStep *step = job->plan->steps;
+  GeglRectangle cover = job_cover (job);
+  int across = step->halo.left + step->halo.right;
+  int n_threads = MIN (layout->n_threads, (cover.height + TILE - 1) / TILE);
+
+  layout->strip.height = side_balance (MOST_SIDE, cover.height);
+  for (int parts = (cover.width + MOST_SIDE - 1) / MOST_SIDE;; parts++)
+    {
+      int width = round_up ((cover.width + parts - 1) / parts, TILE);
+
+      layout->strip.width = width;
+      layout->block = block_measure (job, width, TILE);
+      layout->block.shared
+          += job->methods[0]->survey->size (step, width + across, layout->strip.height);
+      if (block_fits (&layout->block, width > 2 * across ? n_threads : 1) || width == TILE)
+        return;
+    }
+}
+
+GgpuLayout
+ggpu_layout_choose (const GgpuJob *job)
+{
+  GgpuLayout layout = { .strip = job_cover (job) };
+
+  g_object_get (gegl_config (), "threads", &layout.n_threads, NULL);
+  if (job->methods[0]->survey)
+    layout_choose_strips (&layout, job);
+  else
+    layout.block = block_choose (job, layout.n_threads);
+  while (layout.n_threads > 1 && !block_fits (&layout.block, layout.n_threads))
+    layout.n_threads--;
+  return layout;
+}

@@ -1,0 +1,13 @@
+/* How a job is cut into blocks, and how many threads its memory allows. */
+#pragma once
+
+#include "native/job.h"
+
+typedef struct
+{
+  GeglRectangle strip; /* A cell of the grid of strips, which run one after another. */
+  GgpuAppetite block;  /* Its sizes are the sums for all steps, with their pixels. */
+  int n_threads;
+} GgpuLayout;
+
+GgpuLayout ggpu_layout_choose (const GgpuJob *job);

@@ -1,0 +1,26 @@
+#include "native/method.h"
+
+/* In order of preference. */
+#define METHODS(X) \
+  X (totals)       \
+  X (lines)        \
+  X (chords)       \
+  X (separable)    \
+  X (dense)        \
+  X (point)
+
+#define DECLARE(name) extern const GgpuMethod GGPU_ISA (ggpu_method_##name);
+#define ADDRESS(name) &GGPU_ISA (ggpu_method_##name),
+
+METHODS (DECLARE)
+
+const GgpuMethod *
+GGPU_ISA (ggpu_method_choose) (const GgpuStep *step)
+{
+  static const GgpuMethod *const methods[] = { METHODS (ADDRESS) };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (methods); i++)
+    if (methods[i]->accepts (step))
+      return methods[i];
+  g_assert_not_reached ();
+}

@@ -1,0 +1,11 @@
+/* The stages of step.h in doubles, for any pixels. lanes.h is faster where it applies. */
+#pragma once
+
+#include "native/codec.h"
+
+/* `n` is at most GGPU_CHUNK. */
+void ggpu_stages_read (const GgpuCodec *codec, const guint8 *stored, int n, void *values);
+
+/* `centre` is read under KEEP and ONLY alone. */
+void ggpu_stages_write (const GgpuCodec *codec, const void *values, const guint8 *centre, int n,
+                        guint8 *stored);

@@ -1,0 +1,172 @@
+/* Vectors as wide as the instruction set's, and what C's operators can't do with them. Pointers to
+ * these types need no alignment, and may point at anything. */
+#pragma once
+
+#include "native/isa.h"
+
+#include <glib.h>
+
+#ifdef GGPU_ISA_AVX2
+#include <immintrin.h>
+#endif
+
+#define GGPU_VECTOR(type, size) type __attribute__ ((vector_size (size), aligned (1), may_alias))
+
+typedef GGPU_VECTOR (guint8, GGPU_VECTOR_SIZE) GgpuBytes;
+typedef GGPU_VECTOR (guint16, GGPU_VECTOR_SIZE) GgpuU16s;
+typedef GGPU_VECTOR (guint32, GGPU_VECTOR_SIZE) GgpuU32s;
+typedef GGPU_VECTOR (guint64, GGPU_VECTOR_SIZE) GgpuU64s;
+typedef GGPU_VECTOR (gint32, GGPU_VECTOR_SIZE) GgpuInts;
+typedef GGPU_VECTOR (float, GGPU_VECTOR_SIZE) GgpuFloats;
+typedef GGPU_VECTOR (double, GGPU_VECTOR_SIZE) GgpuDoubles;
+
+enum
+{
+  GGPU_LANES = GGPU_VECTOR_SIZE / 4
+};
+
+/* The vector at an address, to read or to assign to. */
+#define GGPU_AT(type, pointer) (*(type *)(pointer))
+
+#if defined(__clang__)
+#define GGPU_SHUFFLE(v, ...) __builtin_shufflevector (v, v, __VA_ARGS__)
+#else
+#define GGPU_SHUFFLE(v, ...) __builtin_shuffle (v, (GgpuInts){ __VA_ARGS__ })
+#endif
+
+GGPU_INLINE GgpuFloats
+ggpu_floats_of (float value)
+{
+  return value - (GgpuFloats){ 0 };
+}
+
+/* Each lane of `mask` has all bits set, or none. */
+GGPU_INLINE GgpuFloats
+ggpu_floats_select (GgpuInts mask, GgpuFloats yes, GgpuFloats no)
+{
+#ifdef GGPU_ISA_AVX2
+  return _mm256_blendv_ps (no, yes, (__m256)mask);
+#else
+  return (GgpuFloats)((mask & (GgpuInts)yes) | (~mask & (GgpuInts)no));
+#endif
+}
+
+/* NaN gives `low`. */
+GGPU_INLINE GgpuFloats
+ggpu_floats_clamp (GgpuFloats v, float low, float high)
+{
+#ifdef GGPU_ISA_AVX2
+  return _mm256_min_ps (_mm256_max_ps (v, ggpu_floats_of (low)), ggpu_floats_of (high));
+#else
+  v = ggpu_floats_select (v > low, v, ggpu_floats_of (low));
+  return ggpu_floats_select (v < high, v, ggpu_floats_of (high));
+#endif
+}
+
+GGPU_INLINE GgpuFloats
+ggpu_floats_abs (GgpuFloats v)
+{
+  return (GgpuFloats)((GgpuInts)v & G_MAXINT32);
+}
+
+/* Fills each pixel with its last lane. A pixel has 2 or 4. */
+GGPU_INLINE GgpuInts
+ggpu_ints_spread_last (GgpuInts v, int lanes)
+{
+#if GGPU_VECTOR_SIZE == 32
+  return lanes == 2 ? GGPU_SHUFFLE (v, 1, 1, 3, 3, 5, 5, 7, 7)
+                    : GGPU_SHUFFLE (v, 3, 3, 3, 3, 7, 7, 7, 7);
+#else
+  return lanes == 2 ? GGPU_SHUFFLE (v, 1, 1, 3, 3) : GGPU_SHUFFLE (v, 3, 3, 3, 3);
+#endif
+}
+
+/* The four bytes at each index of `table`. */
+GGPU_INLINE GgpuInts
+ggpu_ints_gather (const void *table, GgpuInts index)
+{
+#ifdef GGPU_ISA_AVX2
+  return (GgpuInts)_mm256_i32gather_epi32 (table, (__m256i)index, 4);
+#else
+  typedef gint32 __attribute__ ((may_alias)) Item;
+  const Item *items = table;
+
+  return (GgpuInts){ items[index[0]], items[index[1]], items[index[2]], items[index[3]] };
+#endif
+}
+
+/* Widens unsigned numbers of 1 or 2 bytes. */
+GGPU_INLINE GgpuInts
+ggpu_ints_load (const guint8 *from, int size)
+{
+#ifdef GGPU_ISA_AVX2
+  return (GgpuInts)(size == 1 ? _mm256_cvtepu8_epi32 (_mm_loadl_epi64 ((const void *)from))
+                              : _mm256_cvtepu16_epi32 (_mm_loadu_si128 ((const void *)from)));
+#else
+  const guint16 *wide = (const guint16 *)from;
+
+  return size == 1 ? (GgpuInts){ from[0], from[1], from[2], from[3] }
+                   : (GgpuInts){ wide[0], wide[1], wide[2], wide[3] };
+#endif
+}
+
+/* Narrows numbers that fit 1 or 2 bytes. */
+GGPU_INLINE void
+ggpu_ints_store (guint8 *to, GgpuInts v, int size)
+{
+#ifdef GGPU_ISA_AVX2
+  __m128i words = _mm_packus_epi32 (_mm256_castsi256_si128 ((__m256i)v),
+                                    _mm256_extracti128_si256 ((__m256i)v, 1));
+
+  if (size == 1)
+    _mm_storel_epi64 ((void *)to, _mm_packus_epi16 (words, words));
+  else
+    _mm_storeu_si128 ((void *)to, words);
+#else
+  typedef GGPU_VECTOR (guint8, GGPU_LANES) Narrow;
+  typedef GGPU_VECTOR (guint16, 2 * GGPU_LANES) Wide;
+
+  if (size == 1)
+    GGPU_AT (Narrow, to) = __builtin_convertvector(v, Narrow);
+  else
+    GGPU_AT (Wide, to) = __builtin_convertvector(v, Wide);
+#endif
+}
+
+GGPU_INLINE gboolean
+ggpu_bytes_any (GgpuBytes v)
+{
+#ifdef GGPU_ISA_AVX2
+  return !_mm256_testz_si256 ((__m256i)v, (__m256i)v);
+#else
+  return (((GgpuU64s)v)[0] | ((GgpuU64s)v)[1]) != 0;
+#endif
+}
+
+/* Applies an operator to two GgpuBytes, as unsigned numbers of `size` bytes. */
+#define GGPU_SIZED(size, a, op, b)                             \
+  ((size) == 1   ? (GgpuBytes)((a)op (b))                      \
+   : (size) == 2 ? (GgpuBytes)((GgpuU16s)(a)op (GgpuU16s) (b)) \
+   : (size) == 4 ? (GgpuBytes)((GgpuU32s)(a)op (GgpuU32s) (b)) \
+                 : (GgpuBytes)((GgpuU64s)(a)op (GgpuU64s) (b)))
+
+/* Fills every number of `size` bytes with `value`. */
+GGPU_INLINE GgpuBytes
+ggpu_bytes_of (guint64 value, int size)
+{
+  for (int done = size; done < 8; done *= 2)
+    value |= value << 8 * done;
+  return (GgpuBytes)((GgpuU64s){ 0 } + value);
+}
+
+GGPU_INLINE GgpuBytes
+ggpu_bytes_min (GgpuBytes a, GgpuBytes b, int size)
+{
+#ifdef GGPU_ISA_AVX2
+  if (size < 8)
+    return (GgpuBytes)(size == 1   ? _mm256_min_epu8 ((__m256i)a, (__m256i)b)
+                       : size == 2 ? _mm256_min_epu16 ((__m256i)a, (__m256i)b)
+                                   : _mm256_min_epu32 ((__m256i)a, (__m256i)b));
+#endif
+  return b ^ ((a ^ b) & GGPU_SIZED (size, a, <, b));
+}
