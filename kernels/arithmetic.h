@@ -61,7 +61,15 @@ hypotenuse (value a, value b)
 INLINE value
 stored_to_reals (src_pixel pixel)
 {
-#if SRC_IS_WORD && defined __ENDIAN_LITTLE__
+#if SRC_IS_WORD && defined __NV_CL_C_VERSION
+  uint a, b, c, d;
+
+  asm("prmt.b32 %0, %1, 0x4b000000, 0x7440;" : "=r"(a) : "r"(pixel));
+  asm("prmt.b32 %0, %1, 0x4b000000, 0x7441;" : "=r"(b) : "r"(pixel));
+  asm("prmt.b32 %0, %1, 0x4b000000, 0x7442;" : "=r"(c) : "r"(pixel));
+  asm("prmt.b32 %0, %1, 0x4b000000, 0x7443;" : "=r"(d) : "r"(pixel));
+  return as_float4 ((uint4)(a, b, c, d)) - INTEGER_BIAS;
+#elif SRC_IS_WORD && defined __ENDIAN_LITTLE__
   /* The odd bytes stay where they are, and their factor of 256 leaves with the bias. */
   uint4 bytes
       = (uint4)(pixel, pixel, pixel >> 16, pixel >> 16) & (uint4)(0xff, 0xff00, 0xff, 0xff00);
@@ -83,17 +91,22 @@ stored_to_reals (src_pixel pixel)
 #endif
 }
 
+/* NaN gives 0. */
+INLINE value
+range_clip (value reals)
+{
+  return fmin (fmax (reals, (real)0), (real)IMAGE_dst_UNIT);
+}
+
 INLINE dst_pixel
 reals_to_stored (value reals)
 {
-#if IMAGE_dst_FORMAT <= FORMAT_U16 && DEF_SAT
-  return CONVERT (PASTE (IMAGE_dst_VECTOR_TYPE, _sat_rte), reals);
+#if IMAGE_dst_FORMAT == FORMAT_U8 && defined __NV_CL_C_VERSION
+  return CONVERT (PASTE (IMAGE_dst_VECTOR_TYPE, _sat_rte), reals); /* One instruction there. */
 #elif IMAGE_dst_FORMAT <= FORMAT_U16
-  return CONVERT (
-      IMAGE_dst_VECTOR_TYPE,
-      AS (LANES (uint), fmin (fmax (reals, (real)0), (real)IMAGE_dst_UNIT) + INTEGER_BIAS));
+  return CONVERT (IMAGE_dst_VECTOR_TYPE, AS (LANES (uint), range_clip (reals) + INTEGER_BIAS));
 #elif IMAGE_dst_FORMAT == FORMAT_U32
-  return CONVERT (IMAGE_dst_VECTOR_TYPE, rint (fmin (fmax (reals, (real)0), (real)IMAGE_dst_UNIT)));
+  return CONVERT (IMAGE_dst_VECTOR_TYPE, rint (range_clip (reals)));
 #elif IMAGE_dst_FORMAT == FORMAT_HALF
   dst_pixel pixel = 0;
 
@@ -183,8 +196,7 @@ respond (const Step *step, value v)
 {
   real delta = step->response.y * VALUE_UNIT;
 
-  return (step->flag ? fabs (v) : v) * (step->flag ? fabs (step->response.x) : step->response.x)
-         + delta;
+  return ABSOLUTE ? fabs (v) * fabs (step->response.x) + delta : v * step->response.x + delta;
 }
 
 /* The stored pixel for the filtered value at a place in `dst`. */

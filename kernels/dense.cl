@@ -4,6 +4,7 @@
 #include "slide.h"
 #include "stencil.h"
 
+STENCIL_KERNEL (cross_3, 3, CROSS)
 STENCIL_KERNEL (matrix_3, 3, 0)
 STENCIL_KERNEL (matrix_5, 5, 0)
 
@@ -35,12 +36,63 @@ tile_fill (const Step *step, __local value *tile, int2 corner, int width, int he
     }
 }
 
+/* Adds a block of a known height in which no weight needs skipping. With no branch among them, the
+ * reads run ahead of the products. */
+INLINE void
+block_add_whole (value *sums, __local const value *tile, __constant real *weights, int width,
+                 const int height)
+{
+  ROLLED
+  for (int x = 0; x < width; x++, tile++, weights += 3 * 8)
+    {
+      __constant real8 *eights = (__constant real8 *)weights;
+      const real line[] = { weights[7], EIGHT (eights[1]), EIGHT (eights[2]) };
+
+      UNROLL
+      for (int y = 0; y < BLOCK_HEIGHT + 7; y++)
+        if (y < height + 7)
+          {
+            value v = tile[y * TILE_PITCH];
+
+            UNROLL
+            for (int i = 0; i < 8; i++)
+              if (y - i >= 0 && y - i < height)
+                sums[i] = weigh (sums[i], v, line[(y - i + BLOCK_HEIGHT) % BLOCK_HEIGHT]);
+          }
+    }
+}
+
+/* `whole_height` is the block's height if none of its weights needs skipping, and otherwise 0. */
+INLINE void
+block_add (Slide *slide, __local const value *tile, __constant real8 *weights, int2 size,
+           int whole_height)
+{
+#define WHOLE(height)                                                                \
+  case height:                                                                       \
+    block_add_whole (slide->sums, tile, (__constant real *)weights, size.x, height); \
+    break
+
+  switch (whole_height)
+    {
+      WHOLE (7);
+      WHOLE (9);
+      WHOLE (11);
+      WHOLE (13);
+      WHOLE (15);
+      WHOLE (17);
+    default:
+      ROLLED
+      for (int x = 0; x < size.x; x++)
+        slide_local (slide, tile + x, TILE_PITCH, weights + 3 * x, size.y);
+    }
+}
+
 /* An item makes eight results in a column, sliding down each column of a block. `weights` holds
  * those as lines of three real8, for one row of blocks after another.
  *
  * `window` is the reach to the left and up, the width and the height. */
 __kernel __attribute__ ((reqd_work_group_size (TILE_WIDTH, TILE_HEIGHT / 8, 1))) void
-tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window)
+tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window, int is_whole)
 {
   __local value tile[(TILE_HEIGHT + BLOCK_HEIGHT - 1) * TILE_PITCH];
   const Step step = STEP_FROM_PARAMETERS;
@@ -62,9 +114,9 @@ tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window)
       tile_fill (&step, tile, place - own + step.offset - window.xy + block, width, height);
       barrier (CLK_LOCAL_MEM_FENCE);
       eight_clear (slide.sums);
-      ROLLED
-      for (int x = 0; x < width; x++, weights += 3)
-        slide_local (&slide, tile + own.y * TILE_PITCH + own.x + x, TILE_PITCH, weights, height);
+      block_add (&slide, tile + own.y * TILE_PITCH + own.x, weights, (int2)(width, height),
+                 is_whole ? height : 0);
+      weights += 3 * width;
       eight_fold (totals, slide.sums);
       barrier (CLK_LOCAL_MEM_FENCE);
     }

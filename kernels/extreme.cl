@@ -9,4 +9,6 @@
 
 STENCIL_KERNEL (term_3, 3, 1)
 STENCIL_KERNEL (term_5, 5, 1)
+STENCIL_KERNEL (cross_3, 3, CROSS)
+STENCIL_KERNEL (matrix_3, 3, 0)
 STENCIL_KERNEL (matrix_5, 5, 0)

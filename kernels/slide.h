@@ -87,7 +87,7 @@ eight_exchange (value *values, __local carried *room)
 }
 
 /* Eight pixels of up to 4 bytes are few enough words for one item to write. */
-#define IS_WIDE(size) ((size) > DEF_WIDE)
+#define IS_WIDE(size) ((size) > 4)
 
 /* Finishes eight results in a column of `dst`. */
 INLINE void

@@ -4,6 +4,9 @@
  * The weights arrive as arguments. With no terms they are a matrix, row after row. Otherwise each
  * term has its weights along x and then those along y, and two terms give their hypotenuse. */
 
+/* In place of a number of terms: a 3x3 matrix whose corners are 0, as a Laplacian's are. */
+#define CROSS (-1)
+
 #define MOST_SIDE 5
 #define MOST_SPAN (STENCIL_RUN + MOST_SIDE - 1)
 
@@ -78,6 +81,8 @@ stencil_add (Stencil *stencil, const int term, const value *values)
           sums[p] = j + 1 < side ? stencil->sums[term][(j + 1) % MOST_SIDE][p] : IDENTITY;
         if (stencil->terms > 0)
           stencil_weigh (weights + 2 * side - 1 - j, 1, across, sums);
+        else if (stencil->terms == CROSS && j != 1)
+          stencil_weigh (weights + (side - 1 - j) * side + 1, 1, values + 1, sums);
         else
           stencil_weigh (weights + (side - 1 - j) * side, side, values, sums);
       }

@@ -90,7 +90,7 @@ typedef struct
   int4 dst_shape;
   int2 offset; /* The place in `src` of the top left of `dst`. */
   int border;
-  int flag;       /* Arithmetic: absolute. Rank: maximum. */
+  int flag;       /* Whether a rank step takes the maximum. */
   real4 response; /* Gain, delta, alpha floor, and the curve's gamma or toe. */
   src_pixel outside;
   __global const float *tables;

@@ -15,6 +15,7 @@ ggpu_batch_new_dry (GgpuContext *context)
   batch->spare = g_ptr_array_new ();
   batch->host_data = g_ptr_array_new_with_free_func (g_free);
   batch->events = g_ptr_array_new ();
+  batch->slots = g_ptr_array_new ();
   return batch;
 }
 
@@ -71,32 +72,38 @@ ggpu_event_finish (cl_event event, cl_ulong span[2], GError **error)
          && ggpu_cl_check (waited, "clWaitForEvents", error);
 }
 
-static gboolean
-event_is_launch (cl_event event)
+/* The kernels' time runs from the start of the first launch to the end of the last. */
+static void
+batch_finish_timed (GgpuBatch *batch, cl_event event)
 {
   cl_command_type type = 0;
+  cl_ulong span[2] = { 0, 0 };
 
   ggpu_cl.GetEventInfo (event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
-  return type == CL_COMMAND_NDRANGE_KERNEL;
+  if (!ggpu_event_finish (event, span, &batch->error))
+    return;
+  if (type != CL_COMMAND_NDRANGE_KERNEL)
+    {
+      batch->stats.upload += (double)(span[1] - span[0]) * 1e-9;
+      return;
+    }
+  if (batch->launches_began == 0)
+    batch->launches_began = span[0];
+  batch->stats.kernels = (double)(span[1] - batch->launches_began) * 1e-9;
 }
 
-/* The kernels' time runs from the start of the first launch to the end of the last. */
 gboolean
 ggpu_batch_wait (GgpuBatch *batch)
 {
   for (guint i = 0; i < batch->events->len; i++)
-    {
-      gboolean timed = batch->stats.timed && event_is_launch (batch->events->pdata[i]);
-      cl_ulong span[2] = { 0, 0 };
-
-      if (ggpu_event_finish (batch->events->pdata[i], timed ? span : NULL, &batch->error) && timed)
-        {
-          if (batch->launches_began == 0)
-            batch->launches_began = span[0];
-          batch->stats.kernels = (double)(span[1] - batch->launches_began) * 1e-9;
-        }
-    }
+    if (batch->stats.timed)
+      batch_finish_timed (batch, batch->events->pdata[i]);
+    else
+      ggpu_event_finish (batch->events->pdata[i], NULL, &batch->error);
+  for (guint i = 0; i < batch->slots->len; i++)
+    ggpu_context_give_slot (batch->context, batch->slots->pdata[i]);
   g_ptr_array_set_size (batch->events, 0);
+  g_ptr_array_set_size (batch->slots, 0);
   return !batch->error;
 }
 
@@ -142,6 +149,7 @@ ggpu_batch_finish (GgpuBatch *batch, GgpuStats *stats, GError **error)
   g_ptr_array_unref (batch->spare);
   g_ptr_array_unref (batch->host_data);
   g_ptr_array_unref (batch->events);
+  g_ptr_array_unref (batch->slots);
   g_free (batch);
   return success;
 }

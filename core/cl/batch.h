@@ -24,6 +24,7 @@ typedef struct
   GPtrArray *spare;     /* The part of `memory` that later commands may reuse. */
   GPtrArray *host_data; /* What queued writes still read. */
   GPtrArray *events;    /* Of launches and writes that nobody has waited for. */
+  GPtrArray *slots;     /* What those writes read from. */
   cl_ulong launches_began;
 } GgpuBatch;
 

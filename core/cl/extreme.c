@@ -11,7 +11,7 @@ extreme_by_stencil (const GgpuPass *pass, GgpuProgram *program)
   for (const GgpuChord *chord = shape->chords; chord < shape->chords + shape->n_chords; chord++)
     for (int i = 0; i < chord->length; i++)
       ggpu_matrix_row (cells, halo->top + chord->dy)[halo->left + chord->dx + i] = 1;
-  ggpu_stencil_matrix (pass, program, cells, 5);
+  ggpu_stencil_matrix (pass, program, cells);
 }
 
 static int

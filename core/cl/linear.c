@@ -55,6 +55,12 @@ dense_by_tiles (const GgpuPass *pass, GgpuProgram *program, GgpuTile tile)
   int n_lines = ggpu_divide_up (weights->height, BLOCK_HEIGHT) * weights->width;
   gsize size = (gsize)n_lines * BLOCK_LINE_SIZE;
   g_autofree double *lines = g_new0 (double, size);
+  gsize zeros = ggpu_matrix_size (weights) - ggpu_matrix_count_taps (weights);
+
+  /* A zero can't harm a sum of integers, and a few cost less than looking for them. */
+  gboolean is_whole
+      = zeros == 0
+        || (ggpu_type_is_integer (pass->step->from.type) && 4 * zeros < ggpu_matrix_size (weights));
 
   for (int i = 0; i < n_lines; i++)
     {
@@ -68,7 +74,8 @@ dense_by_tiles (const GgpuPass *pass, GgpuProgram *program, GgpuTile tile)
   GgpuArg args[]
       = { GGPU_ARG_PASS (pass),
           ggpu_arg_memory (ggpu_batch_upload_reals (pass->batch, lines, size, pass->as_double)),
-          ggpu_arg_int4 (halo->left, halo->top, weights->width, weights->height) };
+          ggpu_arg_int4 (halo->left, halo->top, weights->width, weights->height),
+          ggpu_arg_int (is_whole) };
 
   ggpu_batch_note (pass->batch, "tiles");
   ggpu_batch_launch (pass->batch,
@@ -130,7 +137,7 @@ ggpu_cl_dense (const GgpuPass *pass)
   GgpuTile tile = ggpu_dense_tile (pass);
 
   if (ggpu_window_fits (pass, 5))
-    ggpu_stencil_matrix (pass, program, weights, ggpu_window_fits (pass, 3) ? 3 : 5);
+    ggpu_stencil_matrix (pass, program, weights);
   else if (tiles_cost < taps_cost && dense_fits_tiles (pass)
            && ggpu_tile_is_usable (pass, program, "tiles", tile))
     dense_by_tiles (pass, program, tile);

@@ -1,6 +1,5 @@
 /* Separable windows: both passes fused, or one after the other through a turned image. */
 #include "cl/windows.h"
-#include "tune.h"
 
 /* The kernels' headers have the same numbers. */
 enum
@@ -17,6 +16,7 @@ enum
   MOST_ROOM = 16 << 10,
   MOST_FUSED_SIDE = 17,
   MOST_WITHOUT_TOTALS = 64,
+  MOST_WIDE_WITHOUT_TOTALS = 144, /* For wide values, the pass that makes totals costs more. */
   MOST_WITHOUT_COARSE_TOTALS = 512,
 };
 
@@ -49,8 +49,7 @@ lines_room (const GgpuPass *pass)
 static int
 lines_bands (const GgpuPass *pass)
 {
-  return (int)CLAMP (MOST_ROOM * ggpu_tune ("LY", 4) / 4 / lines_room (pass), 1,
-                     (gsize)ggpu_tune ("LY", MOST_BANDS));
+  return (int)CLAMP (MOST_ROOM / lines_room (pass), 1, MOST_BANDS);
 }
 
 static GgpuClImage
@@ -144,7 +143,9 @@ lines_run_blocks (const Lines *lines, int window, double weight, double outside_
 {
   const GgpuPass *pass = lines->pass;
   int blocks = ggpu_divide_up (lines->length, BLOCK);
-  int fine = window > ggpu_tune ("TOTALS", MOST_WITHOUT_TOTALS) ? blocks + window / BLOCK : 0;
+  int fine = window > (pass->value_size < 16 ? MOST_WITHOUT_TOTALS : MOST_WIDE_WITHOUT_TOTALS)
+                 ? blocks + window / BLOCK
+                 : 0;
   int coarse = window > MOST_WITHOUT_COARSE_TOTALS ? fine / BLOCK : 0;
   GgpuMemory *totals
       = ggpu_batch_alloc (pass->batch, (guint64)(fine + coarse) * lines->count * pass->value_size);
@@ -172,7 +173,7 @@ try_fused (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
   const GgpuHalo *halo = &pass->step->halo;
   GgpuTile tile = ggpu_fused_tile (pass);
 
-  if (rows->height > 1 || MAX (rows->width, columns->width) > ggpu_tune ("FUSED", MOST_FUSED_SIDE)
+  if (rows->height > 1 || MAX (rows->width, columns->width) > MOST_FUSED_SIDE
       || !ggpu_tile_is_usable (pass, program, "fused", tile))
     return FALSE;
 

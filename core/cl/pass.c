@@ -85,7 +85,7 @@ ggpu_pass_frame (const GgpuPass *pass)
   const GgpuStep *step = pass->step;
 
   return ggpu_arg_int4 (pass->dst->x - pass->src->x, pass->dst->y - pass->src->y, pass->border,
-                        ggpu_step_is_rank (step) ? step->maximum : step->absolute);
+                        step->maximum);
 }
 
 GgpuArg
@@ -132,6 +132,7 @@ define_arithmetic (GString *text, const GgpuStep *step)
 
   define (text, "STORED_CURVE", converts ? step->from.curve->kind : GGPU_CURVE_LINEAR);
   define (text, "WORKING_CURVE", converts ? step->light->kind : GGPU_CURVE_LINEAR);
+  define (text, "ABSOLUTE", step->absolute);
   define (text, "LOOKS_UP", step_looks_up (step));
   define (text, "CURVE_UNIT", GGPU_CURVE_UNIT);
   define (text, "CURVE_OCTAVE", GGPU_CURVE_OCTAVE);

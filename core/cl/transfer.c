@@ -1,10 +1,8 @@
 #include "cl/transfer.h"
 
-#include "tune.h"
-
 enum
 {
-  LEAST_CELL_SIZE = 256 << 10, /* A smaller one repays neither a thread nor a command. */
+  LEAST_CELL_SIZE = 1 << 20, /* A smaller one repays neither a thread nor a command. */
   FALLBACK_TILE_SIDE = 128,
 };
 
@@ -16,7 +14,7 @@ typedef struct
   const GgpuSink *sink;     /* ...or for a download. */
   GgpuGrid grid;
   int next_cell;
-  GMutex mutex; /* Guards the batch's error and statistics. */
+  GMutex mutex; /* Guards the batch. */
 } Transfer;
 
 /* A slot, and the cell that is on its way through it. */
@@ -30,7 +28,6 @@ typedef struct
 typedef struct
 {
   Transfer *transfer;
-  cl_command_queue queue;
   GError *error;
   gint64 host_microseconds;
   cl_ulong bus_nanoseconds;
@@ -54,7 +51,7 @@ worker_enqueue (Worker *worker, Parcel *parcel)
 {
   const GgpuClImage *image = worker->transfer->image;
   const GgpuView *view = &parcel->view;
-  cl_command_queue queue = worker->queue;
+  cl_command_queue queue = worker->transfer->batch->queue;
   size_t place[] = { (view->rect.x - image->x) * image->pixel_size, view->rect.y - image->y, 0 };
   size_t size[] = { view->rect.width * image->pixel_size, view->rect.height, 1 };
   size_t origin[] = { 0, 0, 0 };
@@ -131,28 +128,43 @@ worker_report (Worker *worker, int n_workers)
   g_clear_error (&worker->error);
 }
 
+/* Leaves a parcel that is still on its way to the batch, so that kernels can queue behind it. */
+static void
+worker_hand_over (Worker *worker, Parcel *parcel)
+{
+  Transfer *transfer = worker->transfer;
+
+  if (!parcel->event)
+    return;
+  g_mutex_lock (&transfer->mutex);
+  g_ptr_array_add (transfer->batch->events, g_steal_pointer (&parcel->event));
+  g_ptr_array_add (transfer->batch->slots, g_steal_pointer (&parcel->slot));
+  g_mutex_unlock (&transfer->mutex);
+}
+
 static void
 transfer_work (int index, int n_workers, gpointer data)
 {
   Transfer *transfer = data;
-  Worker worker = { transfer, transfer->batch->queue };
+  Worker worker = { transfer };
   Parcel parcels[2] = { 0 };
   int turn = 0;
 
-  if (ggpu_tune ("QUEUES", 0))
-    worker.queue = ggpu_context_take_queue (transfer->batch->context, NULL);
-  do
+  /* A parcel is free once received. A download starts a second before it waits for the first. */
+  for (; !worker.error && g_atomic_int_get (&transfer->next_cell) < transfer->grid.n_cells;
+       turn = !turn)
     {
-      worker_send (&worker, &parcels[turn]);
-      turn = !turn;
       worker_receive (&worker, &parcels[turn]);
+      worker_send (&worker, &parcels[turn]);
     }
-  while (parcels[!turn].event);
-  for (turn = 0; turn < 2; turn++)
-    if (parcels[turn].slot)
-      ggpu_context_give_slot (transfer->batch->context, parcels[turn].slot);
-  if (ggpu_tune ("QUEUES", 0))
-    ggpu_context_give_queue (transfer->batch->context, worker.queue);
+  for (int i = 0; i < 2; i++, turn = !turn)
+    {
+      if (transfer->source)
+        worker_hand_over (&worker, &parcels[turn]);
+      worker_receive (&worker, &parcels[turn]);
+      if (parcels[turn].slot)
+        ggpu_context_give_slot (transfer->batch->context, parcels[turn].slot);
+    }
   worker_report (&worker, n_workers);
 }
 
@@ -161,10 +173,9 @@ static GeglRectangle
 cell_for_image (const GgpuClImage *image, GeglRectangle tile, int n_threads)
 {
   gsize total = image->pitch * image->height;
-  gsize size = CLAMP (total / n_threads / ggpu_tune ("SHARES", 2),
-                      (gsize)ggpu_tune ("CELL", 1024) << 10, GGPU_SLOT_SIZE);
+  gsize size = CLAMP (total / n_threads / 2, LEAST_CELL_SIZE, GGPU_SLOT_SIZE);
 
-  if (total < (gsize)4 * LEAST_CELL_SIZE)
+  if (total < LEAST_CELL_SIZE)
     return (GeglRectangle){ image->x, image->y, image->width, image->height };
   if ((gsize)tile.width * tile.height * image->pixel_size > GGPU_SLOT_SIZE)
     tile.width = tile.height = FALLBACK_TILE_SIDE;
@@ -188,10 +199,10 @@ transfer_run (Transfer *transfer, const GeglRectangle *tile)
   int n_threads;
 
   g_object_get (gegl_config (), "threads", &n_threads, NULL);
-  n_threads = CLAMP (n_threads, 1, ggpu_tune ("THREADS", GGPU_MOST_SLOTS / 2));
+  n_threads = CLAMP (n_threads, 1, GGPU_MOST_SLOTS / 2);
 
   GeglRectangle cell = cell_for_image (image, *tile, n_threads);
-  gsize shares = image->pitch * image->height / ggpu_tune ("PER", 1024) >> 10;
+  gsize shares = image->pitch * image->height / LEAST_CELL_SIZE;
 
   transfer->grid = ggpu_grid_new (&area, &cell);
   g_mutex_init (&transfer->mutex);

@@ -5,7 +5,8 @@
 #include "cl/batch.h"
 #include "traffic/traffic.h"
 
-/* Fills the whole image from its place in the picture. */
+/* Queues the filling of the whole image from its place in the picture. The source has been read
+ * when this returns. */
 void ggpu_cl_upload (GgpuBatch *batch, const GgpuSource *source, const GgpuClImage *image);
 
 /* Waits for the batch's commands, and stores the whole image at its place. Only pixels that were

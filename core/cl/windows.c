@@ -31,9 +31,7 @@ tile_choose (const GgpuPass *pass, const GgpuTile *tiles, GgpuTile margin)
 GgpuTile
 ggpu_fused_tile (const GgpuPass *pass)
 {
-  const GgpuTile tiles[] = {
-    { ggpu_tune ("FW", 128), ggpu_tune ("FH", 16) }, { 64, 16 }, { 64, 8 }, { 32, 8 }, { 0, 0 }
-  };
+  const GgpuTile tiles[] = { { 128, 16 }, { 64, 16 }, { 64, 8 }, { 32, 8 }, { 0, 0 } };
 
   return tile_choose (pass, tiles, (GgpuTile){ 1, 0 });
 }
@@ -41,9 +39,7 @@ ggpu_fused_tile (const GgpuPass *pass)
 GgpuTile
 ggpu_dense_tile (const GgpuPass *pass)
 {
-  const GgpuTile tiles[] = {
-    { ggpu_tune ("TW", 32), ggpu_tune ("TH", 32) }, { 16, 32 }, { 16, 16 }, { 8, 16 }, { 0, 0 }
-  };
+  const GgpuTile tiles[] = { { 32, 32 }, { 16, 32 }, { 16, 16 }, { 8, 16 }, { 0, 0 } };
 
   return tile_choose (pass, tiles, (GgpuTile){ DENSE_BLOCK_REACH - 1, DENSE_BLOCK_REACH });
 }
@@ -67,7 +63,7 @@ stencil_run (const GgpuPass *pass)
     return 1;
   if (size > 8)
     return ggpu_tune ("RUNF", 2);
-  return channels == 1 && size <= 2 ? 8 : size <= 4 ? ggpu_tune ("RUN", 4) : 2;
+  return channels == 1 && size <= 2 ? 8 : size <= 4 ? 4 : 2;
 }
 
 GgpuProgram *
@@ -78,9 +74,7 @@ ggpu_window_program (const GgpuPass *pass, const char *file)
   GgpuTile dense = ggpu_dense_tile (pass);
 
   g_string_printf (text, "#define STENCIL_RUN %d\n", stencil_run (pass));
-  g_string_append_printf (text,
-                          "#define STENCIL_AHEAD %d\n#define DEF_SAT %d\n#define DEF_WIDE %d\n",
-                          ggpu_tune ("DEFA", 2), ggpu_tune ("DEFS", 1), ggpu_tune ("DEFW", 4));
+  g_string_append_printf (text, "#define STENCIL_AHEAD %d\n", ggpu_tune ("DEFA", 2));
   if (fused.width > 0)
     g_string_append_printf (text, "#define FUSED_WIDTH %d\n#define FUSED_HEIGHT %d\n", fused.width,
                             fused.height);
@@ -103,7 +97,7 @@ stencil_launch (const GgpuPass *pass, GgpuProgram *program, const char *kind, in
                 const double weights[STENCIL_WEIGHTS])
 {
   g_autofree char *kernel = g_strdup_printf ("%s_%d", kind, side);
-  int rows = side == 3 ? ggpu_tune ("ROWS3", 32) : ggpu_tune ("ROWS5", 48);
+  int rows = side == 3 ? ggpu_tune ("ROWS3", 20) : 48;
   int run = stencil_run (pass);
   GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_reals (weights, 16, pass->as_double),
                      ggpu_arg_reals (weights + 16, 16, pass->as_double), ggpu_arg_int (rows) };
@@ -115,7 +109,7 @@ stencil_launch (const GgpuPass *pass, GgpuProgram *program, const char *kind, in
                                     GGPU_ARGS (args),
                                     { ggpu_divide_up (pass->dst->width, run),
                                       ggpu_divide_up (pass->dst->height, rows) },
-                                    { ggpu_tune ("SX", 128), ggpu_tune ("SY", 1) },
+                                    { ggpu_tune ("SX", 64), 1 },
                                     .cost = ggpu_pass_cost (pass, run * rows, side * side) });
 }
 
@@ -127,16 +121,19 @@ stencil_place_line (double *place, int side, const GgpuMatrix *lines, int line, 
 }
 
 void
-ggpu_stencil_matrix (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *weights,
-                     int side)
+ggpu_stencil_matrix (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *weights)
 {
   const GgpuHalo *halo = &pass->step->halo;
+  int side = ggpu_window_fits (pass, 3) ? 3 : 5;
   double cells[STENCIL_WEIGHTS] = { 0 };
 
   for (int y = 0; y < weights->height; y++)
     stencil_place_line (cells + (gsize)side * (y + side / 2 - halo->top), side, weights, y,
                         halo->left);
-  stencil_launch (pass, program, "matrix", side, cells);
+
+  gboolean is_cross = side == 3 && cells[0] == 0 && cells[2] == 0 && cells[6] == 0 && cells[8] == 0;
+
+  stencil_launch (pass, program, is_cross ? "cross" : "matrix", side, cells);
 }
 
 gboolean

@@ -9,9 +9,8 @@ GgpuProgram *ggpu_window_program (const GgpuPass *pass, const char *file);
 /* Whether the window fits a centred square of this side. */
 gboolean ggpu_window_fits (const GgpuPass *pass, int side);
 
-/* Runs a matrix as large as the halo, which fits a centred square of `side`, 3 or 5. */
-void ggpu_stencil_matrix (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *weights,
-                          int side);
+/* Runs a matrix as large as the halo, which fits a centred 5x5. */
+void ggpu_stencil_matrix (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *weights);
 
 /* Runs the terms of a separable step as a stencil, if there is one for them. */
 gboolean ggpu_stencil_try_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,

@@ -33,5 +33,5 @@ ggpu_plan_gaussian (const GgpuCommon *common, double sigma, double sigma_y, GErr
 
   if (terms.rows->width == 1 && terms.columns->width == 1)
     return ggpu_common_identity (common);
-  return ggpu_linear_plan_terms (common, &step, &terms);
+  return ggpu_linear_plan_terms (common, &step, &terms, FALSE);
 }

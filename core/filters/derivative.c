@@ -102,7 +102,7 @@ ggpu_plan_laplacian (const GgpuCommon *common, int ksize, double sigma,
   g_auto (GgpuTerms) terms
       = terms_for_derivative (derivative, smoothing, sigma, GGPU_DIRECTION_MAGNITUDE, &step);
 
-  return ggpu_linear_plan_terms (common, &step, &terms);
+  return ggpu_linear_plan_terms (common, &step, &terms, sigma == 0);
 }
 
 GgpuPlan *
@@ -118,5 +118,5 @@ ggpu_plan_sobel (const GgpuCommon *common, GgpuDirection direction, int ksize, g
   g_auto (GgpuTerms) terms = terms_for_derivative (derivative, smoothing, 0, direction, &step);
 
   step.hypotenuse = direction == GGPU_DIRECTION_MAGNITUDE;
-  return ggpu_linear_plan_terms (common, &step, &terms);
+  return ggpu_linear_plan_terms (common, &step, &terms, TRUE);
 }

@@ -100,7 +100,8 @@ ggpu_linear_plan_kernel (const GgpuCommon *common, GgpuStep *step, const GgpuMat
 }
 
 GgpuPlan *
-ggpu_linear_plan_terms (const GgpuCommon *common, GgpuStep *step, const GgpuTerms *terms)
+ggpu_linear_plan_terms (const GgpuCommon *common, GgpuStep *step, const GgpuTerms *terms,
+                        gboolean may_expand)
 {
   const int most_with_zeros = 63; /* Only whole-number terms cancel exactly, and those are small. */
   int width = terms->rows->width;
@@ -111,7 +112,7 @@ ggpu_linear_plan_terms (const GgpuCommon *common, GgpuStep *step, const GgpuTerm
     {
       g_autoptr (GgpuMatrix) kernel = ggpu_terms_expand (terms);
 
-      if (kernel_affordable_terms (kernel) < terms->rows->height
+      if ((may_expand && kernel_affordable_terms (kernel) < terms->rows->height)
           || !terms_can_replace (terms, kernel, step))
         return plan_dense (common, step, kernel);
     }

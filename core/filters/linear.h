@@ -12,8 +12,10 @@ GgpuStep ggpu_linear_step (const GgpuCommon *common, const GgpuResponse *respons
 /* A plan of that one step. */
 GgpuPlan *ggpu_linear_plan (const GgpuCommon *common, const GgpuStep *step);
 
-/* Completes the step with `terms`, which are centred. */
-GgpuPlan *ggpu_linear_plan_terms (const GgpuCommon *common, GgpuStep *step, const GgpuTerms *terms);
+/* Completes the step with `terms`, which are centred. `may_expand` allows a dense step where that
+ * is cheaper; terms that follow a slider forbid it, so that a drag needs no second program. */
+GgpuPlan *ggpu_linear_plan_terms (const GgpuCommon *common, GgpuStep *step, const GgpuTerms *terms,
+                                  gboolean may_expand);
 
 /* Completes the step, whose halo is set, with `kernel`. */
 GgpuPlan *ggpu_linear_plan_kernel (const GgpuCommon *common, GgpuStep *step,

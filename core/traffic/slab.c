@@ -7,7 +7,8 @@
 enum
 {
   SLAB_SIZE = 2 << 20,
-  MOST_IDLE_SLABS = 64,
+  SLABS_PER_ARENA = 64,
+  MOST_IDLE_SLABS = 48,
   TILE_ALIGNMENT = 64,
 };
 
@@ -24,39 +25,57 @@ static Slab *idle_slabs[MOST_IDLE_SLABS];
 static int n_idle_slabs;
 
 #ifdef MADV_HUGEPAGE
-/* A huge page must be aligned to its size, so this maps twice that and returns the ends. */
-static guint8 *
-pages_map (void)
+/* Address space with no memory behind it, slab by slab. It is mapped in large arenas and never
+ * unmapped, because each change to the mappings stalls the page faults of all other threads. */
+static GMutex empty_mutex;
+static GSList *empty_pages;
+
+static void
+arena_map (void)
 {
-  guint8 *start = mmap (NULL, (gsize)2 * SLAB_SIZE, PROT_READ | PROT_WRITE,
-                        MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  gsize size = (gsize)SLABS_PER_ARENA * SLAB_SIZE;
+  guint8 *start = mmap (NULL, size + SLAB_SIZE, PROT_READ | PROT_WRITE,
+                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
   if (start == MAP_FAILED)
-    return NULL;
+    return;
+  start += SLAB_SIZE - (guintptr)start % SLAB_SIZE;
+  madvise (start, size, MADV_HUGEPAGE);
+  for (gsize offset = 0; offset < size; offset += SLAB_SIZE)
+    empty_pages = g_slist_prepend (empty_pages, start + offset);
+}
 
-  gsize lead = SLAB_SIZE - (guintptr)start % SLAB_SIZE;
+static guint8 *
+pages_take (void)
+{
+  g_mutex_lock (&empty_mutex);
+  if (!empty_pages)
+    arena_map ();
 
-  munmap (start, lead);
-  if (lead < SLAB_SIZE)
-    munmap (start + lead + SLAB_SIZE, SLAB_SIZE - lead);
-  madvise (start + lead, SLAB_SIZE, MADV_HUGEPAGE);
-  return start + lead;
+  guint8 *memory = empty_pages ? empty_pages->data : NULL;
+
+  empty_pages = g_slist_remove (empty_pages, memory);
+  g_mutex_unlock (&empty_mutex);
+  return memory;
 }
 
 static void
-pages_unmap (guint8 *memory)
+pages_release (guint8 *memory)
 {
-  munmap (memory, SLAB_SIZE);
+  madvise (memory, SLAB_SIZE, MADV_DONTNEED);
+  g_mutex_lock (&empty_mutex);
+  empty_pages = g_slist_prepend (empty_pages, memory);
+  g_mutex_unlock (&empty_mutex);
 }
 #else
 static guint8 *
-pages_map (void)
+pages_take (void)
 {
   return gegl_try_malloc (SLAB_SIZE);
 }
 
 static void
-pages_unmap (guint8 *memory)
+pages_release (guint8 *memory)
 {
   gegl_free (memory);
 }
@@ -72,7 +91,7 @@ slab_new (void)
   g_mutex_unlock (&idle_mutex);
   if (!slab)
     {
-      guint8 *memory = pages_map ();
+      guint8 *memory = pages_take ();
 
       if (!memory)
         return NULL;
@@ -100,7 +119,7 @@ slab_unref (gpointer data)
   g_mutex_unlock (&idle_mutex);
   if (!kept)
     {
-      pages_unmap (slab->memory);
+      pages_release (slab->memory);
       g_free (slab);
     }
 }
