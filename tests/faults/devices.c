@@ -1,0 +1,144 @@
+/* Machines with no device, a bad one, or a small one. */
+#include "job.h"
+#include "scenario.h"
+
+#define CL_TARGET_OPENCL_VERSION 120
+#include <CL/cl.h>
+
+/* `words` are those of the one warning, or NULL if there must be none. */
+static void
+run_on_processor (gconstpointer words)
+{
+  job_run_family (FALSE);
+  scenario_take_warnings (words != NULL, words);
+  g_assert_true (!layer || layer->get_counts ().objects == 0);
+}
+
+/* "auto" looks for a GPU after less than a second of work. */
+static void
+run_auto_on_processor (gconstpointer words)
+{
+  for (double seconds = 0; seconds < 1.2 || (words && scenario_count_warnings () == 0);)
+    {
+      JobReport report = job_run_heavy ();
+
+      g_assert_cmpint (report.on_processor, ==, report.requests);
+      seconds += report.seconds;
+    }
+  g_assert_true (!layer || layer->get_counts ().calls[CALL_GetPlatformIDs] > 0);
+  run_on_processor (words);
+}
+
+static void
+run_on_device (gconstpointer words)
+{
+  g_assert_true (job_run_spec (&job_chain).on_device);
+  scenario_take_warnings (words != NULL, words);
+}
+
+static void
+run_native (gconstpointer unused)
+{
+  job_run_family (FALSE);
+  g_assert_cmpint (layer->get_counts ().calls[CALL_GetPlatformIDs], ==, 0);
+}
+
+static void
+run_small (gconstpointer unused)
+{
+  static const JobSpec wide[] = {
+    { "gpu-gaussian sigma=15 sigma-y=1", "RGBA float", 90, 40 },
+    { "gpu-min radius=25 shape=disc", "RGBA float", 40, 30 },
+    { "gpu-median radius=6", "RGBA float", 30, 20 },
+  };
+
+  job_run_family (TRUE);
+  for (gsize i = 0; i < G_N_ELEMENTS (wide); i++)
+    g_assert_true (job_run_spec (&wide[i]).on_device);
+}
+
+static void
+run_without_doubles (gconstpointer unused)
+{
+  for (int i = 0; i < 4; i++)
+    g_assert_true (job_run_spec (&(JobSpec){ "gpu-boxblur", "Y double", 30, 20 }).on_processor);
+  job_run_spec (&(JobSpec){ "gpu-boxblur", "Y u32", 30, 20 });
+  job_run_spec (&(JobSpec){ "gpu-min", "Y double", 30, 20 });
+  job_run_spec (&(JobSpec){ "gpu-median", "Y double", 30, 20 });
+  scenario_take_warnings (1, "double");
+  run_on_device (NULL);
+}
+
+static void
+run_short_once (gconstpointer unused)
+{
+  g_autoptr (Job) job = job_new (&job_chain, 2);
+
+  run_on_device (NULL);
+  layer->set_fault (&(LayerFault){ CALL_EnqueueNDRangeKernel, 1, CL_OUT_OF_RESOURCES });
+
+  JobReport report = job_run (job);
+
+  g_assert_true (report.on_device);
+  g_assert_cmpint (report.pieces, >, 1);
+  run_on_device ("CL_OUT_OF_RESOURCES");
+}
+
+static void
+run_failing (gconstpointer fault)
+{
+  g_autoptr (Job) job = job_new (&job_chain, 2);
+
+  /* A success between failures starts the count again. */
+  for (int round = 0; round < 2; round++)
+    {
+      layer->set_fault (&(LayerFault){ 0 });
+      run_on_device (round == 1 ? "failed" : NULL);
+      layer->set_fault (fault);
+      for (int i = 0; i < 2 + round; i++)
+        g_assert_true (job_run (job).on_processor);
+    }
+  scenario_take_warnings (1, "keeps failing");
+  layer->set_fault (&(LayerFault){ 0 });
+  run_on_processor (NULL);
+  g_assert_cmpmem (layer->get_counts ().calls, sizeof (int[N_CALLS]), (int[N_CALLS]){ 0 },
+                   sizeof (int[N_CALLS]));
+}
+
+#define NO_DRIVER "OCL_ICD_VENDORS=/nonexistent"
+#define NO_LOADER "GEGL_GPU_OPENCL_LIBRARY=/nonexistent/libOpenCL.so.1"
+
+void
+device_tests_add (void)
+{
+  static const LayerFault short_of_memory
+      = { CALL_EnqueueWriteBufferRect, 1, CL_MEM_OBJECT_ALLOCATION_FAILURE, .lasting = TRUE };
+  static const LayerFault hung
+      = { CALL_EnqueueNDRangeKernel, 1, CL_OUT_OF_RESOURCES, .lasting = TRUE, .late = TRUE };
+  static const ScenarioTest tests[] = {
+    { "/devices/auto/no-driver", { run_auto_on_processor, NULL, "auto", .variable = NO_DRIVER } },
+    { "/devices/auto/no-loader", { run_auto_on_processor, NULL, "auto", .variable = NO_LOADER } },
+    { "/devices/auto/no-gpu", { run_auto_on_processor, NULL, "auto" } },
+    { "/devices/auto/wrong-answer", { run_auto_on_processor, "wrong answer", "auto", "gpu,idle" } },
+    { "/devices/native", { run_native, NULL, "native" } },
+    { "/devices/asked/no-driver", { run_on_processor, "no OpenCL driver", .variable = NO_DRIVER } },
+    { "/devices/asked/no-loader", { run_on_processor, "no OpenCL loader", .variable = NO_LOADER } },
+    { "/devices/asked/not-a-loader",
+      { run_on_processor, "lacks cl", .variable = "GEGL_GPU_OPENCL_LIBRARY=libm.so.6" } },
+    { "/devices/asked/no-such-name", { run_on_processor, "Voodoo", "Voodoo" } },
+    { "/devices/asked/no-such-index", { run_on_processor, "63", "63" } },
+    { "/devices/asked/lame", { run_on_processor, "Lame GPU", "lame", "lame" } },
+    { "/devices/asked/index", { run_on_device, NULL, "1", "lame" } },
+    { "/devices/probe/idle", { run_on_processor, "wrong answer", .traits = "idle" } },
+    { "/devices/probe/inexact", { run_on_processor, "wrong answer", .traits = "inexact" } },
+    { "/devices/broken-platforms-first", { run_on_device, .traits = "broken" } },
+    { "/devices/lame-gpu-first", { run_on_device, "Lame GPU", .traits = "lame" } },
+    { "/devices/short-of-memory-once", { run_short_once } },
+    { "/devices/dropped/short-of-memory", { run_failing, &short_of_memory } },
+    { "/devices/dropped/hung", { run_failing, &hung } },
+    { "/small/filters", { run_small, .traits = "small" } },
+    { "/small/doubles", { run_without_doubles, .traits = "small" } },
+  };
+
+  scenarios_add (tests, G_N_ELEMENTS (tests));
+}

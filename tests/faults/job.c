@@ -1,0 +1,158 @@
+#include "job.h"
+
+#include "scenario.h"
+
+#include <string.h>
+
+const JobSpec job_chain = { "gpu-filter2d kernel='1 2 0; 3 1 1; 0 2 5' normalize=true",
+                            "R'G'B'A u8", 70, 50, .before = "gpu-min radius=2" };
+
+const JobSpec job_family[] = {
+  { "gpu-min radius=2", "R'G'B'A u8", 70, 50 },
+  { "gpu-max radius=40 radius-y=3", "R'G'B'A u8", 150, 40 },
+  { "gpu-min radius=7 shape=disc", "R'G'B'A u8", 70, 50 },
+  { "gpu-morphology mode=gradient", "R'G'B'A u8", 70, 50 },
+  { "gpu-median radius=1", "R'G'B'A u8", 70, 50 },
+  { "gpu-median radius=9", "R'G'B'A u8", 40, 30 },
+  { "gpu-boxblur radius=30 radius-y=5", "R'G'B'A u8", 70, 50 },
+  { "gpu-gaussian sigma=3", "R'G'B'A u8", 70, 50 },
+  { "gpu-laplacian", "R'G'B'A u8", 70, 50 },
+  { "gpu-sobel", "R'G'B'A u8", 70, 50 },
+  { "gpu-filter2d kernel='1 2 0; 3 1 1; 0 2 5' normalize=true", "R'G'B'A u8", 70, 50 },
+  { NULL },
+};
+
+/* A rank filter's ranges hold one value each. */
+static GgpuTestImage *
+image_new_ranked (const GgpuTestImage *input, const char *filter)
+{
+  g_autofree RefResult *result = ref_filter (input, filter, REF_LEEWAY_NONE);
+  GgpuTestImage *image = ggpu_test_image_new (result->format, &result->extent);
+
+  for (gsize i = 0; i < ggpu_test_image_size (image); i++)
+    image->values[i] = result->ranges[i].low;
+  return image;
+}
+
+Job *
+job_new (const JobSpec *spec, guint32 seed)
+{
+  Job *job = g_new0 (Job, 1);
+  g_autoptr (GgpuTestImage) middle = NULL;
+
+  job->chain = g_strjoin (" ", spec->before ? spec->before : "", spec->filter, NULL);
+  job->input = ggpu_test_image_new_seeded (ggpu_test_format (spec->format),
+                                           GEGL_RECTANGLE (0, 0, spec->width, spec->height),
+                                           GGPU_TEST_NOISE, seed);
+  if (spec->before)
+    middle = image_new_ranked (job->input, spec->before);
+  job->expected = ref_filter (middle ? middle : job->input, spec->filter, REF_LEEWAY_NONE);
+  return job;
+}
+
+void
+job_free (Job *job)
+{
+  g_free (job->chain);
+  ggpu_test_image_free (job->input);
+  g_free (job->expected);
+  g_free (job);
+}
+
+void
+job_check (const Job *job, GeglNode *node)
+{
+  g_autoptr (GgpuTestImage) output
+      = node ? ggpu_test_render (node, NULL) : ggpu_test_apply (job->input, job->chain);
+  g_autofree char *problem = ref_result_judge (job->expected, output);
+
+  if (problem)
+    g_error ("%s: %s", job->chain, problem);
+}
+
+JobReport
+job_take_report (void)
+{
+  g_autoptr (GPtrArray) requests = ggpu_test_take_requests ();
+  JobReport report = { .requests = (int)requests->len };
+
+  for (guint i = 0; i < requests->len; i++)
+    {
+      const GgpuTestRequest *request = requests->pdata[i];
+
+      report.on_device += g_str_equal (request->backend, "opencl");
+      report.on_processor += g_str_equal (request->backend, "native");
+      report.pieces += request->pieces;
+      report.compiles += request->compiles;
+      report.seconds += g_ascii_strtod (strrchr (request->line, '=') + 1, NULL) / 1e3;
+    }
+  return report;
+}
+
+void
+job_assert_back_end (JobReport report)
+{
+  gboolean native = g_str_equal (ggpu_test_backend (), "native");
+
+  g_assert_cmpint (report.requests, >, 0);
+  if ((native ? report.on_processor : report.on_device) == report.requests)
+    return;
+  scenario_take_warnings (0, "");
+  g_error ("a request didn't run on the back end %s", ggpu_test_backend ());
+}
+
+JobReport
+job_run (const Job *job)
+{
+  job_check (job, NULL);
+
+  JobReport report = job_take_report ();
+
+  g_assert_cmpint (report.requests, ==, 1);
+  return report;
+}
+
+JobReport
+job_run_spec (const JobSpec *spec)
+{
+  g_autoptr (Job) job = job_new (spec, 1);
+
+  return job_run (job);
+}
+
+void
+job_run_family (gboolean on_device)
+{
+  for (const JobSpec *spec = job_family; spec->filter; spec++)
+    {
+      JobReport report = job_run_spec (spec);
+
+      if (!(on_device ? report.on_device : report.on_processor))
+        {
+          scenario_take_warnings (0, "");
+          g_error ("%s ran on the wrong back end", spec->filter);
+        }
+    }
+}
+
+/* A flat picture needs no reference. */
+JobReport
+job_run_heavy (void)
+{
+  const Babl *format = babl_format ("R'G'B'A u8");
+  const GeglRectangle extent = { 0, 0, 1024, 1024 };
+  const guint32 grey = 0x80808080;
+  gsize n_pixels = (gsize)extent.width * extent.height;
+  g_autofree guint32 *pixels = g_new0 (guint32, n_pixels);
+  g_autoptr (GeglBuffer) buffer = gegl_buffer_new (&extent, format);
+  g_autoptr (GeglNode) graph = gegl_node_new ();
+
+  gegl_buffer_set_color_from_pixel (buffer, &extent, &grey, format);
+  gegl_node_blit (
+      ggpu_test_add_chain (graph, ggpu_test_add_buffer (graph, buffer), "gpu-gaussian sigma=3"), 1,
+      &extent, format, pixels, GEGL_AUTO_ROWSTRIDE, GEGL_BLIT_DEFAULT);
+  for (gsize i = 0; i < n_pixels; i++)
+    if (pixels[i] != grey)
+      g_error ("pixel %zu of a flat picture became %08x", i, pixels[i]);
+  return job_take_report ();
+}

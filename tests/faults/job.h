@@ -1,0 +1,62 @@
+/* A filter, a seeded picture, and what the reference makes of the two. */
+#pragma once
+
+#include "reference/reference.h"
+
+typedef struct
+{
+  const char *filter;
+  const char *format;
+  int width;
+  int height;
+  const char *before; /* A rank filter to chain in front, or NULL. */
+} JobSpec;
+
+typedef struct
+{
+  char *chain;
+  GgpuTestImage *input;
+  RefResult *expected;
+} Job;
+
+/* The sum of the debug lines. */
+typedef struct
+{
+  int requests;
+  int on_device; /* Wholly. */
+  int on_processor;
+  int pieces;
+  int compiles;
+  double seconds;
+} JobReport;
+
+/* Two filters that run as one plan, with tables and weights to upload. */
+extern const JobSpec job_chain;
+
+/* Every filter, by each of its main algorithms. A NULL filter ends the list. */
+extern const JobSpec job_family[];
+
+/* Jobs with different seeds show whether a result is an earlier one, left in a pool's memory. */
+Job *job_new (const JobSpec *spec, guint32 seed);
+void job_free (Job *job);
+
+/* Fails unless `node`, or a new graph if that is NULL, gives the right pixels. Thread-safe. */
+void job_check (const Job *job, GeglNode *node);
+
+/* The requests since the last call. */
+JobReport job_take_report (void);
+
+/* Fails unless there was a request, and all ran on ggpu_test_backend(). */
+void job_assert_back_end (JobReport report);
+
+/* These check the pixels, and that there was one request. */
+JobReport job_run (const Job *job);
+JobReport job_run_spec (const JobSpec *spec);
+
+/* Runs job_family, and fails unless all of it ran on the device, or all on the processor. */
+void job_run_family (gboolean on_device);
+
+/* Real work for the processor, which is what makes "auto" start a GPU. */
+JobReport job_run_heavy (void);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (Job, job_free)

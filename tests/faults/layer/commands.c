@@ -1,0 +1,163 @@
+/* Commands and their events. */
+#include "state.h"
+
+/* What every command has. */
+#define WAIT_PARAMETERS cl_uint n_waited, const cl_event *waited, cl_event *event
+#define WAITS n_waited, waited, event
+
+#define RECT_PARAMETERS                                                                            \
+  const size_t *origin, const size_t *host_origin, const size_t *region, size_t row, size_t slice, \
+      size_t host_row, size_t host_slice
+#define RECT origin, host_origin, region, row, slice, host_row, host_slice
+
+static cl_int
+command_end (cl_int status, cl_int outcome, const cl_event *event)
+{
+  if (status == CL_SUCCESS && event)
+    object_add (*event, &(Object){ .is_event = TRUE, .outcome = outcome });
+  return status;
+}
+
+/* Queues a command that does nothing, and ends with `outcome`. */
+static cl_int
+command_skip (cl_int outcome, cl_command_queue queue, WAIT_PARAMETERS)
+{
+  return command_end (real.EnqueueMarkerWithWaitList (queue, WAITS), outcome, event);
+}
+
+#define ENQUEUE(name, blocking, ...)                                               \
+  cl_int refusal = call_begin (CALL_##name);                                       \
+  if (refusal == CL_SUCCESS)                                                       \
+    return command_end (real.name (queue, __VA_ARGS__, WAITS), CL_SUCCESS, event); \
+  return fault_is_late () && !(blocking) ? command_skip (refusal, queue, WAITS) : refusal
+
+void *
+clEnqueueMapBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
+                    size_t offset, size_t size, WAIT_PARAMETERS, cl_int *result)
+{
+  if (status_refuses (call_begin (CALL_EnqueueMapBuffer), result))
+    return NULL;
+
+  void *data = real.EnqueueMapBuffer (queue, buffer, blocking, flags, offset, size, WAITS, result);
+
+  command_end (data ? CL_SUCCESS : CL_MAP_FAILURE, CL_SUCCESS, event);
+  return data;
+}
+
+cl_int
+clEnqueueUnmapMemObject (cl_command_queue queue, cl_mem buffer, void *data, WAIT_PARAMETERS)
+{
+  ENQUEUE (EnqueueUnmapMemObject, FALSE, buffer, data);
+}
+
+cl_int
+clEnqueueWriteBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                      size_t size, const void *data, WAIT_PARAMETERS)
+{
+  ENQUEUE (EnqueueWriteBuffer, blocking, buffer, blocking, offset, size, data);
+}
+
+cl_int
+clEnqueueWriteBufferRect (cl_command_queue queue, cl_mem buffer, cl_bool blocking, RECT_PARAMETERS,
+                          const void *data, WAIT_PARAMETERS)
+{
+  ENQUEUE (EnqueueWriteBufferRect, blocking, buffer, blocking, RECT, data);
+}
+
+static cl_int
+buffer_read (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
+             void *data, WAIT_PARAMETERS)
+{
+  ENQUEUE (EnqueueReadBuffer, blocking, buffer, blocking, offset, size, data);
+}
+
+cl_int
+clEnqueueReadBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
+                     size_t size, void *data, WAIT_PARAMETERS)
+{
+  gboolean inexact = (traits & TRAIT_INEXACT) != 0;
+  cl_int status = buffer_read (queue, buffer, blocking || inexact, offset, size, data, WAITS);
+
+  if (inexact)
+    ((guint8 *)data)[size / 2] ^= 1;
+  return status;
+}
+
+cl_int
+clEnqueueReadBufferRect (cl_command_queue queue, cl_mem buffer, cl_bool blocking, RECT_PARAMETERS,
+                         void *data, WAIT_PARAMETERS)
+{
+  ENQUEUE (EnqueueReadBufferRect, blocking, buffer, blocking, RECT, data);
+}
+
+static cl_int
+small_device_check_launch (cl_kernel kernel, cl_uint dimensions, const size_t *group)
+{
+  size_t items = 1;
+  cl_ulong local_memory = 0;
+
+  for (cl_uint i = 0; group && i < dimensions; i++)
+    items *= group[i];
+  real.GetKernelWorkGroupInfo (kernel, NULL, CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory,
+                               &local_memory, NULL);
+  if (items > SMALL_GROUP)
+    return CL_INVALID_WORK_GROUP_SIZE;
+  return local_memory > SMALL_LOCAL_MEMORY ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
+}
+
+cl_int
+clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+                        const size_t *offset, const size_t *items, const size_t *group,
+                        WAIT_PARAMETERS)
+{
+  cl_int status
+      = traits & TRAIT_SMALL ? small_device_check_launch (kernel, dimensions, group) : CL_SUCCESS;
+
+  if (status != CL_SUCCESS)
+    return status;
+  if (traits & TRAIT_IDLE)
+    return command_skip (CL_SUCCESS, queue, WAITS);
+  ENQUEUE (EnqueueNDRangeKernel, FALSE, kernel, dimensions, offset, items, group);
+}
+
+cl_int
+clFlush (cl_command_queue queue)
+{
+  FORWARD (Flush, queue);
+}
+
+cl_int
+clFinish (cl_command_queue queue)
+{
+  FORWARD (Finish, queue);
+}
+
+cl_int
+clWaitForEvents (cl_uint count, const cl_event *events)
+{
+  cl_int status = call_begin (CALL_WaitForEvents);
+
+  if (status == CL_SUCCESS)
+    status = real.WaitForEvents (count, events);
+  for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++)
+    if (object_get (events[i]).outcome != CL_SUCCESS)
+      status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+  return status;
+}
+
+cl_int
+clGetEventInfo (cl_event event, cl_event_info what, size_t size, void *value, size_t *size_out)
+{
+  cl_int outcome = object_get (event).outcome;
+
+  if (what == CL_EVENT_COMMAND_EXECUTION_STATUS && outcome != CL_SUCCESS)
+    return info_answer (&outcome, sizeof outcome, size, value, size_out);
+  FORWARD (GetEventInfo, event, what, size, value, size_out);
+}
+
+cl_int
+clGetEventProfilingInfo (cl_event event, cl_profiling_info what, size_t size, void *value,
+                         size_t *size_out)
+{
+  FORWARD (GetEventProfilingInfo, event, what, size, value, size_out);
+}

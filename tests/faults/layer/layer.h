@@ -1,0 +1,91 @@
+/* An OpenCL library for tests. It forwards to the real loader, counts what passes, and fails or
+ * lies on demand. The product opens it when GEGL_GPU_OPENCL_LIBRARY names it. */
+#pragma once
+
+#include <glib.h>
+
+/* Functions that aren't listed reach the real loader unseen. Tests rely on the order. */
+#define LAYER_CALLS(X)        \
+  X (GetPlatformIDs)          \
+  X (GetPlatformInfo)         \
+  X (GetDeviceIDs)            \
+  X (GetDeviceInfo)           \
+  X (CreateContext)           \
+  X (CreateCommandQueue)      \
+  X (CreateBuffer)            \
+  X (CreateProgramWithSource) \
+  X (CreateProgramWithBinary) \
+  X (BuildProgram)            \
+  X (GetProgramInfo)          \
+  X (GetProgramBuildInfo)     \
+  X (CreateKernel)            \
+  X (GetKernelWorkGroupInfo)  \
+  X (SetKernelArg)            \
+  X (EnqueueMapBuffer)        \
+  X (EnqueueUnmapMemObject)   \
+  X (EnqueueWriteBuffer)      \
+  X (EnqueueWriteBufferRect)  \
+  X (EnqueueNDRangeKernel)    \
+  X (EnqueueReadBuffer)       \
+  X (EnqueueReadBufferRect)   \
+  X (Flush)                   \
+  X (Finish)                  \
+  X (WaitForEvents)           \
+  X (GetEventInfo)            \
+  X (GetEventProfilingInfo)   \
+  X (ReleaseEvent)            \
+  X (ReleaseKernel)           \
+  X (ReleaseProgram)          \
+  X (ReleaseMemObject)        \
+  X (ReleaseCommandQueue)     \
+  X (ReleaseContext)
+
+#define LAYER_CALL_ENUM(name) CALL_##name,
+
+typedef enum
+{
+  LAYER_CALLS (LAYER_CALL_ENUM) N_CALLS
+} LayerCall;
+
+/* GEGL_GPU_TEST_LAYER lists these by their lower-case names, between commas: "gpu,small". */
+typedef enum
+{
+  TRAIT_GPU = 1 << 0,       /* The device says that it is a GPU. */
+  TRAIT_SMALL = 1 << 1,     /* It has, and enforces, the least limits that the product supports. */
+  TRAIT_RENAMED = 1 << 2,   /* The platform isn't called PoCL, so its programs are cached. */
+  TRAIT_UPDATED = 1 << 3,   /* The driver has another version. */
+  TRAIT_IDLE = 1 << 4,      /* Kernels succeed, and do nothing. */
+  TRAIT_INEXACT = 1 << 5,   /* One bit of what clEnqueueReadBuffer reads is wrong. */
+  TRAIT_BROKEN = 1 << 6,    /* Two platforms come first: a mute one, and one with a mute device. */
+  TRAIT_LAME = 1 << 7,      /* A platform comes first whose GPU can't make a context. */
+  TRAIT_FORGETFUL = 1 << 8, /* It refuses its own binaries. */
+} LayerTraits;
+
+typedef struct
+{
+  LayerCall call;
+  int nth;          /* Counting from 1, from when the fault is set. 0 is no fault. */
+  int status;       /* OpenCL's error. */
+  gboolean lasting; /* Every later call of the kind fails too. */
+  gboolean late;    /* The command is accepted and never run, and its event holds the error. */
+} LayerFault;
+
+typedef struct
+{
+  int calls[N_CALLS]; /* Since the fault was set. */
+  int faults;         /* Likewise. */
+  int objects;        /* Created and not released. */
+  int events;         /* Those of them that are events. */
+  guint64 most_bytes; /* The peak of device memory; pinned host memory isn't counted. */
+} LayerCounts;
+
+/* The library exports one of these, as `layer_controls`. */
+typedef struct
+{
+  void (*set_fault) (const LayerFault *fault);
+  LayerCounts (*get_counts) (void);
+  const char *(*name_call) (LayerCall call);
+
+  /* Makes calls of a kind wait until N_CALLS is passed. */
+  void (*hold) (LayerCall call);
+} LayerControls;

@@ -1,0 +1,128 @@
+/* Queues, buffers, programs and kernels. */
+#include "state.h"
+
+#include <string.h>
+
+/* Put before a source, this makes each use of a double an error. */
+static const char no_doubles[] = "#undef cl_khr_fp64\n"
+                                 "#define double no_doubles\n"
+                                 "#define double2 no_doubles\n"
+                                 "#define double3 no_doubles\n"
+                                 "#define double4 no_doubles\n"
+                                 "#define double8 no_doubles\n"
+                                 "#define double16 no_doubles\n";
+
+cl_command_queue
+clCreateCommandQueue (cl_context context, cl_device_id device,
+                      cl_command_queue_properties properties, cl_int *result)
+{
+  if (status_refuses (call_begin (CALL_CreateCommandQueue), result))
+    return NULL;
+  return object_add (real.CreateCommandQueue (context, device, properties, result), &(Object){ 0 });
+}
+
+cl_mem
+clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *result)
+{
+  gboolean too_large = traits & TRAIT_SMALL && size > SMALL_ALLOCATION;
+
+  if (status_refuses (call_begin (CALL_CreateBuffer), result)
+      || status_refuses (too_large ? CL_INVALID_BUFFER_SIZE : CL_SUCCESS, result))
+    return NULL;
+  return object_add (real.CreateBuffer (context, flags, size, host, result),
+                     &(Object){ .bytes = flags & CL_MEM_ALLOC_HOST_PTR ? 0 : size });
+}
+
+cl_program
+clCreateProgramWithSource (cl_context context, cl_uint count, const char **strings,
+                           const size_t *lengths, cl_int *result)
+{
+  g_autoptr (GString) source = g_string_new (traits & TRAIT_SMALL ? no_doubles : "");
+
+  if (status_refuses (call_begin (CALL_CreateProgramWithSource), result))
+    return NULL;
+  for (cl_uint i = 0; i < count; i++)
+    g_string_append_len (source, strings[i], lengths && lengths[i] ? (gssize)lengths[i] : -1);
+  return object_add (
+      real.CreateProgramWithSource (context, 1, (const char **)&source->str, NULL, result),
+      &(Object){ 0 });
+}
+
+cl_program
+clCreateProgramWithBinary (cl_context context, cl_uint n_devices, const cl_device_id *devices,
+                           const size_t *lengths, const unsigned char **binaries, cl_int *statuses,
+                           cl_int *result)
+{
+  if (status_refuses (call_begin (CALL_CreateProgramWithBinary), result)
+      || status_refuses (traits & TRAIT_FORGETFUL ? CL_INVALID_BINARY : CL_SUCCESS, result))
+    return NULL;
+  return object_add (real.CreateProgramWithBinary (context, n_devices, devices, lengths, binaries,
+                                                   statuses, result),
+                     &(Object){ 0 });
+}
+
+cl_int
+clBuildProgram (cl_program program, cl_uint n_devices, const cl_device_id *devices,
+                const char *options, void (*notify) (cl_program, void *), void *data)
+{
+  FORWARD (BuildProgram, program, n_devices, devices, options, notify, data);
+}
+
+cl_int
+clGetProgramInfo (cl_program program, cl_program_info what, size_t size, void *value,
+                  size_t *size_out)
+{
+  FORWARD (GetProgramInfo, program, what, size, value, size_out);
+}
+
+cl_int
+clGetProgramBuildInfo (cl_program program, cl_device_id device, cl_program_build_info what,
+                       size_t size, void *value, size_t *size_out)
+{
+  FORWARD (GetProgramBuildInfo, program, device, what, size, value, size_out);
+}
+
+cl_kernel
+clCreateKernel (cl_program program, const char *name, cl_int *result)
+{
+  if (status_refuses (call_begin (CALL_CreateKernel), result))
+    return NULL;
+  return object_add (real.CreateKernel (program, name, result), &(Object){ 0 });
+}
+
+cl_int
+clGetKernelWorkGroupInfo (cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info what,
+                          size_t size, void *value, size_t *size_out)
+{
+  cl_int status = call_begin (CALL_GetKernelWorkGroupInfo);
+
+  if (status != CL_SUCCESS)
+    return status;
+  if (what == CL_KERNEL_WORK_GROUP_SIZE && traits & TRAIT_SMALL)
+    return info_answer (&(size_t){ SMALL_GROUP }, sizeof (size_t), size, value, size_out);
+  return real.GetKernelWorkGroupInfo (kernel, device, what, size, value, size_out);
+}
+
+cl_int
+clSetKernelArg (cl_kernel kernel, cl_uint index, size_t size, const void *value)
+{
+  FORWARD (SetKernelArg, kernel, index, size, value);
+}
+
+/* A release that "fails" still releases: the caller could do nothing about it. */
+#define DEFINE_RELEASE(name, type)            \
+  cl_int cl##name (type handle)               \
+  {                                           \
+    cl_int status = call_begin (CALL_##name); \
+                                              \
+    object_remove (handle);                   \
+    real.name (handle);                       \
+    return status;                            \
+  }
+
+DEFINE_RELEASE (ReleaseEvent, cl_event)
+DEFINE_RELEASE (ReleaseKernel, cl_kernel)
+DEFINE_RELEASE (ReleaseProgram, cl_program)
+DEFINE_RELEASE (ReleaseMemObject, cl_mem)
+DEFINE_RELEASE (ReleaseCommandQueue, cl_command_queue)
+DEFINE_RELEASE (ReleaseContext, cl_context)

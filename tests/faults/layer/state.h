@@ -1,0 +1,57 @@
+/* What the layer's OpenCL functions share. Thread-safe. */
+#pragma once
+
+#define CL_TARGET_OPENCL_VERSION 120
+
+#include "layer.h"
+
+#include <CL/cl.h>
+
+#define LAYER_CALL_POINTER(name) __typeof__ (&cl##name) (name);
+
+typedef struct
+{
+  LAYER_CALLS (LAYER_CALL_POINTER)
+  LAYER_CALL_POINTER (EnqueueMarkerWithWaitList)
+} RealCl;
+
+G_GNUC_INTERNAL extern RealCl real;
+G_GNUC_INTERNAL extern LayerTraits traits;
+
+/* Counts a call. Returns CL_SUCCESS, or the error that it must give. */
+G_GNUC_INTERNAL cl_int call_begin (LayerCall call);
+G_GNUC_INTERNAL gboolean fault_is_late (void);
+
+typedef struct
+{
+  gboolean is_event;
+  cl_int outcome; /* An event's error. */
+  gsize bytes;    /* A buffer's device memory. */
+} Object;
+
+/* Returns `handle`, which may be NULL. */
+G_GNUC_INTERNAL gpointer object_add (gpointer handle, const Object *object);
+
+/* These two abort if the handle isn't alive. */
+G_GNUC_INTERNAL Object object_get (gpointer handle);
+G_GNUC_INTERNAL void object_remove (gpointer handle);
+
+/* Sets `*result` if there is one, and returns whether `status` is an error. */
+G_GNUC_INTERNAL gboolean status_refuses (cl_int status, cl_int *result);
+
+/* Answers a clGet…Info question with `answer`. */
+G_GNUC_INTERNAL cl_int info_answer (gconstpointer answer, size_t answer_size, size_t size,
+                                    void *value, size_t *size_out);
+
+enum
+{
+  SMALL_GROUP = 64,
+  SMALL_LOCAL_MEMORY = 32 << 10,
+  SMALL_CONSTANT_MEMORY = 64 << 10,
+  SMALL_ALLOCATION = 128 << 20,
+};
+
+/* Returns the error if the call is to fail, and otherwise what the real function does. */
+#define FORWARD(name, ...)                   \
+  cl_int refusal = call_begin (CALL_##name); \
+  return refusal != CL_SUCCESS ? refusal : real.name (__VA_ARGS__)

@@ -1,0 +1,14 @@
+#include "scenario.h"
+
+int
+main (int argc, char **argv)
+{
+  scenarios_init (&argc, &argv);
+  device_tests_add ();
+  start_tests_add ();
+  sweep_tests_add ();
+  memory_tests_add ();
+  cache_tests_add ();
+  stress_tests_add ();
+  return scenarios_main ();
+}

@@ -1,0 +1,97 @@
+/* Under "auto" a GPU starts in the background, and the processor works meanwhile. */
+#include "job.h"
+#include "scenario.h"
+
+#include <stdlib.h>
+
+/* Works until the device's start has reached `call`, where it stays. */
+static void
+start_and_hold (LayerCall call)
+{
+  layer->hold (call);
+  while (layer->get_counts ().calls[call] == 0)
+    {
+      JobReport report = job_run_heavy ();
+
+      g_assert_cmpint (report.on_processor, ==, report.requests);
+    }
+}
+
+static void
+work_until_on_device (void)
+{
+  g_autoptr (Job) job = job_new (&job_chain, 1);
+
+  while (!job_run_heavy ().on_device)
+    job_run (job);
+  job_run (job);
+}
+
+static void
+run_little_work (gconstpointer unused)
+{
+  g_assert_true (job_run_spec (&job_chain).on_processor);
+  g_usleep (G_USEC_PER_SEC / 10);
+  g_assert_cmpint (layer->get_counts ().calls[CALL_GetPlatformIDs], ==, 0);
+}
+
+/* Every graph is destroyed while the device is starting, but for one. */
+static void
+run_take_over (gconstpointer unused)
+{
+  g_autoptr (Job) job = job_new (&job_chain, 2);
+  g_autoptr (GeglNode) graph = gegl_node_new ();
+  GeglNode *node = ggpu_test_add_chain (graph, ggpu_test_add_image (graph, job->input), job->chain);
+
+  start_and_hold (CALL_CreateContext);
+  job_check (job, node);
+  g_assert_true (job_take_report ().on_processor);
+  job_run_family (FALSE);
+  layer->hold (N_CALLS);
+  work_until_on_device ();
+  job_check (job, node);
+  g_assert_cmpint (layer->get_counts ().calls[CALL_CreateContext], ==, 1);
+}
+
+/* The driver is at work in `call` while the process runs its destructors. */
+static void
+run_exit (gconstpointer call)
+{
+  start_and_hold (GPOINTER_TO_INT (call));
+  layer->hold (N_CALLS);
+  g_usleep (2000);
+  gegl_exit ();
+}
+
+static gpointer
+thread_start (gpointer call)
+{
+  start_and_hold (GPOINTER_TO_INT (call));
+  return NULL;
+}
+
+/* A host's rendering thread ends, and later the host. The driver never answers. */
+static void
+run_exit_with_hung_driver (gconstpointer call)
+{
+  g_thread_join (g_thread_new ("render", thread_start, (gpointer)call));
+  gegl_exit ();
+}
+
+void
+start_tests_add (void)
+{
+#define CALL(name) GINT_TO_POINTER (CALL_##name)
+  static const ScenarioTest tests[] = {
+    { "/start/not-for-little-work", { run_little_work, NULL, "auto", "gpu" } },
+    { "/start/takes-over", { run_take_over, NULL, "auto", "gpu" } },
+    { "/start/exit/loading-driver", { run_exit, CALL (GetPlatformIDs), "auto", "gpu" } },
+    { "/start/exit/finding-devices", { run_exit, CALL (GetDeviceIDs), "auto", "gpu" } },
+    { "/start/exit/compiling", { run_exit, CALL (BuildProgram), "auto", "gpu" } },
+    { "/start/exit/probing", { run_exit, CALL (EnqueueNDRangeKernel), "auto", "gpu" } },
+    { "/start/exit/hung", { run_exit_with_hung_driver, CALL (CreateContext), "auto", "gpu" } },
+  };
+#undef CALL
+
+  scenarios_add (tests, G_N_ELEMENTS (tests));
+}
