@@ -27,3 +27,5 @@ core_dep = declare_dependency(
   include_directories: core_include,
   dependencies: core_deps,
 )
+
+subdir('cli')

@@ -69,6 +69,20 @@ run_without_doubles (gconstpointer unused)
   run_on_device (NULL);
 }
 
+/* Launches are cut into bands that are too short to trip a display's watchdog. */
+static void
+run_slow (gconstpointer unused)
+{
+  for (const JobSpec *spec = job_family; spec->filter; spec++)
+    {
+      JobSpec tall = *spec;
+
+      tall.height = 400;
+      job_assert_back_end (job_run_spec (&tall));
+    }
+  g_assert_cmpint (layer->get_counts ().bands, >, 0);
+}
+
 static void
 run_short_once (gconstpointer unused)
 {
@@ -136,6 +150,7 @@ device_tests_add (void)
     { "/devices/short-of-memory-once", { run_short_once } },
     { "/devices/dropped/short-of-memory", { run_failing, &short_of_memory } },
     { "/devices/dropped/hung", { run_failing, &hung } },
+    { "/devices/slow", { run_slow, .traits = "slow" } },
     { "/small/filters", { run_small, .traits = "small" } },
     { "/small/doubles", { run_without_doubles, .traits = "small" } },
   };

@@ -2,7 +2,7 @@
 #include "job.h"
 #include "scenario.h"
 
-#define MIB G_GUINT64_CONSTANT (1 << 20)
+#define MIB ((guint64)1 << 20)
 
 static void
 assert_budget_kept (guint64 mebibytes)

@@ -87,6 +87,13 @@ cl_int
 clEnqueueReadBufferRect (cl_command_queue queue, cl_mem buffer, cl_bool blocking, RECT_PARAMETERS,
                          void *data, WAIT_PARAMETERS)
 {
+  if (traits & TRAIT_GARBLING)
+    {
+      cl_int status = real.EnqueueReadBufferRect (queue, buffer, CL_TRUE, RECT, data, WAITS);
+
+      ((guint8 *)data)[3] ^= 0x10;
+      return command_end (status, CL_SUCCESS, event);
+    }
   ENQUEUE (EnqueueReadBufferRect, blocking, buffer, blocking, RECT, data);
 }
 
@@ -115,6 +122,8 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimens
 
   if (status != CL_SUCCESS)
     return status;
+  if (offset)
+    band_count ();
   if (traits & TRAIT_IDLE)
     return command_skip (CL_SUCCESS, queue, WAITS);
   ENQUEUE (EnqueueNDRangeKernel, FALSE, kernel, dimensions, offset, items, group);

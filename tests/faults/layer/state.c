@@ -21,6 +21,7 @@ layer_init (void)
     { "gpu", TRAIT_GPU },         { "small", TRAIT_SMALL }, { "renamed", TRAIT_RENAMED },
     { "updated", TRAIT_UPDATED }, { "idle", TRAIT_IDLE },   { "inexact", TRAIT_INEXACT },
     { "broken", TRAIT_BROKEN },   { "lame", TRAIT_LAME },   { "forgetful", TRAIT_FORGETFUL },
+{ "garbling", TRAIT_GARBLING }, { "slow", TRAIT_SLOW },
   };
   void *loader = dlopen ("libOpenCL.so.1", RTLD_NOW);
 
@@ -54,6 +55,14 @@ fault_is_late (void)
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
 
   return fault.late;
+}
+
+void
+band_count (void)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+
+  counts.bands++;
 }
 
 gpointer

@@ -21,6 +21,7 @@ G_GNUC_INTERNAL extern LayerTraits traits;
 /* Counts a call. Returns CL_SUCCESS, or the error that it must give. */
 G_GNUC_INTERNAL cl_int call_begin (LayerCall call);
 G_GNUC_INTERNAL gboolean fault_is_late (void);
+G_GNUC_INTERNAL void band_count (void);
 
 typedef struct
 {

@@ -1,0 +1,88 @@
+#include "cli/commands.h"
+
+#include <locale.h>
+#include <stdio.h>
+
+static const GgpuCommand *const commands[] = {
+  &ggpu_command_devices,
+  &ggpu_command_check,
+};
+
+GgpuExit
+ggpu_usage_error (const char *format, ...)
+{
+  va_list arguments;
+
+  va_start (arguments, format);
+
+  g_autofree char *message = g_strdup_vprintf (format, arguments);
+
+  va_end (arguments);
+  g_printerr ("%s: %s\nTry \"%s --help\".\n", g_get_prgname (), message, g_get_prgname ());
+  return GGPU_EXIT_USAGE;
+}
+
+static void
+help_print (void)
+{
+  g_print ("Usage: gegl-gpu COMMAND [OPTION...]\n"
+           "       gegl-gpu --help | --version\n\n"
+           "Commands:\n");
+  for (gsize i = 0; i < G_N_ELEMENTS (commands); i++)
+    g_print ("  %-9s %s\n", commands[i]->name, commands[i]->summary);
+  g_print ("\nGEGL_GPU_DEVICE chooses the device, as it does for the filters: auto (the default),\n"
+           "native, opencl, or a device's index or part of its name.\n\n"
+           "Exit status: 0 if all is well, 1 if not, and 2 after a mistake in the command line.\n");
+}
+
+static GgpuExit
+command_run (const GgpuCommand *command, char **argv)
+{
+  g_autoptr (GOptionContext) context = g_option_context_new (command->operands);
+  g_autofree char *name = g_strconcat ("gegl-gpu ", command->name, NULL);
+  g_auto (GStrv) words = g_strdupv (argv);
+  g_autoptr (GError) error = NULL;
+
+  g_set_prgname (name);
+  g_option_context_set_summary (context, command->summary);
+  g_option_context_set_description (context, command->description);
+  if (command->options)
+    g_option_context_add_main_entries (context, command->options, NULL);
+  if (!g_option_context_parse_strv (context, &words, &error))
+    return ggpu_usage_error ("%s", error->message);
+  if (words[1] && !command->operands)
+    return ggpu_usage_error ("unexpected argument \"%s\"", words[1]);
+  return command->run (words + 1);
+}
+
+static GgpuExit
+arguments_run (char **words)
+{
+  for (gsize i = 0; words[0] && i < G_N_ELEMENTS (commands); i++)
+    if (g_str_equal (words[0], commands[i]->name))
+      return command_run (commands[i], words);
+
+  g_set_prgname ("gegl-gpu");
+  if (!words[0])
+    return ggpu_usage_error ("no command given");
+  if (g_str_equal (words[0], "--version"))
+    g_print ("gegl-gpu %s\n", GGPU_VERSION);
+  else if (g_str_equal (words[0], "--help") || g_str_equal (words[0], "-h"))
+    help_print ();
+  else
+    return ggpu_usage_error ("there is no command \"%s\"", words[0]);
+  return GGPU_EXIT_SUCCESS;
+}
+
+int
+main (int argc, char **argv)
+{
+  setlocale (LC_CTYPE, "");
+
+  GgpuExit status = arguments_run (argv + MIN (argc, 1));
+
+  if (fflush (stdout) == 0 && !ferror (stdout))
+    return status;
+  g_printerr ("%s: can't write the output\n", g_get_prgname ());
+  return GGPU_EXIT_FAILURE;
+}
