@@ -237,7 +237,8 @@ check_run (char **operands)
 const GgpuCommand ggpu_command_check = {
   .name = "check",
   .summary = "Run a few filters on the chosen device, and check every pixel",
-  .description = "Under auto with no GPU, it checks the built-in C path. The exit status is 1 if the\n"
-                 "device is missing, fails or gives a wrong pixel.\n",
+  .description
+  = "Under auto with no GPU, it checks the built-in C path. The exit status is 1 if the\n"
+    "device is missing, fails or gives a wrong pixel.\n",
   .run = check_run,
 };

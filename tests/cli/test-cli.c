@@ -65,7 +65,8 @@ test_case (gconstpointer data)
   g_autofree char *err = NULL;
   int status;
 
-  g_spawn_sync (NULL, (char **)argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, &out, &err, &status, &error);
+  g_spawn_sync (NULL, (char **)argv, NULL, G_SPAWN_DEFAULT, NULL, NULL, &out, &err, &status,
+                &error);
   g_assert_no_error (error);
   g_assert_cmpstr (on_stderr ? out : err, ==, "");
   if (!g_regex_match_simple (test->output + on_stderr, on_stderr ? err : out, G_REGEX_DOTALL, 0))

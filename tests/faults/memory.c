@@ -170,8 +170,8 @@ memory_tests_add (void)
     { "/memory/bad-budget", { run_bad_budget, .variable = "GEGL_GPU_MEMORY=lots" } },
     { "/memory/window-too-large", { run_window_too_large, .variable = "GEGL_GPU_MEMORY=1" } },
     { "/memory/huge-radius", { run_huge_radius } },
-    { "/memory/far-corner/opencl", { run_far_corner } },
-    { "/memory/far-corner/native", { run_far_corner, .device = "native" } },
+    { "/memory/far-corner-opencl", { run_far_corner } },
+    { "/memory/far-corner-native", { run_far_corner, .device = "native" } },
   };
   static const ScenarioTest slow_tests[] = {
     { "/huge/opencl", { run_huge_request } },

@@ -5,7 +5,7 @@ opencl_layer = shared_module('opencl-layer',
   'layer/commands.c', 'layer/objects.c', 'layer/platforms.c', 'layer/state.c',
   name_prefix: '',
   dependencies: [gio_dep, dl_dep, dependency('OpenCL', required: false)],
-  override_options: 'b_asneeded=false',
+  link_args: '-Wl,--no-as-needed',
 )
 
 faults_program = executable('test-faults',
@@ -15,7 +15,8 @@ faults_program = executable('test-faults',
   dependencies: [reference_dep, dl_dep],
 )
 
-# The sanitizers hold freed memory back, so memory isn't flat under them.
+# -p takes a group only if its tests are directly in it. The sanitizers hold freed memory back,
+# so memory isn't flat under them.
 foreach group, suites : {
   'cache': [],
   'devices': [],
@@ -23,8 +24,8 @@ foreach group, suites : {
   'memory': [],
   'small': 'unsanitized',
   'start': [],
-  'sweep/start': [],
-  'sweep/warm': [],
+  'sweep-start': [],
+  'sweep-warm': [],
   'threads': [],
 }
   test(group, faults_program,

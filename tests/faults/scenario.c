@@ -136,6 +136,7 @@ scenario_enter (const Scenario *scenario)
   warnings = g_async_queue_new ();
   g_log_set_handler ("gegl-gpu", G_LOG_LEVEL_WARNING, warning_keep, NULL);
   g_log_set_always_fatal (G_LOG_LEVEL_CRITICAL);
+  g_log_set_fatal_mask ("GEGL", G_LOG_LEVEL_WARNING);
   g_object_set (gegl_config (), "threads", scenario->threads ? scenario->threads : 3, NULL);
 }
 

@@ -85,11 +85,11 @@ start_tests_add (void)
   static const ScenarioTest tests[] = {
     { "/start/not-for-little-work", { run_little_work, NULL, "auto", "gpu" } },
     { "/start/takes-over", { run_take_over, NULL, "auto", "gpu" } },
-    { "/start/exit/loading-driver", { run_exit, CALL (GetPlatformIDs), "auto", "gpu" } },
-    { "/start/exit/finding-devices", { run_exit, CALL (GetDeviceIDs), "auto", "gpu" } },
-    { "/start/exit/compiling", { run_exit, CALL (BuildProgram), "auto", "gpu" } },
-    { "/start/exit/probing", { run_exit, CALL (EnqueueNDRangeKernel), "auto", "gpu" } },
-    { "/start/exit/hung", { run_exit_with_hung_driver, CALL (CreateContext), "auto", "gpu" } },
+    { "/start/exit-loading-driver", { run_exit, CALL (GetPlatformIDs), "auto", "gpu" } },
+    { "/start/exit-finding-devices", { run_exit, CALL (GetDeviceIDs), "auto", "gpu" } },
+    { "/start/exit-compiling", { run_exit, CALL (BuildProgram), "auto", "gpu" } },
+    { "/start/exit-probing", { run_exit, CALL (EnqueueNDRangeKernel), "auto", "gpu" } },
+    { "/start/exit-hung", { run_exit_with_hung_driver, CALL (CreateContext), "auto", "gpu" } },
   };
 #undef CALL
 

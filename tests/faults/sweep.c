@@ -196,11 +196,11 @@ void
 sweep_tests_add (void)
 {
   static const ScenarioTest tests[] = {
-    { "/sweep/warm/filters", { run_family } },
-    { "/sweep/warm/pieces", { run_pieces, .variable = "GEGL_GPU_MEMORY=4" } },
+    { "/sweep-warm/filters", { run_family } },
+    { "/sweep-warm/pieces", { run_pieces, .variable = "GEGL_GPU_MEMORY=4" } },
   };
 
-  g_test_add_data_func ("/sweep/start/cached", NULL, test_first_request);
-  g_test_add_data_func ("/sweep/start/compiling", "cold", test_first_request);
+  g_test_add_data_func ("/sweep-start/cached", NULL, test_first_request);
+  g_test_add_data_func ("/sweep-start/compiling", "cold", test_first_request);
   scenarios_add (tests, G_N_ELEMENTS (tests));
 }

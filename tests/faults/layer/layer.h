@@ -59,8 +59,8 @@ typedef enum
   TRAIT_BROKEN = 1 << 6,    /* Two platforms come first: a mute one, and one with a mute device. */
   TRAIT_LAME = 1 << 7,      /* A platform comes first whose GPU can't make a context. */
   TRAIT_FORGETFUL = 1 << 8, /* It refuses its own binaries. */
-  TRAIT_GARBLING = 1 << 9, /* One byte of what clEnqueueReadBufferRect reads is wrong. */
-  TRAIT_SLOW = 1 << 10, /* It says that it has one compute unit, at 1 MHz. */
+  TRAIT_GARBLING = 1 << 9,  /* One byte of what clEnqueueReadBufferRect reads is wrong. */
+  TRAIT_SLOW = 1 << 10,     /* It says that it has one compute unit, at 1 MHz. */
 } LayerTraits;
 
 typedef struct
@@ -75,7 +75,7 @@ typedef struct
 typedef struct
 {
   int calls[N_CALLS]; /* Since the fault was set. */
-  int bands; /* Launches with an offset. */
+  int bands;          /* Launches with an offset. */
   int faults;         /* Since the fault was set. */
   int objects;        /* Created and not released. */
   int events;         /* Those of them that are events. */

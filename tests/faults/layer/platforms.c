@@ -158,7 +158,8 @@ clGetDeviceInfo (cl_device_id device, cl_device_info what, size_t size, void *va
     return ANSWER (cl_device_type, traits & TRAIT_GPU ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
   if (what == CL_DRIVER_VERSION && traits & TRAIT_UPDATED)
     return ANSWER_TEXT ("999.0");
-  if ((what == CL_DEVICE_MAX_COMPUTE_UNITS || what == CL_DEVICE_MAX_CLOCK_FREQUENCY) && traits & TRAIT_SLOW)
+  if ((what == CL_DEVICE_MAX_COMPUTE_UNITS || what == CL_DEVICE_MAX_CLOCK_FREQUENCY)
+      && traits & TRAIT_SLOW)
     return ANSWER (cl_uint, 1);
   if (traits & TRAIT_SMALL)
     return small_device_answer (device, what, size, value, size_out);
