@@ -24,6 +24,12 @@ complex_multiply (real2 a, real2 b)
 }
 
 INLINE real2
+complex_times_i (real2 a)
+{
+  return (real2)(-a.y, a.x);
+}
+
+INLINE real2
 complex_conjugate (real2 a)
 {
   return (real2)(a.x, -a.y);
@@ -43,42 +49,43 @@ root_after (real2 first, int offset)
   real2 turn = (real2)(SMALL_ROOTS[offset / 2][0], SMALL_ROOTS[offset / 2][1]);
   real2 even = offset < 2 ? first : complex_multiply (first, turn);
 
-  return offset % 2 ? (real2)(-even.y, even.x) : even;
+  return offset % 2 ? complex_times_i (even) : even;
 }
 
-/* `x` samples `node` evenly. Splits it, `levels` deep. */
+/* `x` samples a node evenly. Splits it, `levels` deep. `firsts` has the root of its first
+ * descendant on each level, from its own. */
 INLINE void
-levels_split (real2 *x, __global const real2 *roots, uint node, int levels)
+levels_split (real2 *x, const real2 *firsts, int levels)
 {
   UNROLL
   for (int level = 0; level < RADIX_BITS; level++)
     if (level < levels)
       {
         const int span = RADIX / 2 >> level;
-        real2 first = root_read (roots, node << level);
 
         UNROLL
         for (int pair = 0; pair < RADIX / 2; pair++)
           {
             const int i = pair / span * span + pair;
-            real2 turned = complex_multiply (x[i + span], root_after (first, pair / span));
+            real2 root = root_after (firsts[level], pair / span);
+            real2 high = x[i + span];
+            real2 sum = x[i] + high * root.x + complex_times_i (high) * root.y;
 
-            x[i + span] = x[i] - turned;
-            x[i] += turned;
+            x[i + span] = 2 * x[i] - sum;
+            x[i] = sum;
           }
       }
 }
 
 /* Undoes levels_split(), but for a factor of 2 on each level. */
 INLINE void
-levels_join (real2 *x, __global const real2 *roots, uint node, int levels)
+levels_join (real2 *x, const real2 *firsts, int levels)
 {
   UNROLL
   for (int level = RADIX_BITS - 1; level >= 0; level--)
     if (level < levels)
       {
         const int span = RADIX / 2 >> level;
-        real2 first = root_read (roots, node << level);
 
         UNROLL
         for (int pair = 0; pair < RADIX / 2; pair++)
@@ -87,8 +94,8 @@ levels_join (real2 *x, __global const real2 *roots, uint node, int levels)
             real2 rest = x[i] - x[i + span];
 
             x[i] += x[i + span];
-            x[i + span]
-                = complex_multiply (rest, complex_conjugate (root_after (first, pair / span)));
+            x[i + span] = complex_multiply (
+                rest, complex_conjugate (root_after (firsts[level], pair / span)));
           }
       }
 }

@@ -1,24 +1,19 @@
-/* The bottom levels of the FFT, the product, and the way back up. A group takes one node, of RADIX
- * numbers for each item, in three stages; its size is a power of two from RADIX to INNER_GROUP. */
+/* The bottom INNER_BITS levels of the FFT, the product, and the way back up. A group takes one
+ * node, of RADIX numbers for each item, in three stages. */
 
 #define RADIX_BITS 4
+#define FIRST_LEVELS (INNER_BITS - 2 * RADIX_BITS)
+#define ITEMS (1 << (INNER_BITS - RADIX_BITS))
 
 #include "fft-butterfly.h"
 
-/* Where an item keeps number `i`, in a stage whose numbers lie `stride` apart. */
-INLINE int
-place_find (int stride, int i)
-{
-  const int item = get_local_id (0);
-
-  return (item & -stride) * RADIX + (item & (stride - 1)) + i * stride;
-}
-
-/* The same in local memory, where a gap after every RADIX numbers avoids bank conflicts. */
+/* Where an item's number `i` lies in local memory, in a stage whose numbers are `stride` apart. A
+ * gap after every RADIX numbers avoids bank conflicts. */
 INLINE int
 slot_find (int stride, int i)
 {
-  const int first = place_find (stride, 0);
+  const uint item = get_local_id (0);
+  const uint first = item / stride * stride * RADIX + item % stride;
 
   return first + first / RADIX + i * (stride + stride / RADIX);
 }
@@ -45,58 +40,77 @@ stage_change (real2 *x, __local real *slots, int from, int to)
     x[i].y = slots[slot_find (to, i)];
 }
 
-/* Correlates the nodes at `depth` with `spectrum`. Without `ranges`, the one line is a kernel
- * instead, and `spectrum` is made from it. */
-__kernel void
-fft_multiply (__global real *lines, __global const Range *ranges, __global const real2 *roots,
-              __global real2 *spectrum, int bits, int depth)
+/* Splits or joins the `levels` levels of a stage. `tops` has the root of the group's first node on
+ * each, and this item's node lies `offset` after that on the first. */
+INLINE void
+stage_run (real2 *x, __global const real2 *roots, __local const real2 *tops, int offset, int levels,
+           bool join)
 {
-  __local real slots[INNER_GROUP * (RADIX + 1)];
-  const int item = get_local_id (0);
-  const int items = get_local_size (0);
+  real2 firsts[RADIX_BITS];
+
+  UNROLL
+  for (int level = 0; level < levels; level++)
+    firsts[level] = complex_multiply (tops[level], roots[offset << level]);
+  if (join)
+    levels_join (x, firsts, levels);
+  else
+    levels_split (x, firsts, levels);
+}
+
+/* Correlates lines with `spectrum`. Without `ranges`, the one line is a kernel
+ * instead, and `spectrum` is made from it. */
+__kernel __attribute__ ((reqd_work_group_size (ITEMS, 1, 1))) void
+fft_multiply (__global real *lines, __global const Range *ranges, __global const real2 *roots,
+              __global real2 *spectrum, int bits)
+{
+  __local real slots[ITEMS * (RADIX + 1)];
+  __local real2 tops[INNER_BITS];
+  const uint item = get_local_id (0);
   const uint line = get_global_id (1);
 
   if (ranges && ranges[line].scale == 0)
     return;
 
-  const uint node = get_global_id (0) >> (bits - depth - RADIX_BITS);
-  const int first_levels = bits - depth - 2 * RADIX_BITS;
-  const uint top = (TOP_NODE << depth) + node;
-  const uint middle = (top << first_levels) + item / RADIX;
-  const uint bottom = (top << (first_levels + RADIX_BITS)) + item;
-  const uint start = node * items * RADIX + item;
+  const uint node = get_global_id (0) / ITEMS;
+
+  const uint start = node * ITEMS * RADIX + item;
   __global real *re = lines + ((size_t)line << (bits + 1)) + start;
   __global real *im = re + (1 << bits);
+  __global real2 *leaves = spectrum + start;
   real2 x[RADIX];
 
   UNROLL
   for (int i = 0; i < RADIX; i++)
-    x[i] = (real2)(re[i * items], im[i * items]);
-  levels_split (x, roots, top, first_levels);
-  stage_change (x, slots, items, RADIX);
-  levels_split (x, roots, middle, RADIX_BITS);
+    x[i] = (real2)(re[i * ITEMS], im[i * ITEMS]);
+  if (item < INNER_BITS)
+    tops[item] = root_read (roots, ((TOP_NODE << (bits - INNER_BITS)) + node) << item);
+  barrier (CLK_LOCAL_MEM_FENCE);
+
+  stage_run (x, roots, tops, 0, FIRST_LEVELS, false);
+  stage_change (x, slots, ITEMS, RADIX);
+  stage_run (x, roots, tops + FIRST_LEVELS, item / RADIX, RADIX_BITS, false);
   stage_change (x, slots, RADIX, 1);
-  levels_split (x, roots, bottom, RADIX_BITS);
+  stage_run (x, roots, tops + FIRST_LEVELS + RADIX_BITS, item, RADIX_BITS, false);
 
   if (!ranges)
     {
       UNROLL
       for (int i = 0; i < RADIX; i++)
-        spectrum[start + i * items] = complex_conjugate (x[i]) / (1 << bits);
+        leaves[i * ITEMS] = complex_conjugate (x[i]) * ((real)1 / (1 << bits));
     }
   UNROLL
   for (int i = 0; i < RADIX; i++)
-    x[i] = complex_multiply (x[i], spectrum[start + i * items]);
+    x[i] = complex_multiply (x[i], leaves[i * ITEMS]);
 
-  levels_join (x, roots, bottom, RADIX_BITS);
+  stage_run (x, roots, tops + FIRST_LEVELS + RADIX_BITS, item, RADIX_BITS, true);
   stage_change (x, slots, 1, RADIX);
-  levels_join (x, roots, middle, RADIX_BITS);
-  stage_change (x, slots, RADIX, items);
-  levels_join (x, roots, top, first_levels);
+  stage_run (x, roots, tops + FIRST_LEVELS, item / RADIX, RADIX_BITS, true);
+  stage_change (x, slots, RADIX, ITEMS);
+  stage_run (x, roots, tops, 0, FIRST_LEVELS, true);
   UNROLL
   for (int i = 0; i < RADIX; i++)
     {
-      re[i * items] = x[i].x;
-      im[i * items] = x[i].y;
+      re[i * ITEMS] = x[i].x;
+      im[i * ITEMS] = x[i].y;
     }
 }

@@ -94,14 +94,18 @@ outer_pass (__global real *lines, __global const Range *ranges, __global const r
                       + (item & ((1 << stride_bits) - 1));
   __global real *im = re + (1 << bits);
   real2 x[RADIX];
+  real2 firsts[RADIX_BITS];
 
   UNROLL
   for (int i = 0; i < RADIX; i++)
     x[i] = (real2)(re[i << stride_bits], im[i << stride_bits]);
+  UNROLL
+  for (int level = 0; level < RADIX_BITS; level++)
+    firsts[level] = root_read (roots, ((TOP_NODE << depth) + node) << level);
   if (join)
-    levels_join (x, roots, (TOP_NODE << depth) + node, levels);
+    levels_join (x, firsts, levels);
   else
-    levels_split (x, roots, (TOP_NODE << depth) + node, levels);
+    levels_split (x, firsts, levels);
   UNROLL
   for (int i = 0; i < RADIX; i++)
     {

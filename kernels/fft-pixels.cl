@@ -47,11 +47,11 @@ extremes_store (__global real2 *extremes, __local real2 *shares, const real2 *ow
 }
 
 /* Fills the lines, with 0 for what is not finite; or with `counting`, 1 for that and 0 for the
- * rest. Sets `*flag` to `stamp` if there is any such. A group takes `span` places of each line.
+ * rest. Sets `flags[turn]` if there is any such. A group takes `span` places of each line.
  * `halo` is the left, the top, and the sums of both sides and of top and bottom. */
 __kernel void
 fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
-          __global real2 *restrict extremes, __global int *restrict flag, int stamp,
+          __global real2 *restrict extremes, __global int *restrict flags, int turn,
           const int4 halo, int span, int counting)
 {
   __local real2 shares[SURVEY_GROUP * LINES];
@@ -94,7 +94,7 @@ fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
         }
     }
   if (!is_finite)
-    atomic_xchg (flag, stamp);
+    atomic_or (flags + turn, 1);
   extremes_store (extremes, shares, own);
 }
 

@@ -11,11 +11,11 @@ enum
   NO_SPECTRUM = -2,
 };
 
-/* Such a group's numbers fill a little over half of 32 KB. */
+/* The most levels for one group: its numbers then fill a little over half of 32 KB. */
 static int
-inner_most_group (gboolean as_double)
+inner_most_bits (gboolean as_double)
 {
-  return as_double ? 128 : 256;
+  return GGPU_FFT_MIN_BITS - as_double;
 }
 
 char *
@@ -27,24 +27,43 @@ ggpu_fft_definitions (gboolean as_double)
                           "#define BAND_CELLS %d\n"
                           "#define ROOTS %d\n"
                           "#define OUTER_BITS %d\n"
-                          "#define INNER_GROUP %d\n"
                           "#define SURVEY_GROUP %d\n",
                           as_double, GGPU_FFT_TOP_NODE, GGPU_FFT_SAFE_EXP, GGPU_FFT_BAND_CELLS,
-                          ROOTS, OUTER_BITS, inner_most_group (as_double), GGPU_FFT_SURVEY_GROUP);
-}
-
-static int
-inner_bits (int bits, int most_group)
-{
-  return MIN (bits, RADIX_BITS + g_bit_nth_msf (most_group, -1));
+                          ROOTS, OUTER_BITS, GGPU_FFT_SURVEY_GROUP);
 }
 
 int
-ggpu_fft_count_trips (int bits, gboolean as_double)
+ggpu_fft_count_outer_passes (int bits, gboolean as_double)
 {
-  int outer_levels = bits - inner_bits (bits, inner_most_group (as_double));
+  return (bits - inner_most_bits (as_double) + OUTER_BITS - 1) / OUTER_BITS;
+}
 
-  return 1 + 2 * ((outer_levels + OUTER_BITS - 1) / OUTER_BITS);
+static gsize
+inner_group (const GgpuFftTransform *transform)
+{
+  return (gsize)1 << (transform->inner_bits - RADIX_BITS);
+}
+
+/* Compiles for the largest group that the device and the kernel allow. */
+static void
+inner_compile (GgpuFftTransform *transform, const char *common)
+{
+  GgpuBatch *batch = transform->batch;
+  gsize most = MIN (batch->device->most_group, batch->device->most_items[0]);
+
+  transform->inner_bits = inner_most_bits (transform->as_double);
+  while (transform->inner_bits > 2 * RADIX_BITS && inner_group (transform) > most)
+    transform->inner_bits--;
+  for (;; transform->inner_bits--)
+    {
+      g_autofree char *definitions
+          = g_strdup_printf ("%s#define INNER_BITS %d\n", common, transform->inner_bits);
+
+      transform->inner_program = ggpu_batch_program (batch, "fft-inner.cl", definitions);
+      most = ggpu_batch_most_group (batch, transform->inner_program, "fft_multiply");
+      if (most >= inner_group (transform) || transform->inner_bits == 2 * RADIX_BITS)
+        return;
+    }
 }
 
 /* As root_read() in kernels/fft-butterfly.h takes them. */
@@ -99,13 +118,7 @@ ggpu_fft_transform_new (GgpuBatch *batch, const GgpuStep *step, const GgpuFftBlo
   };
 
   transform.lines_program = ggpu_batch_program (batch, "fft-lines.cl", definitions);
-  transform.inner_program = ggpu_batch_program (batch, "fft-inner.cl", definitions);
-
-  gsize most_group = MIN (ggpu_batch_most_group (batch, transform.inner_program, "fft_multiply"),
-                          batch->device->most_items[0]);
-
-  transform.inner_bits = inner_bits (
-      blocks->bits, CLAMP (most_group, 1 << RADIX_BITS, (gsize)inner_most_group (as_double)));
+  inner_compile (&transform, definitions);
   if (ggpu_batch_is_live (batch))
     transform.sums = ggpu_fft_sums (step->weights);
   transform.roots
@@ -159,18 +172,16 @@ outer_launch (const GgpuFftTransform *transform, const GgpuFftLines *lines, cons
 static void
 inner_launch (const GgpuFftTransform *transform, const GgpuFftLines *lines)
 {
-  GgpuArg args[] = {
-    ggpu_arg_memory (lines->values),    ggpu_arg_memory (lines->ranges),
-    ggpu_arg_memory (transform->roots), ggpu_arg_memory (transform->spectrum),
-    ggpu_arg_int (transform->bits),     ggpu_arg_int (transform->bits - transform->inner_bits)
-  };
+  GgpuArg args[] = { ggpu_arg_memory (lines->values), ggpu_arg_memory (lines->ranges),
+                     ggpu_arg_memory (transform->roots), ggpu_arg_memory (transform->spectrum),
+                     ggpu_arg_int (transform->bits) };
 
   ggpu_batch_launch (transform->batch,
                      &(GgpuLaunch){ transform->inner_program,
                                     "fft_multiply",
                                     GGPU_ARGS (args),
                                     { 1 << (transform->bits - RADIX_BITS), lines->count },
-                                    { 1 << (transform->inner_bits - RADIX_BITS), 1 },
+                                    { inner_group (transform), 1 },
                                     .fixed_group = TRUE,
                                     .cost = 4000 });
 }

@@ -41,8 +41,8 @@ typedef struct
 /* What each program of kernels/fft*.cl needs. */
 char *ggpu_fft_definitions (gboolean as_double);
 
-/* How many times a correlation reads and writes a line, on most devices. */
-int ggpu_fft_count_trips (int bits, gboolean as_double);
+/* The trips through memory before a group can take a node, on most devices. As many come after. */
+int ggpu_fft_count_outer_passes (int bits, gboolean as_double);
 
 GgpuFftTransform ggpu_fft_transform_new (GgpuBatch *batch, const GgpuStep *step,
                                          const GgpuFftBlocks *blocks);

@@ -7,15 +7,18 @@
 
 enum
 {
-  PACK_SPAN = 2048, /* The places of a line that one group fills. */
+  PACK_SPAN = 1024, /* The places of a line that one group fills. */
   LEAST_ROOM = 2 << 20,
   MOST_ROOM = 256 << 20,
 };
 
 /* Costs are in the direct method's multiplications. */
-#define TRIP_COST 80.0   /* One number read and written. */
-#define ROUND_COST 1.5e7 /* The launches for some blocks, for each compute unit kept idle. */
-#define LEAST_DIRECT_PIXELS 1500.0 /* With fewer for each compute unit, some have no work. */
+#define TRIP_COST 40.0 /* One number read and written. */
+#define FIXED_TRIPS 5  /* What packing, the inner levels and unpacking take. */
+#define ROUND_COST \
+  8e6 /* The launches for some blocks, for each compute unit that they keep idle. */
+#define LEAST_DIRECT_PIXELS \
+  800.0 /* With fewer for each compute unit, the direct method is no quicker. */
 
 typedef struct
 {
@@ -30,10 +33,12 @@ typedef struct
   GgpuFftBlocks blocks;
   GgpuFftTransform transform;
   GgpuFftLines lines;
-  GgpuMemory *flag;
+  GgpuMemory *flags; /* For each round, whether it met anything that is not finite. */
   GgpuMemory *spoilt;
-  int first; /* The blocks of this round. */
-  int count;
+  int together; /* The blocks of a round, but for the last. */
+  int n_rounds;
+  int round;
+  int count; /* The blocks of this one. */
 } Job;
 
 static gsize
@@ -72,7 +77,7 @@ blocks_cost (const GgpuFftDemand *demand, const GgpuFftBlocks *blocks)
 {
   const GgpuPass *pass = ((const Demand *)demand)->pass;
   double lines = (double)blocks->count * ggpu_fft_count_channels (pass->step) + 1;
-  int trips = 2 + ggpu_fft_count_trips (blocks->bits, pass->as_double);
+  int trips = FIXED_TRIPS + 2 * ggpu_fft_count_outer_passes (blocks->bits, pass->as_double);
   int rounds = 1 + blocks_count_rounds (pass, blocks);
   int forced = ggpu_tune ("FFT_BITS", 0);
 
@@ -86,14 +91,7 @@ blocks_cost (const GgpuFftDemand *demand, const GgpuFftBlocks *blocks)
   GGPU_ARG_PASS ((job)->pass),                                                       \
       ggpu_arg_int4 ((job)->blocks.width, (job)->blocks.height, (job)->blocks.pitch, \
                      (job)->blocks.bits),                                            \
-      ggpu_arg_int2 ((job)->blocks.columns, (job)->first)
-
-/* Tells this round from the earlier ones, in the flag. */
-static int
-job_stamp (const Job *job)
-{
-  return job->first + 1;
-}
+      ggpu_arg_int2 ((job)->blocks.columns, (job)->round *(job)->together)
 
 static void
 job_pack (const Job *job, gboolean counting)
@@ -108,8 +106,8 @@ job_pack (const Job *job, gboolean counting)
       = { GGPU_ARG_JOB (job),
           ggpu_arg_memory (job->lines.values),
           ggpu_arg_memory (job->lines.extremes),
-          ggpu_arg_memory (job->flag),
-          ggpu_arg_int (job_stamp (job)),
+          ggpu_arg_memory (job->flags),
+          ggpu_arg_int (job->round),
           ggpu_arg_int4 (halo->left, halo->top, halo->left + halo->right, halo->top + halo->bottom),
           ggpu_arg_int (span),
           ggpu_arg_int (counting) };
@@ -141,37 +139,40 @@ job_unpack (const Job *job, const GgpuMemory *spoilt)
                                     .cost = 300 });
 }
 
-/* Whether the lines just packed stand for anything that is not finite. */
-static gboolean
-job_met_nan (const Job *job)
-{
-  cl_int flag = 0;
-
-  if (job->flag)
-    ggpu_batch_read (job->pass->batch, job->flag, &flag, sizeof flag);
-  return flag == job_stamp (job);
-}
-
 static void
-job_run_round (Job *job)
+job_run_round (Job *job, int round, gboolean has_nan)
 {
+  job->round = round;
+  job->count = MIN (job->together, job->blocks.count - round * job->together);
   job->lines.count = job->count * ggpu_fft_count_channels (job->pass->step);
-  job_pack (job, FALSE);
-
-  gboolean has_nan = job_met_nan (job);
-
-  if (has_nan)
+  for (int band = 0; has_nan && band < ggpu_fft_count_bands (job->pass->step->weights); band++)
     {
-      for (int band = 0; band < ggpu_fft_count_bands (job->pass->step->weights); band++)
-        {
-          job_pack (job, TRUE);
-          ggpu_fft_transform_correlate (&job->transform, &job->lines, band);
-          ggpu_fft_transform_spoil (&job->transform, &job->lines, job->spoilt);
-        }
-      job_pack (job, FALSE);
+      job_pack (job, TRUE);
+      ggpu_fft_transform_correlate (&job->transform, &job->lines, band);
+      ggpu_fft_transform_spoil (&job->transform, &job->lines, job->spoilt);
     }
+  job_pack (job, FALSE);
   ggpu_fft_transform_correlate (&job->transform, &job->lines, GGPU_FFT_WEIGHTS);
   job_unpack (job, has_nan ? job->spoilt : NULL);
+}
+
+/* NaN is rare, and asking for it stalls the device. So every round runs as if there were none, and
+ * those that met some run again. */
+static void
+job_run (Job *job)
+{
+  GgpuBatch *batch = job->pass->batch;
+  g_autofree cl_int *flags = g_new0 (cl_int, job->n_rounds);
+
+  if (job->spoilt)
+    job->flags = ggpu_batch_upload (batch, flags, job->n_rounds * sizeof *flags);
+  for (int round = 0; round < job->n_rounds; round++)
+    job_run_round (job, round, FALSE);
+  if (job->spoilt)
+    ggpu_batch_read (batch, job->flags, flags, job->n_rounds * sizeof *flags);
+  for (int round = 0; round < job->n_rounds; round++)
+    if (flags[round])
+      job_run_round (job, round, TRUE);
 }
 
 static GgpuProgram *
@@ -186,29 +187,26 @@ pixels_program (const GgpuPass *pass)
 }
 
 static void
-job_alloc (Job *job, int n_blocks)
+job_alloc (Job *job)
 {
   GgpuBatch *batch = job->pass->batch;
   int length = ggpu_fft_length (job->blocks.bits);
-  guint64 n_lines = (guint64)n_blocks * ggpu_fft_count_channels (job->pass->step);
+  guint64 n_lines = (guint64)job->together * ggpu_fft_count_channels (job->pass->step);
   guint64 column = n_lines * pass_real_size (job->pass);
 
-  job->lines.parts = ggpu_divide_up (length, ggpu_tune ("FFT_SPAN", PACK_SPAN));
+  job->lines.parts = ggpu_divide_up (length, PACK_SPAN);
   job->lines.values = ggpu_batch_alloc (batch, column * length);
   job->lines.extremes = ggpu_batch_alloc (batch, column * job->lines.parts * 2);
   job->lines.ranges = ggpu_batch_alloc (batch, column * GGPU_FFT_RANGE_REALS);
   if (!ggpu_type_is_integer (job->pass->step->from.type))
-    {
-      job->flag = ggpu_batch_upload (batch, &(cl_int){ 0 }, sizeof (cl_int));
-      job->spoilt = ggpu_batch_alloc (batch, n_lines * length);
-    }
+    job->spoilt = ggpu_batch_alloc (batch, n_lines * length);
 }
 
 static void
 job_release (Job *job)
 {
   GgpuMemory *all[]
-      = { job->lines.values, job->lines.extremes, job->lines.ranges, job->flag, job->spoilt };
+      = { job->lines.values, job->lines.extremes, job->lines.ranges, job->flags, job->spoilt };
 
   for (gsize i = 0; i < G_N_ELEMENTS (all); i++)
     ggpu_batch_release (job->pass->batch, all[i]);
@@ -218,17 +216,14 @@ job_release (Job *job)
 static void
 pass_run (const GgpuPass *pass, const GgpuFftBlocks *blocks)
 {
-  int together = ggpu_divide_up (blocks->count, blocks_count_rounds (pass, blocks));
   Job job = { .pass = pass, .program = pixels_program (pass), .blocks = *blocks };
 
   ggpu_batch_note (pass->batch, "fft");
+  job.together = ggpu_divide_up (blocks->count, blocks_count_rounds (pass, blocks));
+  job.n_rounds = ggpu_divide_up (blocks->count, job.together);
   job.transform = ggpu_fft_transform_new (pass->batch, pass->step, blocks);
-  job_alloc (&job, together);
-  for (; job.first < blocks->count; job.first += together)
-    {
-      job.count = MIN (together, blocks->count - job.first);
-      job_run_round (&job);
-    }
+  job_alloc (&job);
+  job_run (&job);
   job_release (&job);
 }
 
@@ -241,7 +236,7 @@ ggpu_cl_try_fft (const GgpuPass *pass, double multiplications)
                        LEAST_DIRECT_PIXELS * pass->batch->device->compute_units);
   double lanes = (double)pass->value_size / pass_real_size (pass);
 
-  if (multiplications < 3 * TRIP_COST || ggpu_tune ("FFT_OFF", 0))
+  if (multiplications < FIXED_TRIPS * TRIP_COST || ggpu_tune ("FFT_OFF", 0))
     return FALSE;
 
   GgpuFftBlocks blocks = ggpu_fft_blocks_choose (&demand.demand);

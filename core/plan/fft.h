@@ -27,7 +27,7 @@
 enum
 {
   GGPU_FFT_TOP_NODE = 2,
-  GGPU_FFT_MIN_BITS = 8,
+  GGPU_FFT_MIN_BITS = 12,
   GGPU_FFT_MAX_BITS = 22, /* Room for the largest kernel, and for an output four times as large. */
   GGPU_FFT_SAFE_EXP = 32, /* Numbers within this power of two of 1 need no scaling. */
 

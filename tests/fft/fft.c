@@ -140,7 +140,7 @@ test_magnitudes (gconstpointer data)
   g_autoptr (GgpuTestImage) input = image_new (data, GGPU_TEST_SLOPES);
   g_autofree Kernel *kernel = kernel_new (data, 0);
   gboolean is_double = g_str_equal (ggpu_test_type_name (input->format), "double");
-  const double largest = is_double ? DBL_MAX : FLT_MAX;
+  const double largest = 0.999 * (is_double ? DBL_MAX : FLT_MAX);
   const double scales[] = { -largest, 1000 / largest, largest, 1 };
 
   for (gsize i = 0; i < ggpu_test_image_size (input); i++)
@@ -276,30 +276,30 @@ int
 main (int argc, char **argv)
 {
   static const Size magnitudes[] = {
-    { "RGBA float", 900, 700, 41, 40 },   { "RGBA float", 700, 500, 127, 127 },
+    { "RGBA float", 1000, 800, 48, 47 },  { "RGBA float", 700, 500, 127, 127 },
     { "RGBA float", 16, 16, 1023, 1023 }, { "RGBA float", 1300, 1100, 1023, 1022 },
     { "RGBA float", 2000, 1, 1023, 15 },  { "RGBA float", 1, 900, 15, 1023 },
-    { "YA double", 500, 400, 90, 75 },    { NULL },
+    { "YA double", 500, 400, 110, 105 },  { NULL },
   };
   static const Size specks[] = {
     { "RGBA float", 900, 700, 64, 63 },
     { "RGBA float", 420, 400, 400, 381 },
-    { "YA double", 300, 200, 90, 75 },
+    { "YA double", 400, 300, 160, 151 },
     { NULL },
   };
   static const Size much_nan[] = {
-    { "RGBA float", 700, 300, 65, 65 },
+    { "RGBA float", 700, 300, 79, 79 },
     { "RGBA float", 1000, 300, 1023, 1023 },
     { NULL },
   };
   static const Size flat[] = {
     { "R'G'B'A u16", 700, 500, 65, 65 },
     { "R'G'B'A u16", 100, 100, 700, 700 },
-    { "Y' u32", 300, 200, 65, 65 },
+    { "Y' u32", 300, 200, 200, 200 },
     { NULL },
   };
   static const Size white[] = {
-    { "R'G'B'A u16", 700, 300, 65, 65 },
+    { "R'G'B'A u16", 700, 300, 79, 79 },
     { "RGBA float", 700, 300, 127, 127 },
     { NULL },
   };
