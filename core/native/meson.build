@@ -13,6 +13,9 @@ native_sources = files(
 native_isa_sources = files(
   'chords.c',
   'dense.c',
+  'fft-double.c',
+  'fft-float.c',
+  'fft.c',
   'fold.c',
   'keys.c',
   'lanes.c',

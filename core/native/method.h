@@ -62,6 +62,7 @@ typedef struct
   GDestroyNotify free_prepared;
 
   const GgpuSurvey *survey; /* Optional. */
+  gboolean owns_blocks;     /* It is slow unless blocks are just as `size` wants them. */
 
   /* Writes every pixel of the block, in any order, unless ggpu_scratch_failed(). */
   void (*run) (const GgpuTask *task);

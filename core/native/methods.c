@@ -6,6 +6,7 @@
   X (lines)        \
   X (chords)       \
   X (separable)    \
+  X (fft)          \
   X (dense)        \
   X (point)
 

@@ -1,0 +1,124 @@
+/* One channel of a block, on its way into and out of the transform. Like fft-transform.h, this is
+ * the body of a file that has defined Real, and REAL_MAX_EXP. */
+#pragma once
+
+#include "native/isa.h"
+#include "plan/fft.h"
+
+#include <math.h>
+
+enum
+{
+  RUN = 64 / sizeof (Real), /* Numbers that a reduction keeps apart, so that it is vectorised. */
+};
+
+/* What a line holds. */
+typedef struct
+{
+  Real low[RUN];
+  Real high[RUN];
+  Real poison[RUN]; /* NaN once a number was not finite. */
+} Survey;
+
+static void
+survey_init (Survey *survey)
+{
+  for (int i = 0; i < RUN; i++)
+    {
+      survey->low[i] = INFINITY;
+      survey->high[i] = -INFINITY;
+      survey->poison[i] = 0;
+    }
+}
+
+GGPU_INLINE void
+survey_add_run (Survey *restrict survey, const Real *restrict values, int n)
+{
+#pragma GCC unroll 1
+  for (int i = 0; i < n; i++)
+    {
+      survey->low[i] = MIN (values[i], survey->low[i]);
+      survey->high[i] = MAX (values[i], survey->high[i]);
+      survey->poison[i] += values[i] * 0;
+    }
+}
+
+static void
+survey_add (Survey *survey, const Real *values, int n)
+{
+  if (n < RUN)
+    {
+      survey_add_run (survey, values, n);
+      return;
+    }
+  for (int i = 0; i < n; i += RUN)
+    survey_add_run (survey, values + MIN (i, n - RUN), RUN);
+}
+
+static gboolean
+survey_is_finite (const Survey *survey)
+{
+  for (int i = 0; i < RUN; i++)
+    if (isnan (survey->poison[i]))
+      return FALSE;
+  return TRUE;
+}
+
+/* How a line is scaled for the transform, and what its results may be. */
+typedef struct
+{
+  gboolean is_flat;
+  Real scale;
+  Real low; /* These three are scaled too. */
+  Real high;
+  Real noise;
+  Real unscale;
+} Range;
+
+static Range
+range_new (const Survey *survey, const GgpuFftSums *sums, double noise)
+{
+  double low = INFINITY;
+  double high = -INFINITY;
+  int exponent;
+
+  for (int i = 0; i < RUN; i++)
+    {
+      low = MIN (low, survey->low[i]);
+      high = MAX (high, survey->high[i]);
+    }
+  frexp (MAX (-low, high), &exponent);
+  exponent = ABS (exponent) < GGPU_FFT_SAFE_EXP
+                 ? 0
+                 : CLAMP (exponent, 2 - REAL_MAX_EXP, REAL_MAX_EXP - 2);
+  low = ldexp (low, -exponent);
+  high = ldexp (high, -exponent);
+  return (Range){
+    .is_flat = low == high,
+    .scale = ldexp (1, -exponent),
+    .low = sums->positive * low - sums->negative * high,
+    .high = sums->positive * high - sums->negative * low,
+    .noise = noise * MAX (-low, high),
+    .unscale = ldexp (1, exponent),
+  };
+}
+
+static void
+line_scale (Real *line, int n, Real scale)
+{
+  for (int i = 0; i < n; i++)
+    line[i] *= scale;
+}
+
+/* Turns the transform's results into the filter's. */
+static void
+line_finish (Real *values, int n, Range range)
+{
+  for (int i = 0; i < n; i++)
+    {
+      Real value = MIN (MAX (values[i], range.low), range.high);
+
+      value = MAX (value, -value) <= range.noise ? 0 : value;
+      values[i] = value * range.unscale;
+    }
+}
