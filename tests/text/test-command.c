@@ -7,8 +7,12 @@
 enum
 {
   SIDE = 7,
+  BAND = SIDE * SIDE,
   CENTRE = SIDE / 2
 };
+
+static char *messages;
+static float *bands; /* The input, and below it the response to each form. */
 
 static void
 write_impulse (const char *path)
@@ -21,50 +25,50 @@ write_impulse (const char *path)
   g_assert_true (g_file_set_contents (path, text->str, -1, NULL));
 }
 
-/* Returns what gegl says. */
-static char *
-run_gegl (const Form *form, float *response)
+/* One process for all forms, since gegl takes long to start. */
+static void
+run_gegl (void)
 {
-  const char *command[] = { "gegl",
-                            "in.pgm",
-                            "-o",
-                            "out.npy",
-                            "--",
-                            "gpu-filter2d",
-                            "kernel-file=kernel",
-                            "flip=true",
-                            "light=linear",
-                            "precision=float",
-                            NULL };
+  g_autoptr (GString) command = g_string_new ("gegl in.pgm -o out.npy -- nop id=in");
   g_autofree char *bytes = NULL;
-  char *messages = NULL;
   gsize length = 0;
-  gsize size = sizeof (float) * SIDE * SIDE;
+  int count = 1;
   int status = 0;
 
-  g_remove ("out.npy");
-  g_assert_true (g_file_set_contents ("kernel", form->text, (gssize)form->length, NULL));
-  g_assert_true (g_spawn_sync (NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
-                               &messages, &status, NULL));
+  write_impulse ("in.pgm");
+  for (const Form *form = forms_of_tools; form->name; form++)
+    {
+      g_assert_true (
+          g_file_set_contents_full (form->name, form->text, (gssize)form->length, 0, 0600, NULL));
+      g_string_append_printf (command,
+                              " over aux=[ ref=in gpu-filter2d kernel-file=%s flip=true"
+                              " light=linear precision=float translate y=%d ]",
+                              form->name, SIDE * count++);
+    }
+  g_assert_true (g_spawn_command_line_sync (command->str, NULL, &messages, &status, NULL));
   g_assert_cmpint (status, ==, 0);
   g_assert_true (g_file_get_contents ("out.npy", &bytes, &length, NULL));
-  g_assert_cmpuint (length, >, size);
-  g_assert_cmpuint (length, <, 2 * size);
-  memcpy (response, bytes + length - size, size);
-  return messages;
+
+  gsize size = sizeof (float) * BAND * count;
+
+  g_assert_cmpuint (length - size, <, 256);
+  bands = g_memdup2 (bytes + length - size, size);
 }
 
 static void
 test_form (gconstpointer data)
 {
   const Form *form = data;
-  float response[SIDE * SIDE];
-  g_autofree char *messages = run_gegl (form, response);
+  const float *response = bands + BAND * (form - forms_of_tools + 1);
+  g_autofree char *prefix = g_strdup_printf (" %s: ", form->name);
+  const char *message = strstr (messages, prefix);
   int width = 0;
   int height = 0;
   g_autofree double *kernel = kernel_parse (form->kernel ? form->kernel : "1", &width, &height);
 
-  if (form->kernel ? strstr (messages, "gpu-filter2d") != NULL : !strstr (messages, form->cause))
+  if (form->kernel
+          ? message != NULL
+          : !message || !g_strstr_len (message, (gssize)strcspn (message, "\n"), form->cause))
     g_error ("gegl said: %s", messages);
   for (int i = 0; i < SIDE * SIDE; i++)
     {
@@ -85,15 +89,13 @@ main (int argc, char **argv)
   g_assert_cmpint (g_chdir (folder), ==, 0);
   g_setenv ("LC_ALL", "C", TRUE);
   g_unsetenv ("G_DEBUG");
-  g_unsetenv ("GEGL_GPU_DEBUG");
-  write_impulse ("in.pgm");
-  forms_add_tests ("/command/", forms_of_tools, test_form);
-
-  int status = g_test_run ();
-
+  run_gegl ();
+  for (const Form *form = forms_of_tools; form->name; form++)
+    g_remove (form->name);
   g_remove ("in.pgm");
-  g_remove ("kernel");
   g_remove ("out.npy");
   g_rmdir (folder);
-  return status;
+
+  forms_add_tests ("/command/", forms_of_tools, test_form);
+  return g_test_run ();
 }

@@ -123,13 +123,15 @@ time_runs (Measurement *measurement, int most, GString *reply)
   double budget = bench_job_number (measurement->job, "budget");
   g_autofree double *times = g_new0 (double, most *(BENCH_N_PHASES + 1));
   double *phases = times + most;
+  gboolean has_phases = FALSE;
   int runs = 0;
 
   do
     {
       BenchTrace trace;
-      g_autoptr (GeglBuffer) output = run_once (measurement, debug, &times[runs], &trace);
 
+      g_object_unref (run_once (measurement, debug, &times[runs], &trace));
+      has_phases = g_str_equal (trace.backend, "opencl");
       if (reply_problem (reply,
                          debug && !trace.requests ? "the filter did not run" : trace.warning))
         return;
@@ -144,7 +146,7 @@ time_runs (Measurement *measurement, int most, GString *reply)
 
   bench_reply_number (reply, "ms", bench_median (times, runs));
   bench_reply_number (reply, "runs", runs);
-  for (int i = 0; debug && i < BENCH_N_PHASES; i++)
+  for (int i = 0; has_phases && i < BENCH_N_PHASES; i++)
     bench_reply_number (reply, bench_phase_names[i], bench_median (phases + i * most, runs));
 }
 

@@ -24,7 +24,7 @@ static void
 note_line (const char *line)
 {
   g_autoptr (GgpuTestRequest) request = ggpu_test_request_new (line);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
 
   if (!request)
     {
@@ -46,7 +46,7 @@ note_line (const char *line)
 static void
 note_warning (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
 
   fprintf (stderr, "%s: %s\n", domain, message);
   if (!*trace.warning)
@@ -63,7 +63,7 @@ bench_trace_init (void)
 void
 bench_trace_begin (gboolean debug)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
 
   trace = (BenchTrace){ 0 };
   if (debug)
@@ -75,7 +75,7 @@ bench_trace_begin (gboolean debug)
 BenchTrace
 bench_trace_end (void)
 {
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
 
   return trace;
 }
