@@ -7,6 +7,9 @@
 /* In place of a number of terms: a 3x3 matrix whose corners are 0, as a Laplacian's are. */
 #define CROSS (-1)
 
+/* How many rows a 3x3 stencil reads ahead. A 5x5 one has registers for only one. */
+#define STENCIL_AHEAD 2
+
 #define MOST_SIDE 5
 #define MOST_SPAN (STENCIL_RUN + MOST_SIDE - 1)
 

@@ -7,6 +7,7 @@ operation_sources = files(
   'base/filter.c',
   'base/operation.c',
   'base/settings.c',
+  'base/sweep.c',
   'base/translations.c',
   'gpu-boxblur.c',
   'gpu-filter2d.c',

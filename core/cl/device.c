@@ -212,11 +212,15 @@ device_is_better (const GgpuDevice *a, const GgpuDevice *b)
     return a->kind > b->kind;
   if (a->shares_memory != b->shares_memory)
     return !a->shares_memory;
-  return (guint64)a->compute_units * a->clock_mhz > (guint64)b->compute_units * b->clock_mhz;
+
+  guint64 size_a = (guint64)a->compute_units * a->clock_mhz;
+  guint64 size_b = (guint64)b->compute_units * b->clock_mhz;
+
+  return size_a != size_b ? size_a > size_b : a->index < b->index;
 }
 
-const GgpuDevice *
-ggpu_device_choose (const char *wanted, GError **error)
+static const GgpuDevice *
+device_find_best (const char *wanted, const GgpuDevice *after)
 {
   const GgpuDeviceList *list = ggpu_device_list ();
   const GgpuDevice *best = NULL;
@@ -225,9 +229,27 @@ ggpu_device_choose (const char *wanted, GError **error)
     {
       const GgpuDevice *device = list->devices->pdata[i];
 
-      if (device_matches (device, wanted) && (!best || device_is_better (device, best)))
+      if (device_matches (device, wanted) && (!after || device_is_better (after, device))
+          && (!best || device_is_better (device, best)))
         best = device;
     }
+  return best;
+}
+
+const GgpuDevice *
+ggpu_device_next (const char *wanted, const GgpuDevice *device)
+{
+  const GgpuDevice *next = device_find_best (wanted, device);
+
+  return next && !next->flaw ? next : NULL;
+}
+
+const GgpuDevice *
+ggpu_device_choose (const char *wanted, GError **error)
+{
+  const GgpuDeviceList *list = ggpu_device_list ();
+  const GgpuDevice *best = device_find_best (wanted, NULL);
+
   if (best && !best->flaw)
     return best;
   if (best)

@@ -51,3 +51,6 @@ const GgpuDeviceList *ggpu_device_list (void);
  * "opencl" the best device, or the one with that index or with that in its name, in either case.
  * Fails with GGPU_ERROR_NO_DEVICE. */
 const GgpuDevice *ggpu_device_choose (const char *wanted, GError **error);
+
+/* The best sound device for `wanted` that comes after `device` in that order, or NULL. */
+const GgpuDevice *ggpu_device_next (const char *wanted, const GgpuDevice *device);

@@ -175,7 +175,7 @@ cell_for_image (const GgpuClImage *image, GeglRectangle tile, int n_threads)
   gsize total = image->pitch * image->height;
   gsize size = CLAMP (total / n_threads / 2, LEAST_CELL_SIZE, GGPU_SLOT_SIZE);
 
-  if (total < LEAST_CELL_SIZE)
+  if (total < GGPU_SLOT_SIZE)
     return (GeglRectangle){ image->x, image->y, image->width, image->height };
   if ((gsize)tile.width * tile.height * image->pixel_size > GGPU_SLOT_SIZE)
     tile.width = tile.height = FALLBACK_TILE_SIDE;

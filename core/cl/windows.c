@@ -1,8 +1,6 @@
 /* Tile sizes, programs and stencils. */
 #include "cl/windows.h"
 
-#include "tune.h"
-
 #include <string.h>
 
 enum
@@ -61,8 +59,6 @@ stencil_run (const GgpuPass *pass)
 
   if (channels == 5 || pass->as_double)
     return 1;
-  if (size > 8)
-    return ggpu_tune ("RUNF", 2);
   return channels == 1 && size <= 2 ? 8 : size <= 4 ? 4 : 2;
 }
 
@@ -74,7 +70,6 @@ ggpu_window_program (const GgpuPass *pass, const char *file)
   GgpuTile dense = ggpu_dense_tile (pass);
 
   g_string_printf (text, "#define STENCIL_RUN %d\n", stencil_run (pass));
-  g_string_append_printf (text, "#define STENCIL_AHEAD %d\n", ggpu_tune ("DEFA", 2));
   if (fused.width > 0)
     g_string_append_printf (text, "#define FUSED_WIDTH %d\n#define FUSED_HEIGHT %d\n", fused.width,
                             fused.height);
@@ -97,7 +92,7 @@ stencil_launch (const GgpuPass *pass, GgpuProgram *program, const char *kind, in
                 const double weights[STENCIL_WEIGHTS])
 {
   g_autofree char *kernel = g_strdup_printf ("%s_%d", kind, side);
-  int rows = side == 3 ? ggpu_tune ("ROWS3", 20) : 48;
+  int rows = side == 3 ? 20 : 48;
   int run = stencil_run (pass);
   GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_reals (weights, 16, pass->as_double),
                      ggpu_arg_reals (weights + 16, 16, pass->as_double), ggpu_arg_int (rows) };
@@ -109,7 +104,7 @@ stencil_launch (const GgpuPass *pass, GgpuProgram *program, const char *kind, in
                                     GGPU_ARGS (args),
                                     { ggpu_divide_up (pass->dst->width, run),
                                       ggpu_divide_up (pass->dst->height, rows) },
-                                    { ggpu_tune ("SX", 64), 1 },
+                                    { 64, 1 },
                                     .cost = ggpu_pass_cost (pass, run * rows, side * side) });
 }
 

@@ -58,6 +58,8 @@ is_first_telling (void)
   return g_atomic_int_compare_and_exchange (&backend.told, FALSE, TRUE);
 }
 
+/* Tries the devices that match, best first. The error is that of the best, even if another starts.
+ */
 static GgpuContext *
 context_open (GError **error)
 {
@@ -68,13 +70,17 @@ context_open (GError **error)
     }
 
   const GgpuDevice *device = ggpu_device_choose (ggpu_backend_wanted (), error);
+  GgpuContext *context = NULL;
 
   ggpu_exit_guard_renew ();
+  for (; device && !context; device = ggpu_device_next (ggpu_backend_wanted (), device))
+    {
+      gboolean is_first = !*error;
 
-  GgpuContext *context = device ? ggpu_context_new (device, 0, error) : NULL;
-
-  if (device && !context)
-    g_prefix_error (error, "%s did not start: ", device->name);
+      context = ggpu_context_new (device, 0, is_first ? error : NULL);
+      if (is_first && !context)
+        g_prefix_error (error, "%s did not start: ", device->name);
+    }
   return context;
 }
 
@@ -83,6 +89,8 @@ backend_settle (void)
 {
   GError *problem = NULL;
   GgpuContext *context = context_open (&problem);
+  g_autoptr (GError) passed_over = context ? g_steal_pointer (&problem) : NULL;
+  const char *name = context ? ggpu_context_device (context)->name : NULL;
 
   g_mutex_lock (&backend.mutex);
   backend.context = context;
@@ -90,6 +98,8 @@ backend_settle (void)
   backend.state = STATE_SETTLED;
   g_cond_broadcast (&backend.settled);
   g_mutex_unlock (&backend.mutex);
+  if (passed_over && is_first_telling ())
+    g_warning ("%s. Filters run on %s instead.", passed_over->message, name);
 }
 
 static gpointer
@@ -186,6 +196,18 @@ ggpu_backend_is_pending (void)
 
   g_mutex_unlock (&backend.mutex);
   return pending;
+}
+
+gboolean
+ggpu_backend_is_gpu (void)
+{
+  g_mutex_lock (&backend.mutex);
+
+  gboolean is_gpu
+      = backend.context && ggpu_context_device (backend.context)->kind == GGPU_DEVICE_GPU;
+
+  g_mutex_unlock (&backend.mutex);
+  return is_gpu;
 }
 
 void

@@ -18,6 +18,9 @@ GgpuContext *ggpu_backend_start (GError **error);
 /* Whether more work might yet move to a device that isn't ready. */
 gboolean ggpu_backend_is_pending (void);
 
+/* Whether a GPU has started and is in use. */
+gboolean ggpu_backend_is_gpu (void);
+
 /* Counts work that the C path has done towards the start of a GPU. */
 void ggpu_backend_count_work (double seconds);
 

@@ -8,6 +8,7 @@
 static GMutex mutex;
 static GCond released;
 static gboolean held;
+static gint64 deadline;
 
 #ifdef __GLIBC__
 /* What C++ uses for thread_local. exit() runs these first, before any library's destructor. */
@@ -18,12 +19,9 @@ int __cxa_thread_atexit_impl (void (*function) (void *), void *data, void *symbo
 static void
 guard_wait (void)
 {
-  gint64 deadline = g_get_monotonic_time () + MOST_WAIT;
-
   g_mutex_lock (&mutex);
   while (held && g_cond_wait_until (&released, &mutex, deadline))
     continue;
-  held = FALSE;
   g_mutex_unlock (&mutex);
 }
 
@@ -38,6 +36,7 @@ ggpu_exit_guard_hold (void)
 {
   g_mutex_lock (&mutex);
   held = TRUE;
+  deadline = g_get_monotonic_time () + MOST_WAIT;
   g_mutex_unlock (&mutex);
 #ifdef __GLIBC__
   __cxa_thread_atexit_impl (guard_wait_at_thread_exit, NULL, &held);

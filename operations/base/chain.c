@@ -25,16 +25,33 @@ ggpu_job_free (GgpuJob *job)
   g_free (job);
 }
 
-GeglOperation *
-ggpu_chain_next (GeglOperation *operation, GeglOperationContext *context)
+static GeglNode *
+only_reader (GeglOperation *operation)
 {
   g_autofree GeglNode **readers = NULL;
 
-  if (gegl_node_get_consumers (operation->node, "output", &readers, NULL) != 1
-      || gegl_node_get_passthrough (readers[0])
-      || !gegl_operation_context_node_get_context (context, readers[0]))
+  return gegl_node_get_consumers (operation->node, "output", &readers, NULL) == 1 ? readers[0]
+                                                                                  : NULL;
+}
+
+GeglOperation *
+ggpu_chain_next (GeglOperation *operation, GeglOperationContext *context)
+{
+  GeglNode *reader = only_reader (operation);
+
+  if (!reader || gegl_node_get_passthrough (reader)
+      || !gegl_operation_context_node_get_context (context, reader))
     return NULL;
-  return gegl_node_get_gegl_operation (readers[0]);
+  return gegl_node_get_gegl_operation (reader);
+}
+
+gboolean
+ggpu_chain_ends_before_sink (GeglOperation *operation, GeglOperationContext *context)
+{
+  GeglNode *reader = only_reader (operation);
+
+  return reader && GEGL_IS_OPERATION_SINK (gegl_node_get_gegl_operation (reader))
+         && !gegl_operation_context_node_get_context (context, reader);
 }
 
 gboolean

@@ -24,6 +24,9 @@ void ggpu_job_free (GgpuJob *job);
 /* The only operation that reads `operation`, if it is about to be processed too; else NULL. */
 GeglOperation *ggpu_chain_next (GeglOperation *operation, GeglOperationContext *context);
 
+/* Whether the only reader is a sink that this traversal stops short of, as a processor's does. */
+gboolean ggpu_chain_ends_before_sink (GeglOperation *operation, GeglOperationContext *context);
+
 /* Leaves `job` to that operation, which has this name and plan. FALSE if the plans don't join. */
 gboolean ggpu_chain_hand_on (GeglOperationContext *context, const GgpuJob *job, const char *name,
                              const GgpuPlan *plan);

@@ -1,7 +1,9 @@
 #include "base/filter.h"
 
 #include "base/chain.h"
+#include "base/sweep.h"
 #include "plan/region.h"
+#include "run/backend.h"
 #include "run/run.h"
 #include "text/kernel-reader.h"
 
@@ -19,7 +21,9 @@ typedef struct
   char *stamp; /* NULL if the plan depends on no file. */
 
   GeglRectangle bounds; /* The input's, at the last prepare(). */
-  gboolean is_enlarged; /* The request being served. */
+  gboolean is_enlarged; /* The request being served, */
+  gint64 asked_at;      /* and when it came. */
+  GgpuSweep sweep;
 } GgpuFilterPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GgpuFilter, ggpu_filter, GGPU_TYPE_OPERATION)
@@ -37,6 +41,7 @@ plan_forget (GgpuOperation *self)
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
   priv->is_planned = FALSE;
+  priv->sweep = (GgpuSweep){ 0 };
   g_clear_pointer (&priv->plan, ggpu_plan_unref);
 }
 
@@ -132,6 +137,8 @@ get_invalidated_by_change (GeglOperation *operation, const char *pad, const Gegl
   g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
   GeglRectangle all;
 
+  priv->sweep = (GgpuSweep){ 0 };
+
   /* A change outside may have moved the edges, and with them every border. */
   if (priv->plan && gegl_rectangle_contains (&priv->bounds, changed))
     return ggpu_plan_affected (priv->plan, &priv->bounds, changed);
@@ -167,8 +174,12 @@ should_enlarge (GeglOperation *operation, const GeglRectangle *roi)
     return FALSE;
 
   GeglRectangle window = get_required_for_output (operation, "input", roi);
-  return rectangle_area (&window) > max_overlap * rectangle_area (roi)
-         && rectangle_area (&priv->bounds) <= max_windows * rectangle_area (&window);
+  double whole = rectangle_area (&priv->bounds);
+
+  return (rectangle_area (&window) > max_overlap * rectangle_area (roi)
+          && whole <= max_windows * rectangle_area (&window))
+         || (ggpu_sweep_should_finish (&priv->sweep, rectangle_area (roi), whole)
+             && ggpu_backend_is_gpu ());
 }
 
 /* GEGL calls this first for each request. */
@@ -178,6 +189,7 @@ get_cached_region (GeglOperation *operation, const GeglRectangle *roi)
   GgpuFilterPrivate *priv = filter_private (operation);
 
   plan_forget_if_file_changed (operation);
+  priv->asked_at = g_get_monotonic_time ();
   priv->is_enlarged = should_enlarge (operation, roi);
   return priv->is_enlarged ? priv->bounds : *roi;
 }
@@ -231,6 +243,17 @@ job_run (GeglOperation *operation, const GgpuJob *job, const GeglRectangle *roi,
          || ggpu_run (&request, error);
 }
 
+/* A processor that feeds a sink would copy our result into the node's cache anyway. */
+static gboolean
+should_keep_result (GeglOperation *operation, GeglOperationContext *context)
+{
+  GeglCachePolicy policy = cache_policy (operation);
+
+  return filter_private (operation)->is_enlarged || policy == GEGL_CACHE_POLICY_ALWAYS
+         || (policy == GEGL_CACHE_POLICY_AUTO && !filter_private (operation)->stamp
+             && ggpu_chain_ends_before_sink (operation, context));
+}
+
 static gboolean
 process (GeglOperation *operation, GeglOperationContext *context, const char *pad,
          const GeglRectangle *roi, int level)
@@ -246,14 +269,16 @@ process (GeglOperation *operation, GeglOperationContext *context, const char *pa
     }
 
   g_autoptr (GgpuJob) job = ggpu_job_new (context, ggpu_operation_name (self), plan);
-  gboolean keeps_result
-      = filter_private (self)->is_enlarged || cache_policy (operation) == GEGL_CACHE_POLICY_ALWAYS;
+  GgpuFilterPrivate *priv = filter_private (self);
+  gboolean keeps_result = should_keep_result (operation, context);
   if (!keeps_result && job_hand_on (operation, context, job))
     return TRUE;
 
   GeglBuffer *output = keeps_result ? gegl_operation_context_get_target (context, "output")
                                     : output_new (context, roi, job->plan->output.format);
   gboolean is_done = job_run (operation, job, roi, output, &error);
+  ggpu_sweep_record (&priv->sweep, rectangle_area (roi),
+                     (double)(g_get_monotonic_time () - priv->asked_at) / G_TIME_SPAN_SECOND);
   ggpu_operation_set_error (self, error);
   if (!is_done)
     {

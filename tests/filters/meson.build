@@ -24,3 +24,10 @@ test('sliders', programs['sliders'],
   suite: ['opencl', 'unsanitized'],
   timeout: 600,
 )
+
+test('sweep',
+  executable('sweep', 'sweep.c', '../../operations/base/sweep.c',
+             include_directories: operations_include, dependencies: gio_dep),
+  args: '--tap',
+  protocol: 'tap',
+)
