@@ -5,6 +5,8 @@
   X (totals)       \
   X (lines)        \
   X (chords)       \
+  X (network)      \
+  X (ranks)        \
   X (separable)    \
   X (fft)          \
   X (dense)        \

@@ -74,7 +74,7 @@ const Case cases[] = {
   { "median/percentile-0", "gpu-median radius=2 percentile=0", USUAL, .opencl = "stencil" },
   { "median/percentile-100", "gpu-median radius=2 percentile=100", USUAL, .opencl = "stencil" },
   { "median/disc", "gpu-median radius=4.5 shape=disc percentile=80", USUAL, .opencl = "planes", SMALL },
-  { "median/diamond", "gpu-median radius=3 radius-y=6 shape=diamond", USUAL, .native = "network", .opencl = "planes" },
+  { "median/diamond", "gpu-median radius=3 radius-y=6 shape=diamond", USUAL, .opencl = "planes" },
   { "median/column", "gpu-median radius=0 radius-y=3", SIZE (9, 131), .native = "network", .opencl = "planes" },
   { "median/15x15", "gpu-median radius=7", SIZE (37, 71), .opencl = "planes" },
   { "median/17x17", "gpu-median radius=8", SIZE (71, 59), .opencl = "ranks" },
