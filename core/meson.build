@@ -8,6 +8,7 @@ core_parts = []
 subdir('pixel')
 subdir('plan')
 subdir('text')
+subdir('dialect')
 subdir('filters')
 subdir('traffic')
 subdir('native')
@@ -29,3 +30,4 @@ core_dep = declare_dependency(
 )
 
 subdir('cli')
+subdir('api')

@@ -3,6 +3,8 @@ kernel_files = [
   'block-lines.h',
   'box.cl',
   'chords.h',
+  'clij/channels.cl',
+  'clij/placeholders.h',
   'curve.h',
   'dense.cl',
   'dialect.h',

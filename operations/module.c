@@ -35,5 +35,7 @@ gegl_module_register (GTypeModule *module)
     g_type_register_static_simple (GGPU_TYPE_FILTER, filters[i].type_name, sizeof (GgpuFilterClass),
                                    (GClassInitFunc)(GCallback)filters[i].declare,
                                    sizeof (GgpuFilter), NULL, 0);
+  ggpu_kernel_operation_register ("GgpuOpKernel", ggpu_kernel_declare);
+  ggpu_kernel_operation_register ("GgpuOpKernel2", ggpu_kernel2_declare);
   return TRUE;
 }

@@ -21,3 +21,4 @@ core_sources += files(
   'transfer.c',
   'windows.c',
 )
+subdir('objects')

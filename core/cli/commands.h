@@ -24,6 +24,7 @@ typedef struct
 
 extern const GgpuCommand ggpu_command_devices;
 extern const GgpuCommand ggpu_command_check;
+extern const GgpuCommand ggpu_command_compile;
 
 /* Prints the message and a pointer to --help on stderr, and returns GGPU_EXIT_USAGE. */
 GgpuExit ggpu_usage_error (const char *format, ...) G_GNUC_PRINTF (1, 2);

@@ -6,6 +6,7 @@
 static const GgpuCommand *const commands[] = {
   &ggpu_command_devices,
   &ggpu_command_check,
+  &ggpu_command_compile,
 };
 
 GgpuExit

@@ -1,5 +1,5 @@
 gegl_gpu_cli = executable('gegl-gpu',
-  'check.c', 'devices.c', 'main.c',
+  'check.c', 'compile.c', 'devices.c', 'main.c',
   dependencies: core_dep,
   install: true,
 )

@@ -1,5 +1,6 @@
 core_sources += files(
   'blur.c',
+  'by-name.c',
   'common.c',
   'derivative.c',
   'filter2d.c',

@@ -1,0 +1,30 @@
+# The core itself defines the public functions (cl/objects), so the library is the core with all else
+# hidden. It stays loaded, as the module does, because a driver's threads can outlive dlclose().
+exports = meson.current_source_dir() / 'gegl-gpu.map'
+
+gegl_gpu_library = shared_library('gegl-gpu',
+  link_whole: core_library,
+  dependencies: core_deps,
+  link_args: cc.get_supported_link_arguments('-Wl,--version-script=' + exports, '-Wl,-z,nodelete'),
+  link_depends: exports,
+  version: '0.1.0',
+  soversion: '0',
+  install: true,
+)
+
+install_headers('gegl-gpu.h')
+
+import('pkgconfig').generate(
+  name: 'gegl-gpu',
+  description: 'Typed images, filters and CLIJ kernels on an OpenCL device',
+  version: meson.project_version(),
+  libraries: ['-L${libdir}', '-lgegl-gpu'],
+  requires: 'gegl-0.4 >= 0.4.42',
+)
+
+# As a user's program sees the library.
+gegl_gpu_dep = declare_dependency(
+  link_with: gegl_gpu_library,
+  include_directories: include_directories('.'),
+  dependencies: gegl_dep,
+)

@@ -1,0 +1,13 @@
+core_sources += files(
+  'channel-render.c',
+  'devices.c',
+  'image-desc.c',
+  'image-filter.c',
+  'image-transfer.c',
+  'image.c',
+  'kernel-args.c',
+  'kernel-launch.c',
+  'kernel.c',
+  'object.c',
+  'queue.c',
+)

@@ -1,0 +1,96 @@
+#include "cl/objects/queue.h"
+
+enum
+{
+  MOST_EVENTS = 1024, /* A batch that has this many is finished, so that it can't grow for ever. */
+  LEAST_HEADER = 128,
+};
+
+static void
+queue_clear (gpointer data)
+{
+  GeglGpuDevice *device = data;
+
+  ggpu_queue_finish (device, NULL);
+  for (int i = 0; i < GGPU_N_SAMPLERS; i++)
+    if (device->samplers[i])
+      ggpu_cl.ReleaseSampler (device->samplers[i]);
+  g_rec_mutex_clear (&device->mutex);
+  ggpu_context_unref (device->context);
+}
+
+GeglGpuDevice *
+ggpu_queue_new (GgpuContext *context, GError **error)
+{
+  const GeglGpuDeviceInfo *const *list = gegl_gpu_list_devices (error);
+  cl_uint bits = 0;
+
+  if (!list
+      || !ggpu_cl_check (ggpu_cl.GetDeviceInfo (context->device->id, CL_DEVICE_MEM_BASE_ADDR_ALIGN,
+                                                sizeof bits, &bits, NULL),
+                         "clGetDeviceInfo", error))
+    return NULL;
+
+  GeglGpuDevice *device = ggpu_object_new (sizeof *device, queue_clear);
+
+  device->context = ggpu_context_ref (context);
+  device->info = list[context->device->index];
+  device->header_size = MAX ((int)bits / 8, LEAST_HEADER);
+  g_rec_mutex_init (&device->mutex);
+  return device;
+}
+
+GgpuBatch *
+ggpu_queue_batch (GeglGpuDevice *device)
+{
+  if (!device->batch)
+    {
+      device->batch = ggpu_batch_new (device->context);
+      device->batch->stats.timed = device->stats.timed;
+    }
+  return device->batch;
+}
+
+gboolean
+ggpu_queue_finish (GeglGpuDevice *device, GError **error)
+{
+  return !device->batch
+         || ggpu_batch_finish (g_steal_pointer (&device->batch), &device->stats, error);
+}
+
+gboolean
+ggpu_queue_flush (GeglGpuDevice *device, GError **error)
+{
+  GgpuBatch *batch = ggpu_queue_batch (device);
+
+  if (ggpu_batch_is_live (batch) && batch->events->len < MOST_EVENTS
+      && ggpu_cl_check (ggpu_cl.Flush (batch->queue), "clFlush", &batch->error))
+    return TRUE;
+  return ggpu_queue_finish (device, error);
+}
+
+GgpuMemory *
+ggpu_queue_take_memory (GeglGpuDevice *device, gsize size)
+{
+  GgpuBatch *batch = ggpu_queue_batch (device);
+  GgpuMemory *memory = ggpu_batch_alloc (batch, size);
+
+  if (!ggpu_batch_is_live (batch))
+    return NULL;
+  g_ptr_array_remove_fast (batch->memory, memory);
+  return memory;
+}
+
+void
+ggpu_queue_give_memory (GeglGpuDevice *device, GgpuMemory *memory)
+{
+  if (!memory)
+    return;
+  if (device->batch)
+    {
+      g_ptr_array_add (device->batch->memory, memory);
+      ggpu_batch_release (device->batch, memory);
+    }
+  else
+    ggpu_pool_give (device->context->pool, memory);
+}

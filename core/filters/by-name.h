@@ -1,0 +1,9 @@
+/* The built-in filters by name, for programs that have no GEGL operation to hold the settings. */
+#pragma once
+
+#include "api/gegl-gpu.h"
+#include "plan/plan.h"
+
+/* As gegl_gpu_image_filter() takes them. Failures are GGPU_ERROR_SETTINGS. */
+GgpuPlan *ggpu_filter_plan (const char *filter, const Babl *format, const GeglGpuArg *args,
+                            int n_args, GError **error);
