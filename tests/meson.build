@@ -26,6 +26,7 @@ subdir('cli')
 subdir('bench')
 subdir('cases')
 subdir('filters')
+subdir('dialect')
 
 foreach entry : pixel_tests
   foreach device : ['native', 'opencl']

@@ -13,6 +13,7 @@ typedef struct
 #define LAYER(traits) "GEGL_GPU_OPENCL_LIBRARY=\"$LAYER\" GEGL_GPU_TEST_LAYER=" traits " "
 #define NO_DRIVER "OCL_ICD_VENDORS=/nonexistent "
 #define NO_LOADER "GEGL_GPU_OPENCL_LIBRARY=/nonexistent "
+#define COMPILE "cd \"$G_TEST_SRCDIR/dialect\" && gegl-gpu compile "
 #define DEVICE(name) "GEGL_GPU_DEVICE=" name " "
 
 static const Case cases[] = {
@@ -52,6 +53,18 @@ static const Case cases[] = {
   { "/check/wrong-probe", LAYER ("gpu,idle") "gegl-gpu check", 1, "FAILED.*wrong answer" },
   { "/check/wrong-pixels", LAYER ("gpu,garbling") "gegl-gpu check", 1,
     "gpu-min .*FAILED: the pixel at .*0 passed, 4 failed" },
+
+  { "/compile/types", COMPILE "-f clear --type u8,half two-kernels.cl", 0,
+    "^two-kernels.cl: CLIJ\n  clear \\(DTYPE_IMAGE_OUT_2D dst, float value\\)\n"
+    ".*dst: output u8 2-D buffer\n.*dst: output half 2-D buffer\n$" },
+  { "/compile/options", COMPILE "-f raise -D LEVEL=2 --image src=s16 --objects two-kernels.cl", 0,
+    "src: input s16 3-D object, dst: output float 3-D object" },
+  { "/compile/error", COMPILE "two-kernels.cl 2>&1", 1,
+    "clear .*built for.*raise .*two-kernels.cl:14:.*LEVEL" },
+  { "/compile/no-file", COMPILE "absent.cl", 1, "!Can't read absent.cl" },
+  { "/compile/no-image", COMPILE "-i mask=u8 two-kernels.cl", 1, "!has no image" },
+  { "/compile/no-type", COMPILE "-t u7 two-kernels.cl", 2, "!no type \"u7\"" },
+  { "/compile/no-driver", NO_DRIVER "gegl-gpu compile x.cl", 1, "!needs an OpenCL device" },
 };
 
 static void

@@ -1,0 +1,218 @@
+/* The built-in filters on images. The module's operations, which have references of their own, say
+ * what is right; so these tests also use the library and the module in one process. */
+#include "library.h"
+
+#include <string.h>
+
+typedef struct
+{
+  const char *name;
+  const char *filter;
+  const char *settings;
+} Row;
+
+static const Row rows[] = {
+  { "min", "min", "" },
+  { "max-custom", "max",
+    "shape=custom footprint='1 1 0; 0 1 1' anchor-x=0 anchor-y=1 border=wrap" },
+  { "morphology", "morphology", "mode=close radius=1 radius-y=2" },
+  { "median", "median", "percentile=30 radius=1" },
+  { "boxblur", "boxblur", "border=constant border-color=#408080" },
+  { "gaussian", "gaussian", "sigma-y=1 border=reflect-101" },
+  { "filter2d", "filter2d", "" },
+  { "filter2d-flip", "filter2d",
+    "kernel='1 -2 3; 4 5 6; 7 8 9' flip=true normalize=true scale=0.5 delta=0.1" },
+  { "laplacian", "laplacian", "absolute=true" },
+  { "sobel", "sobel", "direction=y scharr=true precision=float light=stored" },
+  { "identity", "min", "radius=0" },
+};
+
+static GeglGpuImage *
+image_filter (GeglGpuImage *image, const char *filter, const char *settings)
+{
+  g_autoptr (GArray) args = g_array_new (FALSE, FALSE, sizeof (GeglGpuArg));
+  g_autoptr (GError) error = NULL;
+  g_auto (GStrv) pairs = NULL;
+  int count = 0;
+
+  g_shell_parse_argv (settings, &count, &pairs, NULL);
+  for (int i = 0; i < count; i++)
+    {
+      char *equals = strchr (pairs[i], '=');
+      const GeglGpuArg arg = GEGL_GPU_ARG_TEXT (pairs[i], equals + 1);
+
+      *equals = 0;
+      g_array_append_val (args, arg);
+    }
+
+  GeglGpuImage *result
+      = gegl_gpu_image_filter (image, filter, (GeglGpuArg *)args->data, count, &error);
+  g_assert_no_error (error);
+  return result;
+}
+
+static GeglGpuImage *
+image_from_picture (const GgpuTestImage *picture)
+{
+  g_autoptr (GeglBuffer) buffer = ggpu_test_image_to_buffer (picture);
+
+  return gegl_gpu_image_from_buffer (device, buffer, NULL, NULL, GEGL_GPU_STORAGE_BUFFER, NULL);
+}
+
+static void
+assert_picture (GeglGpuImage *image, const GgpuTestImage *picture, const char *chain)
+{
+  g_autoptr (GeglBuffer) buffer = gegl_gpu_image_to_buffer (image, NULL);
+  g_autoptr (GgpuTestImage) actual = ggpu_test_image_new_from_buffer (buffer, NULL, NULL);
+  g_autoptr (GgpuTestImage) expected = ggpu_test_filter (picture, chain);
+
+  ggpu_test_assert_images (actual, expected, 0);
+}
+
+/* Rows of 32 pixels are filtered where they lie, and others are copied. */
+static void
+test_like_operation (gconstpointer data)
+{
+  const Row *row = data;
+  g_autofree char *chain = g_strdup_printf ("gpu-%s %s", row->filter, row->settings);
+
+  for (int width = 32; width <= 37; width += 5)
+    {
+      g_autoptr (GgpuTestImage) picture = ggpu_test_image_new_seeded (
+          babl_format ("Y' u8"), GEGL_RECTANGLE (0, 0, width, 21), GGPU_TEST_NOISE, 2);
+      g_autoptr (GeglGpuImage) image = image_from_picture (picture);
+      g_autoptr (GeglGpuImage) result = image_filter (image, row->filter, row->settings);
+
+      assert_picture (result, picture, chain);
+    }
+}
+
+static void
+test_chain_with_numbers (void)
+{
+  const float weights[] = { 0, 1, 0, 1, -3, 1, 0, 2, 0 };
+  const int radius = 2;
+  g_autoptr (GgpuTestImage) picture = ggpu_test_image_new_seeded (
+      babl_format ("Y' u8"), GEGL_RECTANGLE (0, 0, 20, 9), GGPU_TEST_NOISE, 3);
+  g_autoptr (GeglGpuImage) image = image_from_picture (picture);
+  g_autoptr (GeglGpuImage) first = gegl_gpu_image_filter (
+      image, "max", ARGS (GEGL_GPU_ARG_SCALAR ("radius", GEGL_GPU_TYPE_S32, &radius)), NULL);
+  g_autoptr (GeglGpuImage) second = gegl_gpu_image_filter (
+      first, "filter2d", ARGS (GEGL_GPU_ARG_MATRIX ("kernel", GEGL_GPU_TYPE_FLOAT, 3, 3, weights)),
+      NULL);
+
+  assert_picture (second, picture, "gpu-max radius=2 gpu-filter2d kernel='0 1 0; 1 -3 1; 0 2 0'");
+}
+
+static void
+test_layers (void)
+{
+  for (GeglGpuStorage storage = 0; storage <= GEGL_GPU_STORAGE_BACKED; storage++)
+    {
+      const GeglGpuImageDesc desc = {
+        .width = 3, .height = 2, .depth = 2, .layout = GEGL_GPU_LAYOUT_3D, .storage = storage
+      };
+      g_autofree double *ramp = ramp_new (&desc);
+      g_autoptr (GeglGpuImage) image = image_new (desc, ramp);
+      g_autoptr (GeglGpuImage) result = image_filter (image, "min", "radius=2 radius-y=0");
+
+      g_assert_cmpint (gegl_gpu_image_get_desc (result)->storage, ==, storage);
+      assert_image (result, (double[]){ 1, 1, 1, 4, 4, 4, 7, 7, 7, 10, 10, 10 });
+    }
+}
+
+static char *
+property_dup_default (GParamSpec *property)
+{
+  const GValue *value = g_param_spec_get_default_value (property);
+  char number[G_ASCII_DTOSTR_BUF_SIZE];
+
+  if (G_IS_PARAM_SPEC_ENUM (property))
+    return g_strdup (
+        g_enum_get_value (G_PARAM_SPEC_ENUM (property)->enum_class, g_value_get_enum (value))
+            ->value_nick);
+  if (G_VALUE_HOLDS_DOUBLE (value))
+    return g_strdup (g_ascii_dtostr (number, sizeof number, g_value_get_double (value)));
+  if (G_VALUE_HOLDS_INT (value))
+    return g_strdup_printf ("%d", g_value_get_int (value));
+  if (G_VALUE_HOLDS_BOOLEAN (value))
+    return g_strdup (g_value_get_boolean (value) ? "true" : "false");
+  return G_VALUE_HOLDS_STRING (value) ? g_value_dup_string (value) : g_strdup ("transparent");
+}
+
+/* Every property of the operation is an argument, and its default changes nothing. */
+static void
+test_defaults (gconstpointer data)
+{
+  const Row *row = data;
+  const GeglGpuImageDesc desc
+      = { .width = 12, .height = 11, .channels = 1, .format = babl_format ("Y' u8") };
+  g_autofree char *operation = g_strconcat ("ocl:gpu-", row->filter, NULL);
+  g_autoptr (GString) settings = g_string_new (NULL);
+  guint count;
+  g_autofree GParamSpec **properties = gegl_operation_list_properties (operation, &count);
+
+  g_assert_cmpuint (count, >, 5);
+  for (guint i = 0; i < count; i++)
+    {
+      g_autofree char *value = property_dup_default (properties[i]);
+
+      if (!g_str_has_suffix (properties[i]->name, "error"))
+        g_string_append_printf (settings, "%s='%s' ", properties[i]->name, value);
+    }
+
+  g_autofree double *ramp = ramp_new (&desc);
+  g_autoptr (GeglGpuImage) image = image_new (desc, ramp);
+  g_autoptr (GeglGpuImage) spelled = image_filter (image, row->filter, settings->str);
+  g_autoptr (GeglGpuImage) plain = image_filter (image, row->filter, "");
+  g_autofree double *expected = image_read (spelled);
+
+  assert_image (plain, expected);
+}
+
+static void
+test_refusals (void)
+{
+  static const struct
+  {
+    const char *filter;
+    GeglGpuArg arg;
+    const char *text;
+  } refusals[] = {
+    { "blur", GEGL_GPU_ARG_TEXT ("radius", "1"), "no filter “blur”. There are: min, max" },
+    { "gaussian", GEGL_GPU_ARG_TEXT ("radius", "1"),
+      "no argument “radius”. It has: sigma, sigma-y" },
+    { "gaussian", GEGL_GPU_ARG_TEXT ("sigma", "wide"), "“sigma” of gaussian: it takes one number" },
+    { "gaussian", GEGL_GPU_ARG_TEXT ("sigma", "501"), "sigma is 501" },
+    { "gaussian", GEGL_GPU_ARG_TEXT ("sigma", NULL), "NULL" },
+    { "boxblur", GEGL_GPU_ARG_TEXT ("radius", "1.5"), "whole number" },
+    { "median", GEGL_GPU_ARG_TEXT ("shape", "custom"), "square, disc, diamond" },
+    { "sobel", GEGL_GPU_ARG_TEXT ("ksize", "33"), "ksize" },
+    { "sobel", GEGL_GPU_ARG_LOCAL ("scharr", 4), "false, true" },
+    { "filter2d", GEGL_GPU_ARG_TEXT ("kernel", "1 2; 3"), "“kernel” of filter2d" },
+    { "filter2d", GEGL_GPU_ARG_TEXT ("kernel-file", "/nonexistent"), "/nonexistent" },
+  };
+  g_autoptr (GeglGpuImage) image = image_new ((GeglGpuImageDesc){ .width = 1 }, NULL);
+  g_autoptr (GeglGpuImage) negative
+      = image_new ((GeglGpuImageDesc){ .type = GEGL_GPU_TYPE_S8, .width = 1 }, NULL);
+  g_autoptr (GError) error = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (refusals); i++)
+    {
+      g_assert_null (
+          gegl_gpu_image_filter (image, refusals[i].filter, &refusals[i].arg, 1, &error));
+      assert_failure (&error, GEGL_GPU_ERROR_INVALID, refusals[i].text);
+    }
+  g_assert_null (gegl_gpu_image_filter (negative, "min", NULL, 0, &error));
+  assert_failure (&error, GEGL_GPU_ERROR_UNSUPPORTED, "s8");
+}
+
+void
+add_filter_tests (void)
+{
+  ggpu_test_add_rows ("/filters/like-operation", rows, test_like_operation);
+  ggpu_test_add_rows ("/filters/defaults", rows, test_defaults);
+  g_test_add_func ("/filters/chain-with-numbers", test_chain_with_numbers);
+  g_test_add_func ("/filters/layers", test_layers);
+  g_test_add_func ("/filters/refusals", test_refusals);
+}
