@@ -29,3 +29,11 @@ bench_driver = custom_target(
   ),
   build_by_default: true,
 )
+
+test('benchmark', find_program('smoke.sh'),
+  args: meson.current_build_dir(),
+  env: test_env,
+  depends: [bench_measurer, bench_driver, test_depends],
+  suite: 'unsanitized',
+  timeout: 300,
+)

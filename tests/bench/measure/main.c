@@ -2,8 +2,9 @@
  * stdout. Besides those of check.h, a job has these fields:
  *   format, width, height  the random input
  *   chain, host            see hosts.h
- *   runs, budget           the most timed runs, and the ms after which no further one starts
+ *   runs, budget           the timed runs, and the ms after which no further one starts
  *   debug                  1 to time with the debug line on, and answer with its phases
+ *   floor                  1 to time the floor after each run, under the same conditions
  *   warm                   1 to keep one graph for all runs; each has a new one otherwise */
 #include "check.h"
 #include "hosts.h"
@@ -13,6 +14,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+/* Shorter kernels get twice the runs, since an idle GPU takes a varying time to wake. */
+static const double short_kernels_ms = 0.5;
 
 typedef struct
 {
@@ -60,6 +64,12 @@ memory_forget_peak (void)
     }
 }
 
+static double
+ms_since (gint64 start)
+{
+  return (double)(g_get_monotonic_time () - start) / 1000;
+}
+
 static GeglBuffer *
 run_once (Measurement *measurement, gboolean debug, double *ms, BenchTrace *trace)
 {
@@ -77,7 +87,7 @@ run_once (Measurement *measurement, gboolean debug, double *ms, BenchTrace *trac
   GeglBuffer *output
       = bench_graph_render (measurement->graph, bench_job_text (measurement->job, "host"));
 
-  *ms = (double)(g_get_monotonic_time () - start) / 1000;
+  *ms = ms_since (start);
   *trace = bench_trace_end ();
   return output;
 }
@@ -116,13 +126,27 @@ warm_up (Measurement *measurement, GString *reply)
   return !reply_problem (reply, wrong);
 }
 
+static double
+time_floor (GeglBuffer *input)
+{
+  gint64 start = g_get_monotonic_time ();
+  GeglBuffer *copy = bench_buffer_new_copy (input);
+  double ms = ms_since (start);
+
+  g_object_unref (copy);
+  return ms;
+}
+
 static void
-time_runs (Measurement *measurement, int most, GString *reply)
+time_runs (Measurement *measurement, int wanted, GString *reply)
 {
   gboolean debug = bench_job_number (measurement->job, "debug") != 0;
+  gboolean with_floor = bench_job_number (measurement->job, "floor") != 0;
   double budget = bench_job_number (measurement->job, "budget");
-  g_autofree double *times = g_new0 (double, most *(BENCH_N_PHASES + 1));
-  double *phases = times + most;
+  int most = 2 * wanted + 1;
+  g_autofree double *times = g_new0 (double, most *(BENCH_N_PHASES + 2));
+  double *floors = times + most;
+  double *phases = floors + most;
   gboolean has_phases = FALSE;
   int runs = 0;
 
@@ -131,21 +155,24 @@ time_runs (Measurement *measurement, int most, GString *reply)
       BenchTrace trace;
 
       g_object_unref (run_once (measurement, debug, &times[runs], &trace));
-      has_phases = g_str_equal (trace.backend, "opencl");
       if (reply_problem (reply,
                          debug && !trace.requests ? "the filter did not run" : trace.warning))
         return;
+      floors[runs] = with_floor ? time_floor (measurement->input) : 0;
       for (int i = 0; i < BENCH_N_PHASES; i++)
         phases[i * most + runs] = trace.phases[i];
+      has_phases = g_str_equal (trace.backend, "opencl");
+      wanted = has_phases && trace.phases[BENCH_KERNELS] < short_kernels_ms ? most : wanted;
 
       /* A single stall must not be the only run. */
       budget -= MIN (times[runs], measurement->first_ms);
-      runs++;
     }
-  while (runs < most && budget > 0);
+  while (++runs < wanted && budget > 0);
 
   bench_reply_number (reply, "ms", bench_median (times, runs));
   bench_reply_number (reply, "runs", runs);
+  if (with_floor)
+    bench_reply_number (reply, "floor", bench_median (floors, runs));
   for (int i = 0; has_phases && i < BENCH_N_PHASES; i++)
     bench_reply_number (reply, bench_phase_names[i], bench_median (phases + i * most, runs));
 }

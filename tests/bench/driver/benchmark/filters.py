@@ -16,7 +16,7 @@ def say_device(session: Session, report: Report) -> None:
 
 
 def say_threads(session: Session, report: Report) -> None:
-    threads = session.describe("floor", "threads") or session.describe("native", "threads")
+    threads = session.describe("ours", "threads") or session.describe("native", "threads")
     report.say(f"GEGL's threads: {threads or MISSING}.")
 
 
@@ -64,7 +64,7 @@ def kernels(session: Session, report: Report, cases: Sequence[Case]) -> None:
 
 def _whole_target(session: Session, case: Case) -> float | None:
     """A filter with no kernel target is allowed the time that its kernels take."""
-    floor = session.floor(case[1]).ms
+    floor = session.floor(case[1], session.whole(case)).ms
     allowance = targets.kernel_allowance(*case)
     if allowance:
         allowance *= session.target_scale()
@@ -85,7 +85,7 @@ def whole(session: Session, report: Report, cases: Sequence[Case]) -> None:
     for case in cases:
         row, format_name = case
         ours, phases = session.whole(case), session.phases(case, stored=False)
-        stock, floor = session.stock(case), session.floor(format_name)
+        stock, floor = session.stock(case), session.floor(format_name, ours)
         target = _whole_target(session, case)
         report.line(
             *(row.name, format_name, time(ours), time(stock), time(floor)),
@@ -104,16 +104,17 @@ def hosts(session: Session, report: Report, cases: Sequence[Case]) -> None:
     report.table(
         "As hosts call it (and the requests that reach the back end)",
         *("Filter", "Format", "One blit", "Floor", "Target"),
-        *(column for name in names for column in (name, "Met")),
+        *(column for name in names for column in (name, "Host alone", "Met")),
     )
     for case in cases:
-        floor = session.floor(case[1])
+        floor = session.floor(case[1], session.whole(case))
         target = product(targets.HOSTS_OVER_FLOOR, floor.ms)
         cells = [case[0].name, case[1], time(session.whole(case)), time(floor), figure(target)]
         for host in HOSTS:
             result = session.whole(case, host)
             requests = f" ({result.fields['requests']})" if result.ms else ""
-            cells += [time(result) + requests, report.judge(result.ms, target)]
+            alone = session.host_alone(host, case[1])
+            cells += [time(result) + requests, time(alone), report.judge(result.ms, target)]
         report.line(*cells)
     say_device(session, report)
 
@@ -127,7 +128,8 @@ def native(session: Session, report: Report, cases: Sequence[Case]) -> None:
     for case in cases:
         row, format_name = case
         ours, stock = session.whole(case, subject="native"), session.stock(case)
-        opencv, floor = session.peer("opencv", row.name, format_name), session.floor(format_name)
+        opencv = session.peer("opencv", row.name, format_name)
+        floor = session.floor(format_name, ours)
         target = targets.native_limit(row, opencv.ms, floor.ms) if opencv.ms and floor.ms else None
         report.line(
             *(row.name, format_name, time(ours), time(stock), ratio(stock.ms, ours.ms)),

@@ -137,14 +137,22 @@ class Session:
 
     def whole(self, case: Case, host: str = "blit", subject: str = "ours") -> Result:
         what = f"{host} {case[0].name} {case[1]}"
-        return self.run(subject, what, lambda: {**self.filter_job(case), "host": host})
+        return self.run(subject, what, lambda: {**self.filter_job(case), "host": host, "floor": 1})
+
+    def host_alone(self, host: str, format_name: str) -> Result:
+        """What the host's own copying costs, with no filter."""
+        job = self.job(format_name, chain="nop", host=host)
+        return self.obtain("floor", f"{host} {format_name}", lambda: self._ask("floor", job))
 
     def phases(self, case: Case, *, stored: bool) -> Result:
         what = f"{'kernels' if stored else 'phases'} {case[0].name} {case[1]}"
         debug = {"debug": 1, "warm": 1}
         return self.run("ours", what, lambda: {**self.filter_job(case, stored=stored), **debug})
 
-    def floor(self, format_name: str) -> Result:
+    def floor(self, format_name: str, beside: Result) -> Result:
+        """The one that was timed between the runs of `beside`, if there were any."""
+        if beside.number("floor"):
+            return Result({"ms": beside.fields["floor"], "runs": beside.fields["runs"]})
         job = self.job(format_name, chain="nop", host="floor", runs=2 * self.settings.runs + 1)
         return self.obtain("floor", format_name, lambda: self._ask("floor", job))
 

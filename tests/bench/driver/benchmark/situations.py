@@ -37,7 +37,7 @@ def radius(session: Session, report: Report, cases: Sequence[Case]) -> None:
 
 def _chain_job(session: Session, format_name: str) -> Job:
     text = " | ".join(Row.parse(name).chain(session.settings.scratch) for name in CHAIN)
-    return session.job(format_name, chain=text, reduce="steps", tolerance=2e-3)
+    return session.job(format_name, chain=text, reduce="steps", tolerance=2e-3, floor=1)
 
 
 def chain(session: Session, report: Report, cases: Sequence[Case]) -> None:
