@@ -20,6 +20,7 @@ kernel_files = [
   'percentile-nine.h',
   'percentile-planes.h',
   'percentile-ranks.h',
+  'percentile-sort.h',
   'percentile.cl',
   'pointwise.cl',
   'probe.cl',

@@ -47,24 +47,22 @@ typedef struct
   int skipped;
 } Row;
 
-INLINE Row
-row_sort (__local const KEY *keys, const int side)
+INLINE void
+row_sort (Row *row, __local const KEY *keys, const int side)
 {
-  Row row = { { 0 }, 0 };
-
+  row->skipped = 0;
   UNROLL
   for (int i = 0; i < 8; i++)
     {
-      row.keys[i] = i < side ? keys[i] : PADDING;
-      row.skipped += i < side && key_is_skipped (row.keys[i]);
+      row->keys[i] = i < side ? keys[i] : PADDING;
+      row->skipped += i < side && key_is_skipped (row->keys[i]);
     }
   UNROLL
   for (int i = 0; i < 8; i += 2)
-    merge_2 (row.keys + i, 1);
-  merge_4 (row.keys, 1);
-  merge_4 (row.keys + 4, 1);
-  merge_8 (row.keys, 1);
-  return row;
+    merge_2 (row->keys + i, 1);
+  merge_4 (row->keys, 1);
+  merge_4 (row->keys + 4, 1);
+  merge_8 (row->keys, 1);
 }
 
 /* Fills 16 places of `list`, and returns how many keys are skipped. */
@@ -159,7 +157,7 @@ column_medians (__local const KEY *keys, const int side, WORD *medians)
   UNROLL
   for (int y = 0; y < NETWORK_MOST_SIDE + NETWORK_ROWS - 1; y++)
     if (y < side + NETWORK_ROWS - 1)
-      rows[y] = row_sort (keys + y * NETWORK_PITCH, side);
+      row_sort (&rows[y], keys + y * NETWORK_PITCH, side);
 
   UNROLL
   for (int i = 0; i < 32; i++)
@@ -216,7 +214,7 @@ network_run (const Step *step, __local KEY *tile, const int side)
 #define NETWORK_KERNEL(side)                                        \
   __kernel void network_##side (STEP_PARAMETERS, __local KEY *tile) \
   {                                                                 \
-    const Step step = PERCENTILE_STEP;                              \
+    DECLARE_STEP (step);                                            \
     network_run (&step, tile, side);                                \
   }
 

@@ -1,17 +1,11 @@
 /* The median of a 3x3 square, on whole pixels in registers.
  *
  * An item walks down two columns. It sorts the three keys that a row gives each window, once for
- * the three windows that hold them. */
+ * the three windows that hold them. The sorted rows are plain arrays: given an array of structures
+ * to shift, NVIDIA's compiler drops the second column. */
 
 #define NINE_RUN 2
 #define NINE_SPAN (NINE_RUN + 2)
-
-typedef struct
-{
-  value low;
-  value middle;
-  value high;
-} Triple;
 
 INLINE void
 values_order (value *low, value *high)
@@ -22,51 +16,61 @@ values_order (value *low, value *high)
   *low = least;
 }
 
-INLINE Triple
-triple_sort (value a, value b, value c)
+INLINE void
+three_sort (value *sorted, value a, value b, value c)
 {
   values_order (&a, &b);
   values_order (&b, &c);
   values_order (&a, &b);
-  return (Triple){ a, b, c };
+  sorted[0] = a;
+  sorted[1] = b;
+  sorted[2] = c;
 }
 
-/* Every two skipped keys lower the median by one place. */
 INLINE value
-nine_median_with_skips (Triple a, Triple b, Triple c)
+three_median (value a, value b, value c)
 {
-  Triple lows = triple_sort (a.low, b.low, c.low);
-  Triple middles = triple_sort (a.middle, b.middle, c.middle);
-  Triple highs = triple_sort (a.high, b.high, c.high);
-  Triple centre = triple_sort (lows.high, middles.middle, highs.low);
+  return max (min (a, b), min (max (a, b), c));
+}
 
-  values_order (&lows.middle, &middles.low);
-  values_order (&middles.low, &centre.low);
-  values_order (&middles.high, &highs.middle);
+/* Of three sorted rows. Every two skipped keys lower the median by one place. */
+INLINE value
+nine_median_with_skips (const value *a, const value *b, const value *c)
+{
+  value keys[9];
 
-  value second = lows.middle;
-  value sixth = min (middles.high, centre.high);
-  value median = highs.middle >= KEY_NAN ? centre.low : centre.middle;
+  UNROLL
+  for (int i = 0; i < 3; i++)
+    three_sort (keys + 3 * i, a[i], b[i], c[i]);
+  values_order (&keys[1], &keys[3]);
+  values_order (&keys[5], &keys[7]);
+  values_order (&keys[2], &keys[6]);
+  values_order (&keys[4], &keys[6]);
+  values_order (&keys[2], &keys[4]);
+  values_order (&keys[2], &keys[3]);
+  values_order (&keys[5], &keys[6]);
 
-  median = sixth >= KEY_NAN ? middles.low : median;
-  median = centre.low >= KEY_NAN ? second : median;
-  return second >= KEY_NAN ? lows.low : median;
+  value median = keys[4];
+
+  UNROLL
+  for (int place = 3; place >= 0; place--)
+    median = keys[2 * place + 1] >= KEY_NAN ? keys[place] : median;
+  return median;
 }
 
 #define LANE_MAX(lane, channel, keys, most) most = max (most, (keys)lane)
 
 INLINE value
-nine_median (Triple a, Triple b, Triple c)
+nine_median (const value *a, const value *b, const value *c)
 {
+  value highest = max (max (a[2], b[2]), c[2]);
   WORD most = 0;
 
-  EACH (CHANNELS, LANE_MAX, max (max (a.high, b.high), c.high), most);
+  EACH (CHANNELS, LANE_MAX, highest, most);
   if (key_is_skipped (most))
     return nine_median_with_skips (a, b, c);
-  return triple_sort (max (max (a.low, b.low), c.low),
-                      triple_sort (a.middle, b.middle, c.middle).middle,
-                      min (min (a.high, b.high), c.high))
-      .middle;
+  return three_median (max (max (a[0], b[0]), c[0]), three_median (a[1], b[1], c[1]),
+                       min (min (a[2], b[2]), c[2]));
 }
 
 INLINE void
@@ -79,17 +83,43 @@ nine_read (const Step *step, const int *columns, int y, src_pixel *pixels)
     pixels[i] = read_mapped (step, columns[i], row);
 }
 
+INLINE void
+nine_shift (const Step *step, value (*sorted)[9], const src_pixel *pixels)
+{
+  value second = decode (step, pixels[1]);
+  value third = decode (step, pixels[2]);
+
+  UNROLL
+  for (int i = 0; i < 6; i++)
+    {
+      sorted[0][i] = sorted[0][i + 3];
+      sorted[1][i] = sorted[1][i + 3];
+    }
+  three_sort (sorted[0] + 6, second, third, decode (step, pixels[0]));
+  three_sort (sorted[1] + 6, second, third, decode (step, pixels[3]));
+}
+
+INLINE void
+nine_write (const Step *step, int x, int y, value (*sorted)[9])
+{
+  dst_pixel pixels[NINE_RUN];
+
+  UNROLL
+  for (int i = 0; i < NINE_RUN; i++)
+    pixels[i] = encode (step, x + i, y, nine_median (sorted[i], sorted[i] + 3, sorted[i] + 6));
+  WRITE_RUN (dst, step->dst, x, y, pixels, NINE_RUN);
+}
+
 __kernel void
 nine (STEP_PARAMETERS, int rows)
 {
-  const Step step = PERCENTILE_STEP;
+  DECLARE_STEP (step);
   int x = get_global_id (0) * NINE_RUN;
   int top = get_global_id (1) * rows;
   int end = min (top + rows, GET_IMAGE_HEIGHT (step.dst));
   int columns[NINE_SPAN];
   src_pixel pixels[NINE_SPAN];
-  Triple above[NINE_RUN] = { 0 };
-  Triple level[NINE_RUN] = { 0 };
+  value sorted[NINE_RUN][9]; /* Three rows, the newest last. */
 
   if (!dst_holds (&step, x, top))
     return;
@@ -97,29 +127,18 @@ nine (STEP_PARAMETERS, int rows)
   for (int i = 0; i < NINE_SPAN; i++)
     columns[i] = src_column (&step, x + step.offset.x + i - 1);
 
+  UNROLL
+  for (int i = 0; i < 9 * NINE_RUN; i++)
+    sorted[i / 9][i % 9] = 0;
+
   /* Turn y finishes row y, if there is one, while the next row's loads are in flight. */
   nine_read (&step, columns, top - 1, pixels);
   ROLLED
   for (int y = top - 2; y < end; y++)
     {
-      value keys[NINE_SPAN];
-      dst_pixel results[NINE_RUN];
-
-      UNROLL
-      for (int i = 0; i < NINE_SPAN; i++)
-        keys[i] = decode (&step, pixels[i]);
+      nine_shift (&step, sorted, pixels);
       nine_read (&step, columns, min (y + 2, end), pixels);
-      UNROLL
-      for (int i = 0; i < NINE_RUN; i++)
-        {
-          Triple below = triple_sort (keys[1], keys[2], keys[3 * i]);
-
-          if (y >= top)
-            results[i] = encode (&step, x + i, y, nine_median (above[i], level[i], below));
-          above[i] = level[i];
-          level[i] = below;
-        }
       if (y >= top)
-        WRITE_RUN (dst, step.dst, x, y, results, NINE_RUN);
+        nine_write (&step, x, y, sorted);
     }
 }

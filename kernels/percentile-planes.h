@@ -186,7 +186,7 @@ planes_run (const Step *step, __local uint4 *tile, __global const ushort *places
   __kernel void planes_##rows (STEP_PARAMETERS, __local uint4 *tile,                    \
                                __global const ushort *places, uint8 masks, int4 window) \
   {                                                                                     \
-    const Step step = PERCENTILE_STEP;                                                  \
+    DECLARE_STEP (step);                                                                \
     planes_run (&step, tile, places, masks, window, rows / 2);                          \
   }
 

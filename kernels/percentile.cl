@@ -1,5 +1,6 @@
-/* Percentiles. Each method works on one channel at a time, so that its code is as long for any
- * number of them. Skipped values sort last, and a window of nothing else gives its least key. */
+/* Percentiles. The larger methods work on one channel at a time, so that their code is as long for
+ * any number of them. Skipped values sort last, and a window of nothing else gives its least key.
+ */
 #include "rank.h"
 
 #define FIRST_CHANNEL (ALPHA_MODE == ALPHA_ONLY ? CHANNELS - 1 : 0)
@@ -9,14 +10,9 @@
 #define LANE_GIVE(lane, index, keys, key) (keys) lane = index == channel ? key : (keys)lane
 
 /* A percentile is never a maximum, and a compiler that knows so spares an operation on each key. */
-INLINE Step
-step_for_percentile (Step step)
-{
-  step.flag = 0;
-  return step;
-}
-
-#define PERCENTILE_STEP step_for_percentile ((Step)STEP_FROM_PARAMETERS)
+#define DECLARE_STEP(name)          \
+  Step name = STEP_FROM_PARAMETERS; \
+  name.flag = 0
 
 INLINE WORD
 lane_get (value keys, int channel)

@@ -2,7 +2,6 @@
 #include "cl/steps.h"
 #include "pixel/placeholders.h"
 #include "plan/selection.h"
-#include "tune.h"
 
 /* These restate the kernels' sizes. */
 enum
@@ -19,8 +18,10 @@ enum
 
 enum
 {
+  NINE_ROWS = 24,
   LOCAL_MEMORY = 31 << 10, /* A driver may take a little of the 32 KB that are promised. */
-  MOST_LIST_BYTES = 256 << 20,
+  MOST_RANKS_MEMORY = 1 << 30,
+  MOST_RANKS_HOST_MEMORY = 64 << 20,
 };
 
 typedef struct
@@ -42,6 +43,7 @@ typedef struct
   cl_int length;
   cl_int across;
   cl_int first;
+  cl_int scatter;
 } Tiling;
 
 /* How many rows of `width` items a group of this kernel may have, up to `most`. */
@@ -64,7 +66,7 @@ static void
 percentile_by_nine (const Job *job)
 {
   const GgpuPass *pass = job->pass;
-  int rows = ggpu_tune ("NINE_ROWS", 16);
+  int rows = NINE_ROWS;
   GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_int (rows) };
 
   ggpu_batch_note (pass->batch, "nine");
@@ -86,9 +88,8 @@ percentile_by_network (const Job *job)
   g_autofree char *kernel = g_strdup_printf ("network_%d", side);
   int row_size
       = (NETWORK_WIDTH + NETWORK_MOST_SIDE - 1) * pass->step->from.channels * job->key_size;
-  int rows = job_group_rows (
-      job, kernel, NETWORK_WIDTH,
-      MIN (ggpu_tune ("NET_ROWS", 4), (LOCAL_MEMORY / row_size - side + 1) / NETWORK_ROWS));
+  int rows = job_group_rows (job, kernel, NETWORK_WIDTH,
+                             MIN (4, (LOCAL_MEMORY / row_size - side + 1) / NETWORK_ROWS));
   GgpuArg args[]
       = { GGPU_ARG_PASS (pass), ggpu_arg_local ((rows * NETWORK_ROWS + side - 1) * row_size) };
 
@@ -131,7 +132,7 @@ percentile_by_planes (const Job *job)
   int bytes = ggpu_type_size (pixel->type);
   gboolean has_flags = !ggpu_type_is_integer (pixel->type) || job->key_size > bytes;
   int row_size = pixel->channels * (bytes + has_flags) * PLANES_UNIT_SIZE;
-  int results = MIN (ggpu_tune ("PL_ROWS", 64), LOCAL_MEMORY / row_size - side + 1);
+  int results = MIN (64, LOCAL_MEMORY / row_size - side + 1);
   int rows = job_group_rows (job, kernel, PLANES_WIDTH, MIN (16, results));
   int turns = results / rows;
   GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_local ((rows * turns + side - 1) * row_size),
@@ -163,85 +164,127 @@ tiling_new (const Job *job, int chunk)
   tiling.length = ggpu_divide_up (tiling.pitch * (height + 2 * tiling.radius_y), chunk) * chunk;
   tiling.height = MIN (tiling.length / tiling.pitch - 2 * tiling.radius_y, dst->height);
   tiling.across = ggpu_divide_up (dst->width, tiling.width);
+  tiling.scatter = ggpu_scatter_step (tiling.length / 32);
   return tiling;
 }
 
-/* The memory that the ranks use for one lot of tiles after another. */
+/* What the ranks use for one lot of tiles after another. */
 typedef struct
 {
+  Tiling tiling;
   int chunk;
-  GgpuMemory *lists;
-  GgpuMemory *spare;
+  int n_tiles; /* In this lot. */
+  GgpuMemory *keys;
   GgpuMemory *groups;
-  GgpuArg half_widths;
-  GgpuArg half_heights;
-  GgpuArg places;
+  GgpuMemory *positions; /* These two take turns to hold entries while they are merged. */
+  GgpuMemory *results;
+  GgpuArg tables[3];
 } Ranks;
 
+#define ARG_TILING(ranks) ggpu_arg_bytes (&(ranks)->tiling, sizeof (Tiling))
+#define ARG_SORTED(ranks)                                                                    \
+  ARG_TILING (ranks), ggpu_arg_memory ((ranks)->keys), ggpu_arg_memory ((ranks)->positions), \
+      ggpu_arg_memory ((ranks)->groups)
+
+/* Runs `n_groups` groups, as large as may be, for each list. */
 static void
-ranks_sort (const Job *job, Ranks *ranks, const Tiling *tiling, int n_lists)
+ranks_launch_groups (const Job *job, const Ranks *ranks, const char *kernel, const GgpuArg *args,
+                     int n_args, int n_groups)
 {
   GgpuBatch *batch = job->pass->batch;
-  int group = MIN (job_group_rows (job, "ranks_sort", 32, 8) * 32, batch->device->most_items[0]);
-  GgpuArg layout = ggpu_arg_bytes (tiling, sizeof *tiling);
-  GgpuArg args[] = { GGPU_ARG_PASS (job->pass), layout, ggpu_arg_memory (ranks->lists) };
-  int run = ranks->chunk;
+  gsize most
+      = MIN (ggpu_batch_most_group (batch, job->program, kernel), batch->device->most_items[0]);
+  int group = CLAMP (most, 1, 256);
 
-  ggpu_batch_launch (batch, &(GgpuLaunch){ job->program,
-                                           "ranks_sort",
-                                           GGPU_ARGS (args),
-                                           { tiling->length / ranks->chunk * group, n_lists },
-                                           { group, 1 },
-                                           .fixed_group = TRUE,
-                                           .cost = 1000.0 * ranks->chunk / group });
-  do
-    {
-      GgpuMemory *merged = ranks->spare;
-      GgpuArg merge_args[] = { layout, ggpu_arg_memory (ranks->lists), ggpu_arg_memory (merged),
-                               ggpu_arg_memory (ranks->groups), ggpu_arg_int (run) };
-
-      ggpu_batch_launch (batch, &(GgpuLaunch){ job->program,
-                                               "ranks_merge",
-                                               GGPU_ARGS (merge_args),
-                                               { tiling->length, n_lists },
-                                               { 256, 1 },
-                                               .cost = 300 });
-      ranks->spare = ranks->lists;
-      ranks->lists = merged;
-      run *= 2;
-    }
-  while (run < tiling->length);
+  ggpu_batch_launch (batch,
+                     &(GgpuLaunch){ job->program,
+                                    kernel,
+                                    args,
+                                    n_args,
+                                    { n_groups * group, ranks->n_tiles * job->window->n_channels },
+                                    { group, 1 },
+                                    .fixed_group = TRUE,
+                                    .cost = 1000.0 * ranks->tiling.length / (n_groups * group) });
 }
 
 static void
-ranks_select (const Job *job, const Ranks *ranks, const Tiling *tiling, int n_tiles)
+ranks_sort_bytes (const Job *job, const Ranks *ranks)
 {
-  const GgpuSelection *window = job->window;
-  GgpuArg layout = ggpu_arg_bytes (tiling, sizeof *tiling);
-  GgpuArg results = ggpu_arg_memory (ranks->spare);
-  GgpuArg walk_args[] = { layout,
-                          ggpu_arg_memory (ranks->lists),
-                          ggpu_arg_memory (ranks->groups),
-                          ranks->half_widths,
-                          ranks->half_heights,
-                          ranks->places,
-                          ggpu_arg_int (window->area),
+  GgpuArg args[] = { GGPU_ARG_PASS (job->pass), ARG_SORTED (ranks) };
+
+  ranks_launch_groups (job, ranks, "ranks_count", GGPU_ARGS (args), 1);
+}
+
+static void
+ranks_merge (const Job *job, Ranks *ranks, int run)
+{
+  GgpuMemory *entries = ranks->positions;
+
+  ranks->positions = ranks->results;
+  ranks->results = entries;
+
+  GgpuArg args[] = { ARG_SORTED (ranks), ggpu_arg_memory (entries), ggpu_arg_int (run) };
+
+  ggpu_batch_launch (job->pass->batch, &(GgpuLaunch){ job->program,
+                                                      "ranks_merge",
+                                                      GGPU_ARGS (args),
+                                                      { ranks->tiling.length,
+                                                        ranks->n_tiles * job->window->n_channels },
+                                                      { 256, 1 },
+                                                      .cost = 300 });
+}
+
+static void
+ranks_sort_entries (const Job *job, Ranks *ranks)
+{
+  GgpuArg args[]
+      = { GGPU_ARG_PASS (job->pass), ARG_TILING (ranks), ggpu_arg_memory (ranks->positions) };
+
+  ranks_launch_groups (job, ranks, "ranks_sort", GGPU_ARGS (args),
+                       ranks->tiling.length / ranks->chunk);
+
+  /* Even a single chunk needs the last merge, which takes the entries apart. */
+  for (int run = ranks->chunk; run == ranks->chunk || run < ranks->tiling.length; run *= 2)
+    ranks_merge (job, ranks, run);
+}
+
+static void
+ranks_select (const Job *job, const Ranks *ranks)
+{
+  const Tiling *tiling = &ranks->tiling;
+  GgpuArg results = ggpu_arg_memory (ranks->results);
+  GgpuArg walk_args[] = { ARG_SORTED (ranks),
+                          ranks->tables[0],
+                          ranks->tables[1],
+                          ranks->tables[2],
+                          ggpu_arg_int (job->window->area),
                           results };
-  GgpuArg write_args[] = { GGPU_ARG_PASS (job->pass), layout, results };
+  GgpuArg write_args[] = { GGPU_ARG_PASS (job->pass), ARG_TILING (ranks), results };
 
   ggpu_batch_launch (job->pass->batch,
                      &(GgpuLaunch){ job->program,
                                     "ranks_walk",
                                     GGPU_ARGS (walk_args),
-                                    { tiling->width, n_tiles * window->n_channels },
+                                    { tiling->width, ranks->n_tiles * job->window->n_channels },
                                     { ggpu_divide_up (tiling->width, 32) * 32, 1 },
-                                    .cost = 40.0 * tiling->length });
-  ggpu_batch_launch (job->pass->batch, &(GgpuLaunch){ job->program,
-                                                      "ranks_write",
-                                                      GGPU_ARGS (write_args),
-                                                      { tiling->width * tiling->height, n_tiles },
-                                                      { 256, 1 },
-                                                      .cost = ggpu_pass_cost (job->pass, 1, 1) });
+                                    .cost = 40.0 * tiling->height * tiling->pitch });
+  ggpu_batch_launch (job->pass->batch,
+                     &(GgpuLaunch){ job->program,
+                                    "ranks_write",
+                                    GGPU_ARGS (write_args),
+                                    { tiling->width * tiling->height, ranks->n_tiles },
+                                    { 256, 1 },
+                                    .cost = ggpu_pass_cost (job->pass, 1, 1) });
+}
+
+/* How many tiles of `tile_size` bytes to sort at once. A walk needs many to fill a large device. */
+static int
+job_lot (const Job *job, guint64 tile_size)
+{
+  const GgpuBatch *batch = job->pass->batch;
+  guint64 most = batch->device->shares_memory ? MOST_RANKS_HOST_MEMORY : MOST_RANKS_MEMORY;
+
+  return MAX (1, MIN (batch->context->budget / 4, most) / tile_size);
 }
 
 static void
@@ -249,34 +292,42 @@ percentile_by_ranks (const Job *job)
 {
   GgpuBatch *batch = job->pass->batch;
   const GgpuSelection *window = job->window;
+  gboolean has_bytes = job->pass->step->from.type == GGPU_TYPE_U8;
   int entry_size = job->key_size == 8 ? 16 : 8;
+  int position_size = has_bytes ? (int)sizeof (cl_uint) : entry_size;
+  int result_size = has_bytes ? job->key_size : entry_size;
   Ranks ranks = { .chunk = CHUNK_BYTES / entry_size };
-  Tiling tiling = tiling_new (job, ranks.chunk);
-  int n_tiles = tiling.across * ggpu_divide_up (job->pass->dst->height, tiling.height);
-  guint64 tile_entries = (guint64)tiling.length * window->n_channels;
-  guint64 most_bytes = MIN (batch->context->budget / 8, (guint64)ggpu_tune ("LIST_MB", 256) << 20);
-  int lot = CLAMP (most_bytes / (tile_entries * entry_size), 1, (guint64)n_tiles);
 
-  ranks.lists = ggpu_batch_alloc (batch, lot * tile_entries * entry_size);
-  ranks.spare = ggpu_batch_alloc (batch, lot * tile_entries * entry_size);
-  ranks.groups = ggpu_batch_alloc (batch, lot * tile_entries * sizeof (cl_ushort));
-  ranks.half_widths = window->is_rectangle
-                          ? ggpu_arg_memory (NULL)
-                          : job_upload (job, window->half_width, window->radius_y + 1);
-  ranks.half_heights = job_upload (job, window->half_height, window->radius_x + 1);
-  ranks.places = job_upload (job, window->place, window->area + 1);
+  ranks.tiling = tiling_new (job, ranks.chunk);
+
+  int n_tiles = ranks.tiling.across * ggpu_divide_up (job->pass->dst->height, ranks.tiling.height);
+  guint64 tile_keys = (guint64)ranks.tiling.length * window->n_channels;
+  int most = job_lot (
+      job, tile_keys * (job->key_size + sizeof (cl_ushort) + position_size + result_size));
+  int lot = ggpu_divide_up (n_tiles, ggpu_divide_up (n_tiles, most));
+
+  ranks.keys = ggpu_batch_alloc (batch, lot * tile_keys * job->key_size);
+  ranks.groups = ggpu_batch_alloc (batch, lot * tile_keys * sizeof (cl_ushort));
+  ranks.positions = ggpu_batch_alloc (batch, lot * tile_keys * position_size);
+  ranks.results = ggpu_batch_alloc (batch, lot * tile_keys * result_size);
+  ranks.tables[0] = job_upload (job, window->half_width, window->radius_y + 2);
+  ranks.tables[1] = job_upload (job, window->half_height, window->radius_x + 1);
+  ranks.tables[2] = job_upload (job, window->place, window->area + 1);
 
   ggpu_batch_note (batch, "ranks");
-  for (tiling.first = 0; tiling.first < n_tiles; tiling.first += lot)
+  for (; ranks.tiling.first < n_tiles; ranks.tiling.first += lot)
     {
-      int count = MIN (lot, n_tiles - tiling.first);
-
-      ranks_sort (job, &ranks, &tiling, count * window->n_channels);
-      ranks_select (job, &ranks, &tiling, count);
+      ranks.n_tiles = MIN (lot, n_tiles - ranks.tiling.first);
+      if (has_bytes)
+        ranks_sort_bytes (job, &ranks);
+      else
+        ranks_sort_entries (job, &ranks);
+      ranks_select (job, &ranks);
     }
-  ggpu_batch_release (batch, ranks.lists);
-  ggpu_batch_release (batch, ranks.spare);
+  ggpu_batch_release (batch, ranks.keys);
   ggpu_batch_release (batch, ranks.groups);
+  ggpu_batch_release (batch, ranks.positions);
+  ggpu_batch_release (batch, ranks.results);
 }
 
 void

@@ -103,11 +103,12 @@ ranks_sort (Ranks *ranks, int key_size)
   const GgpuKeyTile tile = *ranks->tile;
   const int channel = ranks->channel;
   const int width = ranks->width;
+  const int step = ggpu_scatter_step (ranks->height);
   guint64 first = key_get (&tile, 0, 0, channel, key_size);
   guint64 varying = 0;
   Entry *entry = ranks->entries;
 
-  for (int y = 0; y < ranks->height; y++)
+  for (int i = 0, y = 0; i < ranks->height; i++, y = (y + step) % ranks->height)
     for (int x = 0; x < width; x++)
       {
         guint64 key = key_get (&tile, x, y, channel, key_size);

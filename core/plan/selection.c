@@ -33,3 +33,20 @@ ggpu_selection_new (const GgpuStep *step)
 
   return window;
 }
+
+static int
+greatest_common_divisor (int a, int b)
+{
+  return b ? greatest_common_divisor (b, a % b) : a;
+}
+
+int
+ggpu_scatter_step (int n)
+{
+  const double golden_section = 0.382;
+  int step = (int)(n * golden_section);
+
+  while (greatest_common_divisor (n, step) != 1)
+    step++;
+  return step;
+}

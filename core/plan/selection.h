@@ -35,6 +35,11 @@ typedef struct
 /* Free it with g_free(). */
 GgpuSelection *ggpu_selection_new (const GgpuStep *step);
 
+/* A step that visits all of `n` places, modulo `n`, in a scattered order. The ranks put equal keys
+ * in such an order: else a result that jumps between two common values, as on stripes, would have
+ * to pass all of their keys above and below the window. */
+int ggpu_scatter_step (int n);
+
 /* The half width of row `dy`, which may be any number. */
 static inline int
 ggpu_selection_half_width (const GgpuSelection *window, int dy)
