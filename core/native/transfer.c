@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#define POWER_TOLERANCE 6e-7
+#define POWER_TOLERANCE 1e-6
 
 typedef gpointer (*TableNew) (const GgpuCurve *from, const GgpuCurve *to);
 
