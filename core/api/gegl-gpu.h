@@ -272,7 +272,7 @@ typedef enum
   /* `global` is a multiple of `local`. With no `local`, the driver chooses one. */
   GEGL_GPU_FIT_EXACT,
   /* `global` is rounded up to a multiple of `local`, which is chosen for you if it is zeros. The
-   * kernel must tolerate the extra work-items; the dialect's reads and writes do, on buffers. */
+   * kernel must tolerate the extra work-items; the dialect's reads and writes do. */
   GEGL_GPU_FIT_ROUND,
   /* `local` is the largest group that divides `global`, and no larger than a `local` given. */
   GEGL_GPU_FIT_BEST,

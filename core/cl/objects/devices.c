@@ -80,8 +80,11 @@ gegl_gpu_device_open (const char *choice, GError **error)
 {
   const GgpuDevice *device = ggpu_device_choose (choice ? choice : default_choice (), error);
   GgpuContext *context = device ? ggpu_context_shared (device, error) : NULL;
+  GeglGpuDevice *queue = context ? ggpu_queue_new (context, error) : NULL;
 
-  return context ? ggpu_queue_new (context, error) : NULL;
+  if (queue)
+    queue->trims = TRUE;
+  return queue;
 }
 
 const GeglGpuDeviceInfo *

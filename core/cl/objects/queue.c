@@ -12,6 +12,8 @@ queue_clear (gpointer data)
   GeglGpuDevice *device = data;
 
   ggpu_queue_finish (device, NULL);
+  if (device->trims)
+    ggpu_context_trim (device->context);
   for (int i = 0; i < GGPU_N_SAMPLERS; i++)
     if (device->samplers[i])
       ggpu_cl.ReleaseSampler (device->samplers[i]);

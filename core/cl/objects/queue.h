@@ -16,6 +16,7 @@ struct GeglGpuDevice
   GgpuContext *context;
   const GeglGpuDeviceInfo *info;
   int header_size; /* In front of a buffer's pixels; a sub-buffer may start there. */
+  gboolean trims;  /* A program that closes it wants its memory back. */
 
   GRecMutex mutex;
   GgpuBatch *batch; /* NULL while nothing is under way. */
