@@ -18,6 +18,8 @@ ggpu_max_declare (GgpuFilterClass *klass)
     .title = _ ("Maximum"),
     .description = _ ("Replaces each pixel with the lightest one around it (dilation)"),
     .categories = "enhance",
+    .reference_arguments = "radius=4 shape=diamond",
+    .reference_hash = "68ce2e974895c41c212755178c8d7dfe",
   };
 
   klass->plan = plan;

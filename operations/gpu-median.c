@@ -17,6 +17,8 @@ ggpu_median_declare (GgpuFilterClass *klass)
     .description
     = _ ("Removes noise and keeps edges, by taking the middle value around each pixel"),
     .categories = "blur:noise-reduction",
+    .reference_arguments = "radius=5 shape=disc",
+    .reference_hash = "ed88cfb6403385a328dfb379d368d6b9",
   };
   GgpuControl percentile = {
     .name = "percentile",

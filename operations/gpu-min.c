@@ -18,6 +18,8 @@ ggpu_min_declare (GgpuFilterClass *klass)
     .title = _ ("Minimum"),
     .description = _ ("Replaces each pixel with the darkest one around it (erosion)"),
     .categories = "enhance",
+    .reference_arguments = "radius=5 shape=disc",
+    .reference_hash = "f9d716ebd292bd40a25ebf825f1bf96b",
   };
 
   klass->plan = plan;

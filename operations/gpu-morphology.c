@@ -27,6 +27,8 @@ ggpu_morphology_declare (GgpuFilterClass *klass)
     .title = _ ("Morphology"),
     .description = _ ("Removes or isolates details that are smaller than a shape"),
     .categories = "enhance",
+    .reference_arguments = "radius=6 shape=disc",
+    .reference_hash = "9e568169427c59bbe05834f13ff29ec4",
   };
   GgpuControl mode = {
     .name = "mode",

@@ -246,7 +246,9 @@ ggpu_declare_window (gpointer klass)
 
   declare_shape (klass, TRUE);
   ggpu_declare_radii (klass, 2, 2000, 2, "! shape {custom}");
-  ggpu_declare_text (klass, &footprint, GGPU_TEXT_LINES, "0 1 0; 1 1 1; 0 1 0");
+
+  /* One line, because GIMP 3 would leave the heading of a hidden text box in the dialog. */
+  ggpu_declare_text (klass, &footprint, GGPU_TEXT_LINE, "0 1 0; 1 1 1; 0 1 0");
   ggpu_declare_error (klass);
   ggpu_declare_anchor (klass, footprint.visible);
 }

@@ -9,8 +9,7 @@
 
 enum
 {
-  RESPONSE_RESET = 1,
-  PREVIEW_SIDE = 320,
+  RESPONSE_RESET = 1
 };
 
 static guint8 *
@@ -71,9 +70,6 @@ preview_new (GgpuGraph *graph)
 {
   GtkWidget *preview = gimp_drawable_preview_new_from_drawable_id (graph->drawable);
 
-  gtk_widget_set_size_request (gimp_preview_get_area (GIMP_PREVIEW (preview)),
-                               MIN (graph->bounds.width, PREVIEW_SIDE),
-                               MIN (graph->bounds.height, PREVIEW_SIDE));
   g_signal_connect (preview, "invalidated", G_CALLBACK (preview_draw), graph);
   g_signal_connect_object (graph->filter, "invalidated", G_CALLBACK (gimp_preview_invalidate),
                            preview, G_CONNECT_SWAPPED);
