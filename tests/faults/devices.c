@@ -83,6 +83,32 @@ run_slow (gconstpointer unused)
   g_assert_cmpint (layer->get_counts ().bands, >, 0);
 }
 
+/* On a GPU, a sweep of quick chunks may grow to one cached request for the whole picture. */
+static void
+run_edit_in_mid_sweep (gconstpointer unused)
+{
+  const JobSpec spec = { "gpu-min radius=2", "R'G'B'A u8", 256, 256 };
+  g_autoptr (Job) before = job_new (&spec, 1);
+  g_autoptr (Job) after = job_new (&spec, 2);
+  g_autoptr (GeglBuffer) buffer = ggpu_test_image_to_buffer (before->input);
+  g_autoptr (GeglBuffer) edit = ggpu_test_image_to_buffer (after->input);
+  g_autoptr (GeglNode) graph = gegl_node_new ();
+  GeglNode *node = ggpu_test_add_chain (graph, ggpu_test_add_buffer (graph, buffer), spec.filter);
+
+  for (int i = 0; i < 8 + 16; i++)
+    {
+      if (i == 8)
+        gegl_buffer_copy (edit, NULL, GEGL_ABYSS_NONE, buffer, NULL);
+
+      g_autoptr (GgpuTestImage) chunk
+          = ggpu_test_render (node, GEGL_RECTANGLE (i % 4 * 64, i / 4 % 4 * 64, 64, 64));
+      g_autofree char *problem = ref_result_judge ((i < 8 ? before : after)->expected, chunk);
+
+      g_assert_cmpstr (problem, ==, NULL);
+    }
+  job_assert_back_end (job_take_report ());
+}
+
 static void
 run_short_once (gconstpointer unused)
 {
@@ -151,6 +177,7 @@ device_tests_add (void)
     { "/devices/dropped-short-of-memory", { run_failing, &short_of_memory } },
     { "/devices/dropped-hung", { run_failing, &hung } },
     { "/devices/slow", { run_slow, .traits = "slow" } },
+    { "/devices/gpu-edit-in-mid-sweep", { run_edit_in_mid_sweep, .traits = "gpu" } },
     { "/small/filters", { run_small, .traits = "small" } },
     { "/small/doubles", { run_without_doubles, .traits = "small" } },
   };

@@ -92,6 +92,7 @@ specks_run (const Specks *specks)
       = g_strdup_printf ("gpu-max radius=%d border=%s", specks->radius, specks->border);
   GeglNode *node = ggpu_test_add_chain (graph, ggpu_test_add_buffer (graph, input), filter);
 
+  gegl_node_set (node, "cache-policy", GEGL_CACHE_POLICY_NEVER, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (specks->specks); i++)
     gegl_buffer_set (input, GEGL_RECTANGLE (specks->specks[i][0], specks->specks[i][1], 1, 1), 0,
                      babl_format ("Y u8"), &(guint8){ 255 }, GEGL_AUTO_ROWSTRIDE);
