@@ -181,6 +181,11 @@ const Case cases[] = {
   { "filter2d/64x50", "gpu-filter2d kernel=@dense+:64x50 normalize=true flip=true anchor-x=5", USUAL, .opencl = "tiles|fft" },
   { "filter2d/large-disc", "gpu-filter2d kernel=@disc:41x41 normalize=true", SIZE (71, 67), .opencl = "tiles|fft" },
   { "filter2d/127x127", "gpu-filter2d kernel=@dense+:127x127 normalize=true", SIZE (23, 19), .opencl = "tiles|fft" },
+  { "filter2d/fft", "gpu-filter2d kernel=@dense:171x170 normalize=true flip=true anchor-x=20 delta=0.25", SIZE (19, 13), .native = "fft", .opencl = "fft" },
+  { "filter2d/fft-blur", "gpu-filter2d kernel=@dense+:150x190 normalize=true anchor-y=189", SIZE (13, 19), .native = "fft", .opencl = "fft" },
+  { "filter2d/fft-holes", "gpu-filter2d kernel=@mask:200x201 normalize=true", SIZE (17, 15), .native = "fft", .opencl = "fft" },
+  { "filter2d/fft-blocks", "gpu-filter2d kernel=@dense+:21x20 normalize=true anchor-x=3", SIZE (301, 157), .native = "fft", .opencl = "tiles|fft" },
+  { "filter2d/fft-small", "gpu-filter2d kernel=@dense+:117x118 normalize=true", SIZE (11, 9), .native = "fft", .opencl = "fft", .format = "RGBA float", SMALL },
   { "filter2d/many-tiles", "gpu-filter2d kernel=@dense:7x6 normalize=true", SIZE (531, 277), .opencl = "tiles" },
 };
 /* clang-format on */
