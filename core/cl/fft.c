@@ -17,8 +17,9 @@ enum
 #define FIXED_TRIPS 5  /* What packing, the inner levels and unpacking take. */
 #define ROUND_COST \
   8e6 /* The launches for some blocks, for each compute unit that they keep idle. */
-#define LEAST_DIRECT_PIXELS \
-  800.0 /* With fewer for each compute unit, the direct method is no quicker. */
+
+/* With fewer results than this for each compute unit, the direct method gets no quicker. */
+#define LEAST_DIRECT_NUMBERS 3200.0
 
 typedef struct
 {
@@ -232,16 +233,16 @@ ggpu_cl_try_fft (const GgpuPass *pass, double multiplications)
 {
   const GgpuClImage *dst = pass->dst;
   Demand demand = { { pass->step, dst->width, dst->height, 8, 1, blocks_cost }, pass };
-  double pixels = MAX ((double)dst->width * dst->height,
-                       LEAST_DIRECT_PIXELS * pass->batch->device->compute_units);
   double lanes = (double)pass->value_size / pass_real_size (pass);
+  double numbers = MAX (lanes * dst->width * dst->height,
+                        LEAST_DIRECT_NUMBERS * pass->batch->device->compute_units);
 
   if (multiplications < FIXED_TRIPS * TRIP_COST || ggpu_tune ("FFT_OFF", 0))
     return FALSE;
 
   GgpuFftBlocks blocks = ggpu_fft_blocks_choose (&demand.demand);
 
-  if (blocks.cost >= multiplications * pixels * lanes)
+  if (blocks.cost >= multiplications * numbers)
     return FALSE;
   pass_run (pass, &blocks);
   return TRUE;

@@ -185,7 +185,7 @@ const Case cases[] = {
   { "filter2d/fft-blur", "gpu-filter2d kernel=@dense+:150x190 normalize=true anchor-y=189", SIZE (13, 19), .native = "fft", .opencl = "fft" },
   { "filter2d/fft-holes", "gpu-filter2d kernel=@mask:200x201 normalize=true", SIZE (17, 15), .native = "fft", .opencl = "fft" },
   { "filter2d/fft-blocks", "gpu-filter2d kernel=@dense+:21x20 normalize=true anchor-x=3", SIZE (301, 157), .native = "fft", .opencl = "tiles|fft" },
-  { "filter2d/fft-small", "gpu-filter2d kernel=@dense+:117x118 normalize=true", SIZE (11, 9), .native = "fft", .opencl = "fft", .format = "RGBA float", SMALL },
+  { "filter2d/fft-small", "gpu-filter2d kernel=@dense+:84x85 normalize=true", SIZE (5, 5), .native = "fft", .opencl = "fft", .format = "Y double", SMALL },
   { "filter2d/many-tiles", "gpu-filter2d kernel=@dense:7x6 normalize=true", SIZE (531, 277), .opencl = "tiles" },
 };
 /* clang-format on */
