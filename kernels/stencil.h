@@ -46,13 +46,17 @@ stencil_read (const Step *step, const Stencil *stencil, int y, src_pixel *pixels
     }
 }
 
-/* Adds `count` weights in a row to one row of results. A zero can't harm a sum of integers. */
+/* A zero can't harm a sum of integers, and the terms of a minimum have none. */
+#define SKIPS_ZEROS(stencil) (RANK ? (stencil)->terms <= 0 : !FROM_INTEGER)
+
+/* Adds `count` weights in a row to one row of results. */
 INLINE void
-stencil_weigh (const real *weights, const int count, const value *values, value *sums)
+stencil_weigh (const Stencil *stencil, const real *weights, const int count, const value *values,
+               value *sums)
 {
   UNROLL
   for (int i = 0; i < MOST_SIDE; i++)
-    if (i < count && ((FROM_INTEGER && !RANK) || weights[i] != 0))
+    if (i < count && (!SKIPS_ZEROS (stencil) || weights[i] != 0))
       {
         UNROLL
         for (int p = 0; p < STENCIL_RUN; p++)
@@ -72,7 +76,7 @@ stencil_add (Stencil *stencil, const int term, const value *values)
   for (int p = 0; p < STENCIL_RUN; p++)
     across[p] = IDENTITY;
   if (stencil->terms > 0)
-    stencil_weigh (weights, side, values, across);
+    stencil_weigh (stencil, weights, side, values, across);
   UNROLL
   for (int j = 0; j < MOST_SIDE; j++)
     if (j < side)
@@ -83,11 +87,11 @@ stencil_add (Stencil *stencil, const int term, const value *values)
         for (int p = 0; p < STENCIL_RUN; p++)
           sums[p] = j + 1 < side ? stencil->sums[term][(j + 1) % MOST_SIDE][p] : IDENTITY;
         if (stencil->terms > 0)
-          stencil_weigh (weights + 2 * side - 1 - j, 1, across, sums);
+          stencil_weigh (stencil, weights + 2 * side - 1 - j, 1, across, sums);
         else if (stencil->terms == CROSS && j != 1)
-          stencil_weigh (weights + (side - 1 - j) * side + 1, 1, values + 1, sums);
+          stencil_weigh (stencil, weights + (side - 1 - j) * side + 1, 1, values + 1, sums);
         else
-          stencil_weigh (weights + (side - 1 - j) * side, side, values, sums);
+          stencil_weigh (stencil, weights + (side - 1 - j) * side, side, values, sums);
       }
 }
 

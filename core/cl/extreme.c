@@ -92,11 +92,14 @@ void
 ggpu_cl_extreme (const GgpuPass *pass)
 {
   GgpuProgram *program = ggpu_window_program (pass, "extreme.cl");
+  const GgpuShape *shape = pass->step->shape;
+  int side = ggpu_window_fits (pass, 3) ? 3 : 5;
 
-  if (pass->step->shape->is_rectangle)
-    ggpu_window_rectangle (pass, program, FALSE);
-  else if (ggpu_window_fits (pass, 5) && pass->border != GGPU_BORDER_IGNORE)
+  if (ggpu_window_fits (pass, 5) && shape->area != side * side
+      && pass->border != GGPU_BORDER_IGNORE)
     extreme_by_stencil (pass, program);
+  else if (shape->is_rectangle)
+    ggpu_window_rectangle (pass, program, FALSE);
   else
     extreme_by_chords (pass, program);
 }

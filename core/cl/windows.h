@@ -12,7 +12,8 @@ gboolean ggpu_window_fits (const GgpuPass *pass, int side);
 /* Runs a matrix as large as the halo, which fits a centred 5x5. */
 void ggpu_stencil_matrix (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *weights);
 
-/* Runs the terms of a separable step as a stencil, if there is one for them. */
+/* Runs the terms of a separable step as a stencil, if there is one for them. Those of a minimum
+ * must fill it. */
 gboolean ggpu_stencil_try_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
                                  const GgpuMatrix *columns);
 
