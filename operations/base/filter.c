@@ -167,19 +167,19 @@ static gboolean
 should_enlarge (GeglOperation *operation, const GeglRectangle *roi)
 {
   GgpuFilterPrivate *priv = filter_private (operation);
+  g_autoptr (GgpuPlan) plan = plan_get (operation);
 
   /* A cached result would hide a change in the file. */
-  if (priv->stamp || cache_policy (operation) == GEGL_CACHE_POLICY_NEVER
+  if (!plan || priv->stamp || cache_policy (operation) == GEGL_CACHE_POLICY_NEVER
       || gegl_rectangle_is_infinite_plane (&priv->bounds))
     return FALSE;
 
-  GeglRectangle window = get_required_for_output (operation, "input", roi);
-  double whole = rectangle_area (&priv->bounds);
-
-  return (rectangle_area (&window) > max_overlap * rectangle_area (roi)
-          && whole <= max_windows * rectangle_area (&window))
-         || (ggpu_sweep_should_finish (&priv->sweep, rectangle_area (roi), whole)
-             && ggpu_backend_is_gpu ());
+  /* Not the required region, which spans the picture as soon as a window wraps round an edge. */
+  GgpuHalo halo = ggpu_plan_halo (plan);
+  double window = MIN ((double)roi->width + halo.left + halo.right, priv->bounds.width)
+                  * MIN ((double)roi->height + halo.top + halo.bottom, priv->bounds.height);
+  return window > max_overlap * rectangle_area (roi)
+         && rectangle_area (&priv->bounds) <= max_windows * window;
 }
 
 /* GEGL calls this first for each request. */
