@@ -259,6 +259,9 @@ environment_read (void)
 int
 main (int argc, char **argv)
 {
+  /* Otherwise babl spends minutes in looking for quick ways to convert one border colour to each of
+   * these formats. */
+  g_setenv ("BABL_PATH_LENGTH", "1", FALSE);
   ggpu_test_init (&argc, &argv);
   environment_read ();
   looks = looks_new (seed);

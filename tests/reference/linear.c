@@ -82,7 +82,7 @@ samples_new (const GgpuTestImage *input, RefSettings settings, const RefTone *to
 {
   gsize size = ggpu_test_image_size (input);
   Sample *samples = g_new0 (Sample, size + input->channels);
-  double border[REF_MAX_CHANNELS];
+  double border[REF_MAX_CHANNELS] = { 0 };
 
   ref_border_pixel (input->format, settings, border);
   for (gsize i = 0; i <= size; i += input->channels)

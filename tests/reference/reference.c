@@ -19,6 +19,25 @@ words_new (const char *filter)
   return words;
 }
 
+/* Then not even a hidden colour changes. */
+static gboolean
+settings_change_nothing (RefSettings settings, const Babl *format)
+{
+  g_autoptr (RefTaps) window = NULL;
+
+  if (ref_is (settings, "alpha", "only") && !babl_format_has_alpha (format))
+    return TRUE;
+  if (!settings_are_rank (settings))
+    return (ref_is_operation (settings, "gpu-boxblur")
+            || ref_is_operation (settings, "gpu-gaussian"))
+           && ref_cost_linear (settings) == 2; /* One tap in each pass. */
+  if (ref_is (settings, "mode", "gradient")
+      || g_str_has_suffix (ref_text (settings, "mode", ""), "hat"))
+    return FALSE;
+  window = ref_taps_window (settings);
+  return window->len == 1 && ref_tap (window, 0)->dx == 0 && ref_tap (window, 0)->dy == 0;
+}
+
 const Babl *
 ref_working_format (const Babl *format)
 {
@@ -55,7 +74,7 @@ ref_filter (const GgpuTestImage *input, const char *filter, RefLeeway leeway)
   RefResult *result = g_malloc0 (sizeof (RefResult) + size * sizeof (RefRange));
 
   *result = (RefResult){ output_format (input->format, settings), input->extent, input->channels };
-  if (ref_is (settings, "alpha", "only") && !babl_format_has_alpha (input->format))
+  if (settings_change_nothing (settings, input->format))
     for (gsize i = 0; i < size; i++)
       result->ranges[i] = ref_range_around (input->values[i], 0);
   else if (settings_are_rank (settings))

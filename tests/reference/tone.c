@@ -44,9 +44,13 @@ ref_tone_new (const Babl *format, RefSettings settings, RefAlpha alpha, const ch
 void
 ref_border_pixel (const Babl *format, RefSettings settings, double *stored)
 {
-  GeglColor *color = gegl_color_new (ref_text (settings, "border-color", "transparent"));
+  GeglColor *color;
   _Alignas(16) float rgba[4];
   _Alignas(16) double bytes[REF_MAX_CHANNELS];
+
+  if (!ref_is (settings, "border", "constant"))
+    return;
+  color = gegl_color_new (ref_text (settings, "border-color", "transparent"));
 
   /* Not in one step: between spaces babl needs an alignment that a GeglColor lacks. */
   gegl_color_get_pixel (color, babl_format ("RGBA float"), rgba);
