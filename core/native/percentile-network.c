@@ -75,10 +75,8 @@ strip_store (const void *restrict from, void *restrict to, const guint16 *restri
 GGPU_INLINE void
 strip_copy (const void *restrict from, void *restrict to)
 {
-  typedef guint8 Bytes __attribute__ ((vector_size (GGPU_VECTOR_SIZE), aligned (1), may_alias));
-
   for (int i = 0; i < STRIP_SIZE / GGPU_VECTOR_SIZE; i++)
-    ((Bytes *)to)[i] = ((const Bytes *)from)[i];
+    ((GgpuBytes *)to)[i] = ((const GgpuBytes *)from)[i];
 }
 
 /* Makes STRIP_ROWS strips of results, from sample `start` down. */

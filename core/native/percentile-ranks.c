@@ -15,7 +15,7 @@ enum
   MAX_TILE_SIDE = 256,
 };
 
-typedef gint16 Shorts __attribute__ ((vector_size (GGPU_VECTOR_SIZE), aligned (2), may_alias));
+typedef GGPU_VECTOR (gint16, GGPU_VECTOR_SIZE) Shorts;
 
 /* Half a key or less in the upper 32 bits, then the row and the column in 16 each. */
 typedef guint64 Entry;
@@ -240,14 +240,14 @@ ranks_step_down (Ranks *ranks, int row)
 
   for (int x = 0; x < ranks->tile->width; x += GGPU_N_COUNTS)
     {
-      Shorts pivots = *(const Shorts *)&ranks->pivots[x];
+      Shorts pivots = GGPU_AT (Shorts, &ranks->pivots[x]);
       Shorts change = { 0 };
 
       /* A true comparison is -1. */
       for (int i = 0; i < n; i++)
-        change += (*(const Shorts *)&centre[x + leaving[i]] < pivots)
-                  - (*(const Shorts *)&centre[x + entering[i]] < pivots);
-      *(GgpuCounts *)&ranks->below[x] += (GgpuCounts)change;
+        change += (GGPU_AT (Shorts, &centre[x + leaving[i]]) < pivots)
+                  - (GGPU_AT (Shorts, &centre[x + entering[i]]) < pivots);
+      GGPU_AT (GgpuU16s, &ranks->below[x]) += (GgpuU16s)change;
     }
 }
 

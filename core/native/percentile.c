@@ -86,12 +86,12 @@ tiler_count (const Tiler *tiler, int row, guint16 *counts)
 
   for (int x = 0; x < tile->width * tile->channels; x += GGPU_N_COUNTS)
     {
-      GgpuCounts count = { 0 };
+      GgpuU16s count = { 0 };
 
       for (int i = 0; i < n; i++)
-        count += *(const GgpuCounts *)&centre[x + bottoms[i]]
-                 - *(const GgpuCounts *)&centre[x + tops[i]];
-      *(GgpuCounts *)&counts[x] = count;
+        count += GGPU_AT (GgpuU16s, &centre[x + bottoms[i]])
+                 - GGPU_AT (GgpuU16s, &centre[x + tops[i]]);
+      GGPU_AT (GgpuU16s, &counts[x]) = count;
     }
 }
 

@@ -3,14 +3,14 @@
 #pragma once
 
 #include "native/method.h"
+#include "native/vector.h"
 #include "plan/selection.h"
 
 #define ggpu_percentile_run GGPU_ISA (ggpu_percentile_run)
 #define ggpu_percentile_scratch GGPU_ISA (ggpu_percentile_scratch)
 
+/* The lanes of a GgpuU16s. */
 #define GGPU_N_COUNTS (GGPU_VECTOR_SIZE / 2)
-
-typedef guint16 GgpuCounts __attribute__ ((vector_size (GGPU_VECTOR_SIZE), aligned (2), may_alias));
 
 /* Each array holds a row of samples, with the channels interleaved, every `stride` samples. The
  * rows of a tile of the full size are there to be read and written, even if this one is smaller. */
