@@ -1,11 +1,21 @@
 test('kernel reader',
   executable('test-reader',
-    'files.c', 'forms.c', 'images.c', 'npy.c', 'round-trip.c', 'test-reader.c',
+    'files.c', 'forms.c', 'helpers.c', 'npy.c', 'round-trip.c', 'test-reader.c',
     dependencies: core_dep,
   ),
   args: '--tap',
   protocol: 'tap',
   env: test_env,
+  timeout: 120,
+)
+
+# GEGL's loaders leak.
+test('kernel images',
+  executable('test-kernel-images', 'forms.c', 'helpers.c', 'test-images.c', dependencies: core_dep),
+  args: '--tap',
+  protocol: 'tap',
+  env: test_env,
+  suite: 'unsanitized',
   timeout: 120,
 )
 

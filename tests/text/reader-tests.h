@@ -1,10 +1,9 @@
-/* The parts of the kernel reader's test program. */
+/* The parts of the kernel reader's test programs. */
 #pragma once
 
 #include "text/kernel-reader.h"
 
 void add_file_tests (void);
-void add_image_tests (void);
 void add_npy_tests (void);
 void add_round_trip_tests (void);
 

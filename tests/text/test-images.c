@@ -98,17 +98,12 @@ test_bad_values (void)
                         "is 1024x1, but a side");
 }
 
-static gboolean
-is_fatal (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
-{
-  return g_strcmp0 (domain, G_LOG_DOMAIN) == 0;
-}
-
-/* GEGL's loaders have warnings of their own for damaged files. */
+/* GEGL's loaders have warnings of their own for damaged files. Ours stay fatal. */
 static void
 allow_loader_warnings (void)
 {
-  g_test_log_set_fatal_handler (is_fatal, NULL);
+  g_log_set_always_fatal (G_LOG_FATAL_MASK);
+  g_log_set_fatal_mask (G_LOG_DOMAIN, G_LOG_LEVEL_WARNING | G_LOG_LEVEL_CRITICAL);
 }
 
 static void
@@ -165,9 +160,12 @@ test_jpeg (gconstpointer progressive)
     }
 }
 
-void
-add_image_tests (void)
+int
+main (int argc, char **argv)
 {
+  g_object_set (gegl_config (), "swap", "RAM", NULL);
+  gegl_init (NULL, NULL);
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/image/stored-values", test_stored_values);
   g_test_add_func ("/image/colour", test_colour);
   g_test_add_func ("/image/webp", test_webp);
@@ -176,4 +174,5 @@ add_image_tests (void)
   g_test_add_func ("/image/cut-png", test_cut_png);
   g_test_add_data_func ("/image/jpeg", GINT_TO_POINTER (FALSE), test_jpeg);
   g_test_add_data_func ("/image/progressive-jpeg", GINT_TO_POINTER (TRUE), test_jpeg);
+  return g_test_run ();
 }
