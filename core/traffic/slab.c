@@ -10,6 +10,7 @@ enum
   SLABS_PER_ARENA = 64,
   MOST_IDLE_SLABS = 48,
   TILE_ALIGNMENT = 64,
+  TOKEN_SIZE = 56, /* No size of a real tile, so that GEGL keeps no block of them. */
 };
 
 /* Each live tile holds a reference, and so does the thread that is cutting tiles from it. */
@@ -124,6 +125,44 @@ slab_unref (gpointer data)
     }
 }
 
+/* What the clones of one tile share. */
+typedef struct
+{
+  Slab *slab;
+  GeglTile *first;
+} Loan;
+
+static void
+loan_end (gpointer data)
+{
+  Loan *loan = data;
+
+  gegl_tile_unref (loan->first);
+  slab_unref (loan->slab);
+  g_free (loan);
+}
+
+/* Since GEGL 0.4.44, a bare tile keeps the count of its clones inside itself, and so must outlive
+ * them all, without being one of them. So this returns a clone, and parts the first tile from it by
+ * a write, having shrunk it so that the copy that this causes costs nothing. */
+static GeglTile *
+tile_new_in_slab (Slab *slab, gsize size)
+{
+  Loan *loan = g_new (Loan, 1);
+  guint8 *data = slab->memory + slab->used;
+
+  g_atomic_int_inc (&slab->references);
+  *loan = (Loan){ slab, gegl_tile_new_bare () };
+  gegl_tile_set_data_full (loan->first, data, (int)size, loan_end, loan);
+
+  GeglTile *clone = gegl_tile_dup (loan->first);
+
+  gegl_tile_set_data_full (loan->first, data, TOKEN_SIZE, loan_end, loan);
+  gegl_tile_lock (loan->first);
+  gegl_tile_unlock (loan->first);
+  return clone;
+}
+
 GeglTile *
 ggpu_slab_new_tile (gsize size)
 {
@@ -140,10 +179,8 @@ ggpu_slab_new_tile (gsize size)
       g_private_replace (&current, slab);
     }
 
-  GeglTile *tile = gegl_tile_new_bare ();
+  GeglTile *tile = tile_new_in_slab (slab, size);
 
-  g_atomic_int_inc (&slab->references);
-  gegl_tile_set_data_full (tile, slab->memory + slab->used, (int)size, slab_unref, slab);
   slab->used += (size + TILE_ALIGNMENT - 1) / TILE_ALIGNMENT * TILE_ALIGNMENT;
   return tile;
 }
