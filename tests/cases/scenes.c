@@ -65,6 +65,7 @@ scene_new (const Case *row, const Look *look, int number, GRand *rand)
   Scene scene = { .extent = { origin[0], origin[1], 0, 0 } };
   int across = g_rand_int_range (rand, 1, 4);
   int down = g_rand_int_range (rand, 1, 4);
+  const char *border = borders[(number + g_str_hash (row->name)) % G_N_ELEMENTS (borders)];
   gboolean is_split = number % 3 == 2;
 
   scene_choose_size (&scene, row, number, rand);
@@ -72,8 +73,10 @@ scene_new (const Case *row, const Look *look, int number, GRand *rand)
   scene.piece_height = is_split ? scene.extent.height / down + 1 : scene.extent.height;
   scene.content = content_choose (look, rand);
   scene.seed = g_rand_int (rand);
-  g_snprintf (scene.settings, sizeof scene.settings, "border=%s%s",
-              borders[(number + g_str_hash (row->name)) % G_N_ELEMENTS (borders)],
-              PICK (rand, colors));
+
+  /* babl 0.1.98 leaves the yellow of this model unset, so it can't store a border colour. */
+  if (g_str_has_prefix (look->format, "CaMaYaKaA") && g_str_equal (border, "constant"))
+    border = "clamp";
+  g_snprintf (scene.settings, sizeof scene.settings, "border=%s%s", border, PICK (rand, colors));
   return scene;
 }

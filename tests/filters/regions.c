@@ -104,6 +104,45 @@ test_crop (gconstpointer row)
     }
 }
 
+/* A selection in GIMP, like gegl:translate, shifts a buffer against its tiles. */
+static void
+test_tile_layout (gconstpointer row)
+{
+  static const struct
+  {
+    int shift_x;
+    int shift_y;
+    int tile_width;
+    int tile_height;
+  } layouts[]
+      = { { 4, 3, 128, 128 }, { -131, 70, 128, 64 }, { 0, 0, 50, 30 }, { 17, -9, 300, 150 } };
+  const char *filter = ((const GgpuTestFilter *)row)->filter;
+  g_autoptr (GgpuTestImage) input = image_new (GEGL_RECTANGLE (0, 0, 300, 150), 1);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (layouts); i++)
+    {
+      g_autoptr (GeglBuffer) buffer = g_object_new (
+          GEGL_TYPE_BUFFER, "x", 0, "y", 0, "width", 300, "height", 150, "format", input->format,
+          "tile-width", layouts[i].tile_width, "tile-height", layouts[i].tile_height, NULL);
+      g_autofree char *chain = g_strdup_printf ("translate x=%d y=%d %s", layouts[i].shift_x,
+                                                layouts[i].shift_y, filter);
+      g_autoptr (GeglNode) graph = gegl_node_new ();
+      GeglNode *node = ggpu_test_add_chain (graph, ggpu_test_add_buffer (graph, buffer), chain);
+      GgpuTestImage moved = *input;
+
+      ggpu_test_image_write (input, buffer);
+      moved.extent.x = layouts[i].shift_x;
+      moved.extent.y = layouts[i].shift_y;
+
+      g_autoptr (GgpuTestImage) whole = ggpu_test_render (node, NULL);
+      g_autoptr (GgpuTestImage) pieces = ggpu_test_render_in_pieces (node, 170, 101);
+
+      g_ptr_array_unref (ggpu_test_take_checked_requests ());
+      ref_assert_filtered (&moved, filter, whole);
+      ref_assert_filtered (&moved, filter, pieces);
+    }
+}
+
 static void
 test_request_beyond_the_picture (gconstpointer row)
 {
@@ -285,6 +324,7 @@ main (int argc, char **argv)
   ggpu_test_add_rows ("/empty-source", filters, test_empty);
   ggpu_test_add_rows ("/infinite-source", filters, test_infinite);
   ggpu_test_add_rows ("/crop-isolates", filters, test_crop);
+  ggpu_test_add_rows ("/tile-layout", filters, test_tile_layout);
   ggpu_test_add_rows ("/request-beyond-the-picture", filters, test_request_beyond_the_picture);
   ggpu_test_add_rows ("/invalidation", filters, test_invalidation);
   ggpu_test_add_rows ("/source-changes-size", filters, test_source_changes_size);

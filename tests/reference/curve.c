@@ -28,6 +28,8 @@ ref_curve_of_format (const Babl *format)
     return (RefCurve){ .gamma = 1 };
   if ((flags & BABL_MODEL_FLAG_PERCEPTUAL) || trc[0] == babl_trc ("sRGB"))
     return (RefCurve){ 0 };
+  if (trc[0] == babl_trc ("linear"))
+    return (RefCurve){ .gamma = 1 };
   if (curve.gamma == 0)
     {
       curve.fish = babl_fish (babl_format_with_space (grey ? "Y' double" : "R'G'B' double", space),
