@@ -5,7 +5,8 @@
 enum
 {
   BAND_BYTES = 256 << 10,
-  LEAST_BAND_HEIGHT = 8,
+  MOST_BAND_BYTES = 2 << 20,
+  LEAST_BAND_HEIGHT = 32,
   MOST_BAND_HEIGHT = 128,
 };
 
@@ -17,15 +18,13 @@ ggpu_input_for_view (const GgpuView *view, const GgpuCodec *codec)
   };
 }
 
-/* A power of two, so that bands don't straddle tiles. */
+/* A band should stay in the cache, but each takes a lock for each tile, which all threads share. */
 static int
 band_height (gsize stride)
 {
-  int height = MOST_BAND_HEIGHT;
+  gsize height = CLAMP (BAND_BYTES / stride, LEAST_BAND_HEIGHT, MOST_BAND_HEIGHT);
 
-  while (height > LEAST_BAND_HEIGHT && height * stride > BAND_BYTES)
-    height /= 2;
-  return height;
+  return (int)CLAMP (MOST_BAND_BYTES / stride, 1, height);
 }
 
 gsize
@@ -55,22 +54,35 @@ static void
 input_slide (GgpuInput *input, int y)
 {
   GeglRectangle *band = &input->held.rect;
+  gboolean rises = band->height > 0 && y == band->y - 1;
 
   *band = input->rect;
   if (band->height > input->band_height)
     {
-      band->y = y - (int)((guint)(y - input->source->tile.y) % input->band_height);
+      band->y = rises ? y + 1 - input->band_height : y;
       band->height = input->band_height;
       gegl_rectangle_intersect (band, band, &input->rect);
     }
   ggpu_source_read (input->source, &input->held);
 }
 
+static int
+input_map_row (const GgpuInput *input, int y)
+{
+  return ggpu_border_map (input->codec->step->border, y - input->rect.y, input->rect.height);
+}
+
+gboolean
+ggpu_input_row_repeats (const GgpuInput *input, int y)
+{
+  return input_map_row (input, y) == input_map_row (input, y - 1);
+}
+
 const guint8 *
 ggpu_input_row (GgpuInput *input, int y)
 {
   const GgpuView *held = &input->held;
-  int row = ggpu_border_map (input->codec->step->border, y - input->rect.y, input->rect.height);
+  int row = input_map_row (input, y);
 
   if (row < 0)
     return NULL;

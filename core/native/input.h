@@ -28,6 +28,9 @@ gsize ggpu_input_band_size (const GeglRectangle *rect, int pixel_size);
  * lasts until the next call. */
 const guint8 *ggpu_input_row (GgpuInput *input, int y);
 
+/* Whether the border makes row `y` the same as the one above it. */
+gboolean ggpu_input_row_repeats (const GgpuInput *input, int y);
+
 /* Pixels (x, y) to (x + n - 1, y), put together in `spare` if some are outside. A vector may be
  * read past their end. */
 const guint8 *ggpu_input_span (GgpuInput *input, int x, int y, int n, guint8 *spare);

@@ -70,7 +70,8 @@ block_measure (const GgpuJob *job, int width, int height)
       = { 0, 0, made.width + halo.left + halo.right, made.height + halo.top + halo.bottom };
 
   block.scratch += (gsize)made.width * made.height * ggpu_pixel_size (&plan->output)
-                   + 4 * ggpu_input_band_size (&read, ggpu_pixel_size (&plan->input));
+                   + (job->methods[0]->survey ? 2 : 4)
+                         * ggpu_input_band_size (&read, ggpu_pixel_size (&plan->input));
   for (int i = 0; i < plan->n_steps - 1; i++)
     block.scratch += (gsize)read.width * read.height * ggpu_pixel_size (&plan->steps[i].to);
   return block;

@@ -57,10 +57,22 @@ lines_take_rows (Lines *lines)
   lines->result = ggpu_scratch_take (task->scratch, task->output.rect.width * pixel_size);
 }
 
+/* `above` is NULL or holds the row before `y`, and may be `row`. */
 static void
-lines_read (const Lines *lines, int y, guint8 *row)
+lines_read (const Lines *lines, int y, guint8 *row, const guint8 *above)
 {
-  lines->layer->read (lines->task, lines->task->input->rect.x, y, lines->n_columns, row);
+  if (!above || !ggpu_input_row_repeats (lines->task->input, y))
+    lines->layer->read (lines->task, lines->task->input->rect.x, y, lines->n_columns, row);
+  else if (row != above)
+    memcpy (row, above, lines->size);
+}
+
+static void
+lines_read_rows (const Lines *lines, int y, int n_rows, guint8 *rows)
+{
+  for (int i = 0; i < n_rows; i++)
+    lines_read (lines, y + i, rows + i * lines->stride,
+                i > 0 ? rows + (i - 1) * lines->stride : NULL);
 }
 
 /* Makes row `y` from `folded`. */
@@ -113,14 +125,13 @@ ring_run (const GgpuTask *task, const GgpuLayer *layer)
   lines_take_rows (&lines);
   if (ggpu_scratch_failed (task->scratch))
     return FALSE;
-  for (int i = 0; i < window - 1; i++)
-    lines_read (&lines, top + i, ring + i * lines.stride);
+  lines_read_rows (&lines, top, window - 1, ring);
   for (int y = 0; y < block->height; y++)
     {
       int phase = y % window;
       guint8 *fresh = ring + (y + window - 1) % window * lines.stride;
 
-      lines_read (&lines, top + y + window - 1, fresh);
+      lines_read (&lines, top + y + window - 1, fresh, NULL);
       if (phase == 0)
         {
           lines_fold_ends (&lines, ring, window);
@@ -222,16 +233,19 @@ survey_slice (const GgpuTask *task, int slice)
   int top = task->strip.y + slice * SLICE_ROWS + SLICE_ROWS - 1 - task->step->halo.top;
   int part_rows = core_rows (task->step) % SLICE_ROWS;
   gboolean is_last = slice == survey_count (task->step, task->strip.height) - 1;
-  guint8 *row = ggpu_scratch_take (task->scratch, survey_stride (task));
+  guint8 *rows = ggpu_scratch_take (task->scratch, n_layers * survey_stride (task));
 
-  for (int y = 0; row && y < (is_last ? part_rows : SLICE_ROWS); y++)
+  for (int y = 0; rows && y < (is_last ? part_rows : SLICE_ROWS); y++)
     for (int i = 0; i < n_layers; i++)
       {
         Lines lines = lines_new (task, &layers[i]);
         guint8 *total = survey_total (&lines, slice, FALSE);
+        guint8 *row = rows + i * survey_stride (task);
 
-        lines_read (&lines, top + y, y == 0 ? total : row);
-        if (y > 0)
+        lines_read (&lines, top + y, row, y > 0 ? row : NULL);
+        if (y == 0)
+          memcpy (total, row, lines.size);
+        else
           layers[i].fold->pair (total, total, row, lines.size);
         if (y + 1 == part_rows)
           memcpy (survey_total (&lines, slice, TRUE), total, lines.size);
@@ -277,15 +291,14 @@ slices_run (const GgpuTask *task, const GgpuLayer *layer)
       int slice = (y - task->strip.y) / SLICE_ROWS;
       int top = task->strip.y + slice * SLICE_ROWS;
 
-      for (int i = 0; i < SLICE_ROWS - 1; i++)
-        lines_read (&lines, top + i - halo->top, ends + i * lines.stride);
+      lines_read_rows (&lines, top - halo->top, SLICE_ROWS - 1, ends);
       lines_fold_ends (&lines, ends, SLICE_ROWS - 1);
       core_fold (&lines, slice, sum, fresh);
       for (int i = 0; i < SLICE_ROWS && y < end; i++)
         {
           if (i > 0)
             {
-              lines_read (&lines, top + i + halo->bottom, fresh);
+              lines_read (&lines, top + i + halo->bottom, fresh, i > 1 ? fresh : NULL);
               layer->fold->pair (sum, sum, fresh, lines.size);
             }
           if (top + i < y)

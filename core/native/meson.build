@@ -26,9 +26,11 @@ native_isa_sources = files(
   'percentile-network.c',
   'percentile-ranks.c',
   'percentile.c',
+  'multipole.c',
   'point.c',
   'row.c',
   'separable.c',
+  'smooth.c',
   'taps.c',
 )
 

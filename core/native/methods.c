@@ -7,6 +7,7 @@
   X (chords)       \
   X (network)      \
   X (ranks)        \
+  X (smooth)       \
   X (separable)    \
   X (fft)          \
   X (dense)        \

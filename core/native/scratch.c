@@ -7,7 +7,7 @@
 enum
 {
   HUGE_PAGE = 2 << 20,
-  MOST_IDLE_BYTES = 32 << 20,
+  MOST_IDLE_BYTES = 96 << 20,
 };
 
 typedef struct
@@ -46,21 +46,21 @@ pointer_align (guint8 *pointer, gsize alignment)
   return pointer + (-(guintptr)pointer & (alignment - 1));
 }
 
+/* A large slot starts with huge pages, which cost far fewer faults. */
 static void
 slot_allocate (Slot *slot, gsize size)
 {
-  slot->memory = g_try_malloc (size + GGPU_SCRATCH_ALIGNMENT + GGPU_SCRATCH_SLACK);
+  gsize alignment = size >= HUGE_PAGE ? HUGE_PAGE : GGPU_SCRATCH_ALIGNMENT;
+  gsize whole = size + GGPU_SCRATCH_SLACK;
+
+  slot->memory = g_try_malloc (whole + alignment);
   if (!slot->memory)
     return;
-  slot->aligned = pointer_align (slot->memory, GGPU_SCRATCH_ALIGNMENT);
+  slot->aligned = pointer_align (slot->memory, alignment);
   slot->size = size;
 #ifdef MADV_HUGEPAGE
-  if (size >= (gsize)2 * HUGE_PAGE)
-    {
-      guint8 *first = pointer_align (slot->memory, HUGE_PAGE);
-
-      madvise (first, (slot->aligned + size - first) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-    }
+  if (alignment == HUGE_PAGE)
+    madvise (slot->aligned, whole / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
 #endif
 }
 

@@ -3,24 +3,27 @@
 #include "native/input.h"
 #include "native/row.h"
 #include "native/taps.h"
+#include "native/vector.h"
 
 #include <math.h>
+#include <string.h>
 
 enum
 {
-  RING_BYTES = 256 << 10, /* Wide blocks go in strips whose rings stay in the cache. */
-  LEAST_STRIP = 128,
+  RING_BYTES = 512 << 10, /* Blocks are narrow enough for their rings to stay in the cache. */
+  LEAST_WIDTH = 128,
 };
 
 typedef struct
 {
   const GgpuTask *task;
   int n_terms;
-  int n_rows;
+  int n_rows;      /* Of a ring: the windows of GGPU_SLIDE_ROWS rows. */
+  gboolean slides; /* ggpu_taps_slide() can filter along y. */
   gsize stride;
   guint8 *input;
   guint8 *rings;
-  guint8 *sums[2];
+  guint8 *sums[2]; /* GGPU_SLIDE_ROWS rows each. The second is for a hypotenuse. */
   GgpuTap *row_taps;
   GgpuTap **row_ends; /* Term t has the taps from row_ends[t] up to row_ends[t + 1]. */
   GgpuTap *column_taps;
@@ -38,21 +41,21 @@ ring_stride (const GgpuStep *step, int width)
   return ggpu_scratch_align ((gsize)width * ggpu_step_working_size (step)) | GGPU_SCRATCH_ALIGNMENT;
 }
 
-/* Reading a row costs about as much as a few taps, so narrow strips waste little on their halo. */
+/* Reading a row costs about as much as a few taps, so narrow blocks waste little on their halo. */
 static void
 separable_size (const GgpuStep *step, const GeglRectangle *area, GgpuAppetite *appetite)
 {
-  gsize n_rows = ggpu_matrix_size (step->columns);
-  int width = LEAST_STRIP;
+  gsize n_rows = (gsize)step->columns->height * (step->columns->width + GGPU_SLIDE_ROWS);
+  int width = LEAST_WIDTH;
 
-  while (2 * width <= appetite->width && n_rows * ring_stride (step, 2 * width) <= 2 * RING_BYTES)
+  while (2 * width <= appetite->width && n_rows * ring_stride (step, 2 * width) <= RING_BYTES)
     width *= 2;
   if (width < appetite->width)
     {
       appetite->height *= MAX (appetite->width / width, 1);
       appetite->width = width;
     }
-  appetite->scratch = (n_rows + 2) * ring_stride (step, appetite->width)
+  appetite->scratch = (n_rows + (gsize)2 * GGPU_SLIDE_ROWS) * ring_stride (step, appetite->width)
                       + ring_stride (step, appetite->width + step->rows->width)
                       + (ggpu_matrix_size (step->rows) + step->columns->width) * sizeof (GgpuTap);
 }
@@ -65,14 +68,18 @@ rings_init (Rings *rings, const GgpuTask *task)
   GgpuScratch *scratch = task->scratch;
   int width = task->output.rect.width;
 
-  *rings = (Rings){ .task = task,
-                    .n_terms = rows->height,
-                    .n_rows = step->columns->width,
-                    .stride = ring_stride (step, width) };
+  *rings
+      = (Rings){ .task = task,
+                 .n_terms = rows->height,
+                 .n_rows = step->columns->width + GGPU_SLIDE_ROWS - 1,
+                 .slides = !task->input->codec->is_double && step->columns->width >= GGPU_SLIDE_ROWS
+                           && ggpu_matrix_count_taps (step->columns)
+                                  == (int)ggpu_matrix_size (step->columns),
+                 .stride = ring_stride (step, width) };
   rings->input = ggpu_scratch_take (scratch, ring_stride (step, width + rows->width));
-  rings->rings = ggpu_scratch_take (scratch, ggpu_matrix_size (step->columns) * rings->stride);
-  rings->sums[0] = ggpu_scratch_take (scratch, rings->stride);
-  rings->sums[1] = ggpu_scratch_take (scratch, rings->stride);
+  rings->rings = ggpu_scratch_take (scratch, rings->stride * rings->n_terms * rings->n_rows);
+  rings->sums[0] = ggpu_scratch_take (scratch, GGPU_SLIDE_ROWS * rings->stride);
+  rings->sums[1] = ggpu_scratch_take (scratch, GGPU_SLIDE_ROWS * rings->stride);
   rings->row_taps = ggpu_scratch_take (scratch, ggpu_matrix_size (rows) * sizeof (GgpuTap));
   rings->row_ends = ggpu_scratch_take (scratch, (rings->n_terms + 1) * sizeof (GgpuTap *));
   rings->column_taps = ggpu_scratch_take (scratch, rings->n_rows * sizeof (GgpuTap));
@@ -97,72 +104,132 @@ rings_row (const Rings *rings, int term, int row)
   return rings->rings + ((gsize)term * rings->n_rows + row) * rings->stride;
 }
 
-static void
-sums_take_hypotenuse (guint8 *const *sums, int count, gboolean is_double)
+/* NaN wins over infinity, as in the sum of squares. */
+static double
+length_of (double x, double y)
 {
-  double *wide = (double *)sums[0];
-  float *x = (float *)sums[0];
-  const float *y = (const float *)sums[1];
-
-  if (is_double)
-    for (int i = 0; i < count; i++)
-      {
-        double other = ((const double *)sums[1])[i];
-
-        wide[i] = isnan (wide[i]) || isnan (other) ? NAN : hypot (wide[i], other);
-      }
-  else
-    for (int i = 0; i < count; i++)
-      x[i] = (float)sqrt ((double)x[i] * x[i] + (double)y[i] * y[i]);
+  return isnan (x) || isnan (y) ? NAN : hypot (x, y);
 }
 
 static void
-rings_write (const Rings *rings, int y)
+floats_take_hypotenuse (float *xs, const float *ys, int count)
+{
+  for (int i = 0; i < count; i += GGPU_LANES)
+    {
+      GgpuFloats x = GGPU_AT (GgpuFloats, xs + i);
+      GgpuFloats y = GGPU_AT (const GgpuFloats, ys + i);
+      GgpuFloats sum = x * x + y * y;
+      GgpuInts leaves_range = (sum > G_MAXFLOAT) | ((sum < 1e-30F) & ((x != 0) | (y != 0)));
+
+      GGPU_AT (GgpuFloats, xs + i) = ggpu_floats_sqrt (sum);
+      if (ggpu_bytes_any ((GgpuBytes)leaves_range))
+        for (int lane = 0; lane < GGPU_LANES; lane++)
+          xs[i + lane] = (float)length_of (x[lane], y[lane]);
+    }
+}
+
+static void
+row_take_hypotenuse (void *xs, const void *ys, int count, gboolean is_double)
+{
+  if (!is_double)
+    floats_take_hypotenuse (xs, ys, count);
+  for (int i = 0; i < count && is_double; i++)
+    ((double *)xs)[i] = length_of (((double *)xs)[i], ((const double *)ys)[i]);
+}
+
+/* Filters one term along y, for `n` rows from `y` on. */
+static void
+rings_sum_term (const Rings *rings, int term, int y, int n)
+{
+  const GgpuStep *step = rings->task->step;
+  const GgpuCodec *codec = rings->task->input->codec;
+  int n_taps = step->columns->width;
+  const double *weights = step->columns->values + (gsize)term * n_taps;
+  guint8 *sums = rings->sums[step->hypotenuse && term > 0];
+  gboolean adds = !step->hypotenuse && term > 0;
+  gboolean slides = rings->slides && n == GGPU_SLIDE_ROWS;
+  gsize size = (gsize)rings->task->output.rect.width * codec->working_size;
+
+  for (int k = 0; k < (slides ? 1 : n); k++)
+    {
+      GgpuTap *end = rings->column_taps;
+
+      for (int i = 0, row = (y + k) % rings->n_rows; i < (slides ? rings->n_rows : n_taps); i++)
+        {
+          end = ggpu_tap_append (end, rings_row (rings, term, row), i < n_taps ? weights[i] : 1);
+          row = row + 1 == rings->n_rows ? 0 : row + 1;
+        }
+      if (slides)
+        ggpu_taps_slide (sums, rings->stride, rings->column_taps, n_taps, size, adds);
+      else
+        ggpu_taps_sum (sums + k * rings->stride, rings->column_taps, end, size, codec->is_double,
+                       adds);
+    }
+}
+
+static void
+rings_write (const Rings *rings, int y, int n)
+{
+  const GgpuTask *task = rings->task;
+  const GgpuCodec *codec = task->input->codec;
+  const GeglRectangle *block = &task->output.rect;
+
+  for (int term = 0; term < rings->n_terms; term++)
+    rings_sum_term (rings, term, y, n);
+  for (int k = 0; k < n; k++)
+    {
+      guint8 *row = rings->sums[0] + k * rings->stride;
+
+      if (task->step->hypotenuse)
+        row_take_hypotenuse (row, rings->sums[1] + k * rings->stride,
+                             block->width * codec->channels, codec->is_double);
+      ggpu_row_write (task, block->x, block->y + y + k, block->width, row);
+    }
+}
+
+/* Filters the block's input row `y` along x. */
+static void
+rings_read (const Rings *rings, int y)
 {
   const GgpuTask *task = rings->task;
   const GgpuStep *step = task->step;
   const GgpuCodec *codec = task->input->codec;
   const GeglRectangle *block = &task->output.rect;
+  gsize size = (gsize)block->width * codec->working_size;
+  int place = block->y - step->halo.top + y;
+  gboolean repeats = y > 0 && ggpu_input_row_repeats (task->input, place);
 
+  if (!repeats)
+    ggpu_row_read (step, task->input, block->x - step->halo.left, place,
+                   block->width + step->rows->width - 1, rings->input);
   for (int term = 0; term < rings->n_terms; term++)
     {
-      const double *weights = step->columns->values + (gsize)term * rings->n_rows;
-      GgpuTap *end = rings->column_taps;
+      guint8 *row = rings_row (rings, term, y % rings->n_rows);
 
-      for (int i = 0, row = y % rings->n_rows; i < rings->n_rows; i++)
-        {
-          end = ggpu_tap_append (end, rings_row (rings, term, row), weights[i]);
-          row = row + 1 == rings->n_rows ? 0 : row + 1;
-        }
-      ggpu_taps_sum (rings->sums[step->hypotenuse && term > 0], rings->column_taps, end,
-                     (gsize)block->width * codec->working_size, codec->is_double,
-                     !step->hypotenuse && term > 0);
+      if (repeats)
+        memcpy (row, rings_row (rings, term, (y - 1) % rings->n_rows), size);
+      else
+        ggpu_taps_sum (row, rings->row_ends[term], rings->row_ends[term + 1], size,
+                       codec->is_double, FALSE);
     }
-  if (step->hypotenuse)
-    sums_take_hypotenuse (rings->sums, block->width * codec->channels, codec->is_double);
-  ggpu_row_write (task, block->x, block->y + y, block->width, rings->sums[0]);
 }
 
 static void
 separable_run (const GgpuTask *task)
 {
-  const GgpuStep *step = task->step;
-  const GgpuCodec *codec = task->input->codec;
-  const GeglRectangle *block = &task->output.rect;
+  int height = task->output.rect.height;
+  int n_read = 0;
   Rings rings;
 
   if (!rings_init (&rings, task))
     return;
-  for (int y = 0; y < block->height + rings.n_rows - 1; y++)
+  for (int y = 0; y < height; y += GGPU_SLIDE_ROWS)
     {
-      ggpu_row_read (step, task->input, block->x - step->halo.left, block->y - step->halo.top + y,
-                     block->width + step->rows->width - 1, rings.input);
-      for (int term = 0; term < rings.n_terms; term++)
-        ggpu_taps_sum (rings_row (&rings, term, y % rings.n_rows), rings.row_ends[term],
-                       rings.row_ends[term + 1], (gsize)block->width * codec->working_size,
-                       codec->is_double, FALSE);
-      if (y >= rings.n_rows - 1)
-        rings_write (&rings, y - (rings.n_rows - 1));
+      int n = MIN (GGPU_SLIDE_ROWS, height - y);
+
+      while (n_read < y + n + task->step->columns->width - 1)
+        rings_read (&rings, n_read++);
+      rings_write (&rings, y, n);
     }
 }
 

@@ -6,6 +6,12 @@
 #include <glib.h>
 
 #define ggpu_taps_sum GGPU_ISA (ggpu_taps_sum)
+#define ggpu_taps_slide GGPU_ISA (ggpu_taps_slide)
+
+enum
+{
+  GGPU_SLIDE_ROWS = 4
+};
 
 typedef struct
 {
@@ -27,3 +33,8 @@ ggpu_tap_append (GgpuTap *end, const guint8 *row, double weight)
  * slack for a vector after its end. */
 void ggpu_taps_sum (guint8 *to, const GgpuTap *taps, const GgpuTap *end, gsize size,
                     gboolean is_double, gboolean adds);
+
+/* The same for GGPU_SLIDE_ROWS rows of floats at once, with a quarter of the loads: row k weighs
+ * taps[t + k].row by the weight of taps[t]. `n_taps` is at least GGPU_SLIDE_ROWS. */
+void ggpu_taps_slide (guint8 *to, gsize stride, const GgpuTap *taps, int n_taps, gsize size,
+                      gboolean adds);

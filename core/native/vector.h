@@ -5,6 +5,7 @@
 #include "native/isa.h"
 
 #include <glib.h>
+#include <math.h>
 
 #ifdef GGPU_ISA_AVX2
 #include <immintrin.h>
@@ -67,6 +68,16 @@ GGPU_INLINE GgpuFloats
 ggpu_floats_abs (GgpuFloats v)
 {
   return (GgpuFloats)((GgpuInts)v & G_MAXINT32);
+}
+
+GGPU_INLINE GgpuFloats
+ggpu_floats_sqrt (GgpuFloats v)
+{
+#ifdef GGPU_ISA_AVX2
+  return _mm256_sqrt_ps (v);
+#else
+  return (GgpuFloats){ sqrtf (v[0]), sqrtf (v[1]), sqrtf (v[2]), sqrtf (v[3]) };
+#endif
 }
 
 /* Fills each pixel with its last lane. A pixel has 2 or 4. */

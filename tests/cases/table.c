@@ -119,9 +119,10 @@ const Case cases[] = {
   { "gaussian/column", "gpu-gaussian sigma=0 sigma-y=3", SIZE (9, 131), .opencl = "lines" },
   { "gaussian/sigma-5", "gpu-gaussian sigma=5", SIZE (71, 67), .native = "separable", .opencl = "lines" },
   { "gaussian/sigma-16", "gpu-gaussian sigma=16", SIZE (141, 53), .opencl = "lines" },
-  { "gaussian/wide", "gpu-gaussian sigma=80 sigma-y=1", SIZE (901, 4), .opencl = "lines" },
-  { "gaussian/tall", "gpu-gaussian sigma=1 sigma-y=80", SIZE (4, 901), .opencl = "lines" },
-  { "gaussian/widest", "gpu-gaussian sigma=500", SIZE (13, 11), .opencl = "lines" },
+  { "gaussian/wide", "gpu-gaussian sigma=80 sigma-y=1", SIZE (901, 4), .native = "multipole|separable", .opencl = "lines" },
+  { "gaussian/tall", "gpu-gaussian sigma=1 sigma-y=80", SIZE (4, 901), .native = "multipole|separable", .opencl = "lines" },
+  { "gaussian/sigma-31", "gpu-gaussian sigma=31 sigma-y=45", SIZE (41, 75), .native = "multipole|separable", .opencl = "lines" },
+  { "gaussian/widest", "gpu-gaussian sigma=500", SIZE (13, 11), .native = "multipole|separable", .opencl = "lines" },
   { "gaussian/many-tiles", "gpu-gaussian sigma=2.5", SIZE (531, 277), .opencl = "lines" },
 
   { "laplacian/default", "gpu-laplacian", SIZE (67, 19), .opencl = "stencil" },

@@ -1,0 +1,183 @@
+/* A separable step of one term with a long, smooth line, by multipole.h. That filters across rows,
+ * so the pass along x works on batches of rows that are turned into columns. */
+#include "native/input.h"
+#include "native/multipole.h"
+#include "native/row.h"
+
+#include <string.h>
+
+enum
+{
+  COLUMN_SIZE = 512, /* The bytes of a turned batch's column. */
+  COLUMN_STRIDE = COLUMN_SIZE + GGPU_SCRATCH_ALIGNMENT,
+  TILE = 128,
+};
+
+typedef struct
+{
+  GgpuMultipole x;
+  GgpuMultipole y;
+} Axes;
+
+static gboolean
+axes_init (Axes *axes, const GgpuStep *step)
+{
+  gboolean x_pays = ggpu_multipole_init (&axes->x, step->rows->values, step->rows->width);
+  gboolean y_pays = ggpu_multipole_init (&axes->y, step->columns->values, step->columns->width);
+
+  return x_pays || y_pays;
+}
+
+static gboolean
+smooth_accepts (const GgpuStep *step)
+{
+  Axes axes;
+
+  return step->primitive == GGPU_PRIMITIVE_SEPARABLE && step->rows->height == 1
+         && !ggpu_step_needs_double (step) && axes_init (&axes, step);
+}
+
+static gsize
+row_stride (const GgpuStep *step, int width)
+{
+  return ggpu_scratch_align ((gsize)width * ggpu_step_working_size (step)) | GGPU_SCRATCH_ALIGNMENT;
+}
+
+/* The halo's rows are filtered, but its columns are only read, so a tall block wastes least. */
+static void
+smooth_size (const GgpuStep *step, const GeglRectangle *area, GgpuAppetite *appetite)
+{
+  int tiles = MIN (2 * step->columns->width, area->height + TILE) / TILE + 1;
+  Axes axes;
+
+  if (appetite->height < tiles * TILE)
+    {
+      appetite->width = MAX (appetite->width / TILE * appetite->height / (tiles * TILE), 1) * TILE;
+      appetite->height = tiles * TILE;
+    }
+  axes_init (&axes, step);
+
+  int width = MIN (appetite->width, area->width);
+  gsize n_rows = MIN (appetite->height, area->height) + step->columns->width;
+  gsize n_columns = width + step->rows->width;
+
+  appetite->scratch = (n_rows + ggpu_multipole_rows (&axes.y)) * row_stride (step, width)
+                      + (n_columns + ggpu_multipole_rows (&axes.x)) * COLUMN_STRIDE;
+}
+
+static gpointer
+smooth_prepare (const GgpuStep *step, const GgpuAppetite *appetite)
+{
+  Axes *axes = g_new (Axes, 1);
+
+  axes_init (axes, step);
+  return axes;
+}
+
+GGPU_INLINE void
+pixels_copy_sized (guint8 *to, gsize to_step, const guint8 *from, gsize from_step, int n,
+                   gsize size)
+{
+  for (int i = 0; i < n; i++)
+    memcpy (to + i * to_step, from + i * from_step, size);
+}
+
+static void
+pixels_copy (guint8 *to, gsize to_step, const guint8 *from, gsize from_step, int n, gsize size)
+{
+  if (size == 16)
+    pixels_copy_sized (to, to_step, from, from_step, n, 16);
+  else if (size == 12)
+    pixels_copy_sized (to, to_step, from, from_step, n, 12);
+  else if (size == 4)
+    pixels_copy_sized (to, to_step, from, from_step, n, 4);
+  else
+    pixels_copy_sized (to, to_step, from, from_step, n, size);
+}
+
+typedef struct
+{
+  guint8 *first; /* Where its first row goes. */
+  int n_rows;
+  gsize stride;
+  gsize pixel_size;
+} Batch;
+
+static void
+batch_store_column (gpointer data, int x, guint8 *column)
+{
+  const Batch *batch = data;
+
+  pixels_copy (batch->first + x * batch->pixel_size, batch->stride, column, batch->pixel_size,
+               batch->n_rows, batch->pixel_size);
+}
+
+/* Filters the window's rows along x. Those that the border repeats share their memory. */
+static void
+rows_filter (const GgpuTask *task, const guint8 **rows, int n_rows)
+{
+  const GgpuStep *step = task->step;
+  const GeglRectangle *block = &task->output.rect;
+  const Axes *axes = task->prepared;
+  int n_columns = block->width + step->rows->width - 1;
+  gsize size = task->input->codec->working_size;
+  Batch batch = { .stride = row_stride (step, block->width), .pixel_size = size };
+  guint8 *row = ggpu_scratch_take (task->scratch, n_columns * size);
+  guint8 *turned = ggpu_scratch_take (task->scratch, (gsize)n_columns * COLUMN_STRIDE);
+  const guint8 **columns = ggpu_scratch_take (task->scratch, n_columns * sizeof (guint8 *));
+
+  batch.first = ggpu_scratch_take (task->scratch, n_rows * batch.stride);
+  if (ggpu_scratch_failed (task->scratch))
+    return;
+  for (int x = 0; x < n_columns; x++)
+    columns[x] = turned + (gsize)x * COLUMN_STRIDE;
+  for (int i = 0, y = block->y - step->halo.top; i < n_rows; i++, y++)
+    {
+      if (i > 0 && ggpu_input_row_repeats (task->input, y))
+        rows[i] = rows[i - 1];
+      else
+        {
+          ggpu_row_read (step, task->input, block->x - step->halo.left, y, n_columns, row);
+          pixels_copy (turned + batch.n_rows * size, COLUMN_STRIDE, row, size, n_columns, size);
+          rows[i] = batch.first + batch.n_rows++ * batch.stride;
+        }
+      if ((batch.n_rows + 1) * size <= COLUMN_SIZE && (i + 1 < n_rows || batch.n_rows == 0))
+        continue;
+      ggpu_multipole_run (&axes->x, columns, block->width, batch.n_rows * size, task->scratch,
+                          batch_store_column, &batch);
+      batch.first += batch.n_rows * batch.stride;
+      batch.n_rows = 0;
+    }
+}
+
+static void
+block_store_row (gpointer data, int y, guint8 *row)
+{
+  const GgpuTask *task = data;
+  const GeglRectangle *block = &task->output.rect;
+
+  ggpu_row_write (task, block->x, block->y + y, block->width, row);
+}
+
+static void
+smooth_run (const GgpuTask *task)
+{
+  const GeglRectangle *block = &task->output.rect;
+  const Axes *axes = task->prepared;
+  int n_rows = block->height + axes->y.n_weights - 1;
+  const guint8 **rows = ggpu_scratch_take (task->scratch, n_rows * sizeof (guint8 *));
+
+  rows_filter (task, rows, n_rows);
+  ggpu_multipole_run (&axes->y, rows, block->height,
+                      (gsize)block->width * task->input->codec->working_size, task->scratch,
+                      block_store_row, (gpointer)task);
+}
+
+const GgpuMethod GGPU_ISA (ggpu_method_smooth) = {
+  .name = "multipole",
+  .accepts = smooth_accepts,
+  .size = smooth_size,
+  .prepare = smooth_prepare,
+  .free_prepared = g_free,
+  .run = smooth_run,
+};
