@@ -2,7 +2,10 @@
 #include "forms.h"
 #include "reader-tests.h"
 
+#include <glib/gstdio.h>
 #include <string.h>
+
+static char *scratch_folder;
 
 void
 assert_kernel (GgpuMatrix *matrix, GError **error, const char *kernel, double tolerance)
@@ -30,13 +33,28 @@ assert_refusal (GgpuMatrix *matrix, GError **error, const char *cause)
   g_clear_error (error);
 }
 
+static void
+scratch_remove (gpointer path)
+{
+  if (path == scratch_folder)
+    scratch_folder = NULL;
+  g_remove (path);
+  g_free (path);
+}
+
 const char *
 scratch_file (const char *name, const void *bytes, gssize length)
 {
-  char *path = g_build_filename (g_get_user_runtime_dir (), name, NULL);
+  if (!scratch_folder)
+    {
+      scratch_folder = g_dir_make_tmp ("gegl-gpu-XXXXXX", NULL);
+      g_assert_nonnull (scratch_folder);
+      g_test_queue_destroy (scratch_remove, scratch_folder);
+    }
 
-  g_test_queue_free (path);
-  g_assert_cmpint (g_mkdir_with_parents (g_get_user_runtime_dir (), 0700), ==, 0);
+  char *path = g_build_filename (scratch_folder, name, NULL);
+
+  g_test_queue_destroy (scratch_remove, path);
   if (bytes)
     g_assert_true (g_file_set_contents_full (path, bytes, length, 0, 0600, NULL));
   return path;

@@ -165,7 +165,7 @@ main (int argc, char **argv)
 {
   g_object_set (gegl_config (), "swap", "RAM", NULL);
   gegl_init (NULL, NULL);
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/image/stored-values", test_stored_values);
   g_test_add_func ("/image/colour", test_colour);
   g_test_add_func ("/image/webp", test_webp);

@@ -41,7 +41,7 @@ test_largest (void)
 int
 main (int argc, char **argv)
 {
-  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_init (&argc, &argv, NULL);
   forms_add_tests ("/text/tools/", forms_of_tools, test_form);
   forms_add_tests ("/text/related/", forms_related, test_form);
   forms_add_tests ("/text/refused/", forms_refused, test_form);
