@@ -13,6 +13,7 @@ typedef enum
   GGPU_ERROR_NO_DEVICE,   /* There is no loader, no driver or no such device. */
   GGPU_ERROR_BUILD,       /* An OpenCL program did not compile; the message holds the log. */
   GGPU_ERROR_DEVICE,      /* Any other OpenCL failure. */
+  GGPU_ERROR_NOT_READY,   /* A program is still to be compiled, and the caller won't wait. */
 } GgpuError;
 
 GQuark ggpu_error_quark (void);

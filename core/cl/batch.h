@@ -15,6 +15,7 @@ typedef struct
   GgpuContext *context;
   const GgpuDevice *device;
   cl_command_queue queue; /* NULL in a dry batch. */
+  gboolean is_impatient;  /* A program that isn't there yet is GGPU_ERROR_NOT_READY. */
   GError *error;
   guint64 bytes;   /* All the memory that it holds. */
   guint64 largest; /* Its largest buffer. */

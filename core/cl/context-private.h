@@ -37,6 +37,8 @@ struct GgpuContext
 GgpuProgram *ggpu_context_program (GgpuContext *context, const char *file, const char *definitions,
                                    gboolean *compiled, GError **error);
 
+gboolean ggpu_context_has_program (GgpuContext *context, const char *file, const char *definitions);
+
 /* An in-order queue with profiling. It is given back empty, or released if a command failed. */
 cl_command_queue ggpu_context_take_queue (GgpuContext *context, GError **error);
 void ggpu_context_give_queue (GgpuContext *context, cl_command_queue queue);

@@ -129,6 +129,14 @@ context_find_program (GgpuContext *context, const char *key)
   return program;
 }
 
+gboolean
+ggpu_context_has_program (GgpuContext *context, const char *file, const char *definitions)
+{
+  g_autofree char *key = g_strconcat (definitions, file, NULL);
+
+  return context_find_program (context, key) != NULL;
+}
+
 GgpuProgram *
 ggpu_context_program (GgpuContext *context, const char *file, const char *definitions,
                       gboolean *compiled, GError **error)

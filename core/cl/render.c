@@ -28,7 +28,8 @@ batch_input (GgpuBatch *batch, const GgpuPlan *plan, GgpuRegions *regions,
 
 gboolean
 ggpu_cl_measure (GgpuContext *context, const GgpuPlan *plan, const GeglRectangle *bounds,
-                 const GeglRectangle *rect, guint64 *bytes, GgpuStats *stats, GError **error)
+                 const GeglRectangle *rect, gboolean may_compile, guint64 *bytes, GgpuStats *stats,
+                 GError **error)
 {
   GgpuBatch *batch = ggpu_batch_new_dry (context);
   GgpuRegions regions;
@@ -37,6 +38,7 @@ ggpu_cl_measure (GgpuContext *context, const GgpuPlan *plan, const GeglRectangle
 
   GgpuClImage input = batch_input (batch, plan, &regions, bounds);
 
+  batch->is_impatient = !may_compile;
   ggpu_cl_run_plan (batch, plan, &regions, &input, NULL);
   *bytes = batch->largest > ggpu_device_largest_buffer (batch->device) ? G_MAXUINT64 : batch->bytes;
   return ggpu_batch_finish (batch, stats, error);

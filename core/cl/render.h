@@ -7,10 +7,11 @@
 #include "traffic/traffic.h"
 
 /* The device memory that `rect` needs, or G_MAXUINT64 if no amount would do. This compiles the
- * plan's programs, and fails if the device can't run them. */
+ * plan's programs, or without `may_compile` fails with GGPU_ERROR_NOT_READY if that is needed. It
+ * also fails if the device can't run them. */
 gboolean ggpu_cl_measure (GgpuContext *context, const GgpuPlan *plan, const GeglRectangle *bounds,
-                          const GeglRectangle *rect, guint64 *bytes, GgpuStats *stats,
-                          GError **error);
+                          const GeglRectangle *rect, gboolean may_compile, guint64 *bytes,
+                          GgpuStats *stats, GError **error);
 
 /* Makes `rect` of the output of a plan with at least one step, in `bytes` of device memory as
  * measured. After a failure, each of its pixels is either right or untouched. */

@@ -6,6 +6,7 @@
 #include "filters/filters.h"
 #include "native/native.h"
 #include "run/backend.h"
+#include "run/warm-up.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -226,6 +227,7 @@ check_run (char **operands)
       return GGPU_EXIT_FAILURE;
     }
 
+  ggpu_warm_up_turn_off ();
   gegl_init (NULL, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (checks); i++)
     failures += !check_passes (&checks[i], context);

@@ -3,11 +3,11 @@
 #include <glib.h>
 #include <stdlib.h>
 
-#define MOST_WAIT (10 * G_TIME_SPAN_SECOND)
+#define MOST_WAIT (20 * G_TIME_SPAN_SECOND)
 
 static GMutex mutex;
 static GCond released;
-static gboolean held;
+static int held;
 static gint64 deadline;
 
 #ifdef __GLIBC__
@@ -35,11 +35,14 @@ void
 ggpu_exit_guard_hold (void)
 {
   g_mutex_lock (&mutex);
-  held = TRUE;
+  held++;
   deadline = g_get_monotonic_time () + MOST_WAIT;
   g_mutex_unlock (&mutex);
 #ifdef __GLIBC__
-  __cxa_thread_atexit_impl (guard_wait_at_thread_exit, NULL, &held);
+  static _Thread_local gboolean is_hooked;
+
+  if (!is_hooked)
+    is_hooked = __cxa_thread_atexit_impl (guard_wait_at_thread_exit, NULL, &held) == 0;
 #endif
   ggpu_exit_guard_renew ();
 }
@@ -54,7 +57,7 @@ void
 ggpu_exit_guard_release (void)
 {
   g_mutex_lock (&mutex);
-  held = FALSE;
+  held--;
   g_cond_broadcast (&released);
   g_mutex_unlock (&mutex);
 }

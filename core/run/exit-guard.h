@@ -1,5 +1,5 @@
 /* Keeps the process from running a driver's destructors while another thread is still inside that
- * driver, starting it: exit() waits, for a bounded time, until the guard is released. */
+ * driver: exit() waits, for a bounded time, until each hold is released. */
 #pragma once
 
 /* Call on the thread that starts the other. */

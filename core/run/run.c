@@ -5,6 +5,7 @@
 #include "native/native.h"
 #include "run/backend.h"
 #include "run/debug.h"
+#include "run/warm-up.h"
 
 /* How long a piece should take: short while a GPU is about to take over, and otherwise short enough
  * for a progress bar. */
@@ -120,7 +121,9 @@ run_count_piece (Run *run, const GeglRectangle *piece)
 static gboolean
 run_on_processor (Run *run, const GeglRectangle *piece, GError **error)
 {
-  double most_seconds = ggpu_backend_is_pending () ? PENDING_PIECE_SECONDS : PIECE_SECONDS;
+  double most_seconds = ggpu_backend_is_pending () || ggpu_warm_up_is_busy ()
+                            ? PENDING_PIECE_SECONDS
+                            : PIECE_SECONDS;
   gint64 start = g_get_monotonic_time ();
 
   if (run_seconds (run, rect_area (piece), run->n_threads) > most_seconds
@@ -144,7 +147,8 @@ run_try_device (Run *run, GgpuContext *context, const GeglRectangle *piece, guin
   if (run_seconds (run, rect_area (piece), CORES_PER_GPU) > PIECE_SECONDS
       && run_split (run, piece, 0.7))
     return TRUE;
-  if (!ggpu_cl_measure (context, request->plan, &request->bounds, piece, bytes, &run->stats, error))
+  if (!ggpu_cl_measure (context, request->plan, &request->bounds, piece, ggpu_warm_up_is_off (),
+                        bytes, &run->stats, error))
     return FALSE;
   if (*bytes > MIN (run->most_bytes, ggpu_context_budget (context)))
     {
@@ -163,15 +167,21 @@ run_try_device (Run *run, GgpuContext *context, const GeglRectangle *piece, guin
 }
 
 /* After a failure the piece goes back on the list: for the device, in halves, if memory ran out,
- * and otherwise for the C path. */
-static void
+ * and otherwise for the C path. Returns FALSE, leaving the piece to the caller, while its programs
+ * compile. */
+static gboolean
 run_on_device (Run *run, GgpuContext *context, const GeglRectangle *piece)
 {
   g_autoptr (GError) error = NULL;
   guint64 bytes = 0;
 
   if (run_try_device (run, context, piece, &bytes, &error))
-    return;
+    return TRUE;
+  if (error->code == GGPU_ERROR_NOT_READY)
+    {
+      ggpu_warm_up (context, run->request->plan, &run->request->bounds, piece);
+      return FALSE;
+    }
   ggpu_backend_report (context, error);
   if (error->code != GGPU_ERROR_UNSUPPORTED)
     ggpu_context_trim (context);
@@ -180,7 +190,7 @@ run_on_device (Run *run, GgpuContext *context, const GeglRectangle *piece)
       if (run_split (run, piece, 1.0 / MOST_HALO_SHARE))
         {
           run->most_bytes = bytes > 0 ? bytes : run->most_bytes;
-          return;
+          return TRUE;
         }
     }
   else
@@ -189,6 +199,7 @@ run_on_device (Run *run, GgpuContext *context, const GeglRectangle *piece)
       run->device_failed = error->code != GGPU_ERROR_UNSUPPORTED;
     }
   g_array_append_val (run->waiting, *piece);
+  return TRUE;
 }
 
 static gboolean
@@ -204,9 +215,8 @@ run_pieces (Run *run, GError **error)
                 : ggpu_backend_context (run_seconds (run, run->pixels_left, run->n_threads));
 
       g_array_set_size (run->waiting, run->waiting->len - 1);
-      if (context)
-        run_on_device (run, context, &piece);
-      else if (!run_on_processor (run, &piece, error))
+      if (!(context && run_on_device (run, context, &piece))
+          && !run_on_processor (run, &piece, error))
         return FALSE;
     }
   if (run->device || run->device_failed)

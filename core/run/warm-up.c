@@ -1,0 +1,84 @@
+#include "run/warm-up.h"
+
+#include "cl/render.h"
+#include "error.h"
+#include "run/backend.h"
+#include "run/exit-guard.h"
+
+typedef struct
+{
+  GgpuContext *context;
+  GgpuPlan *plan;
+  GeglRectangle bounds;
+  GeglRectangle rect;
+} Task;
+
+static int is_busy;
+static int is_off;
+
+static void
+task_end (Task *task)
+{
+  ggpu_context_unref (task->context);
+  ggpu_plan_unref (task->plan);
+  g_free (task);
+  g_atomic_int_set (&is_busy, FALSE);
+  ggpu_exit_guard_release ();
+}
+
+static gpointer
+task_run (gpointer data)
+{
+  Task *task = data;
+  GError *error = NULL;
+  guint64 bytes;
+
+  if (!ggpu_cl_measure (task->context, task->plan, &task->bounds, &task->rect, TRUE, &bytes, NULL,
+                        &error)
+      && error->code != GGPU_ERROR_UNSUPPORTED)
+    {
+      ggpu_backend_report (task->context, error);
+      ggpu_backend_record (TRUE);
+    }
+  g_clear_error (&error);
+  task_end (task);
+  return NULL;
+}
+
+void
+ggpu_warm_up (GgpuContext *context, const GgpuPlan *plan, const GeglRectangle *bounds,
+              const GeglRectangle *rect)
+{
+  if (!g_atomic_int_compare_and_exchange (&is_busy, FALSE, TRUE))
+    return;
+
+  Task *task = g_new (Task, 1);
+
+  *task = (Task){ ggpu_context_ref (context), ggpu_plan_ref (plan), *bounds, *rect };
+  ggpu_exit_guard_hold ();
+
+  GThread *thread = g_thread_try_new ("gegl-gpu compile", task_run, task, NULL);
+
+  if (thread)
+    g_thread_unref (thread);
+  else
+    task_end (task);
+}
+
+gboolean
+ggpu_warm_up_is_busy (void)
+{
+  return g_atomic_int_get (&is_busy);
+}
+
+gboolean
+ggpu_warm_up_is_off (void)
+{
+  return g_atomic_int_get (&is_off) || !g_str_equal (ggpu_backend_wanted (), "auto");
+}
+
+void
+ggpu_warm_up_turn_off (void)
+{
+  g_atomic_int_set (&is_off, TRUE);
+}

@@ -1,0 +1,17 @@
+/* Compiles a plan's programs in the background. A driver may need many seconds for one, so under
+ * "auto" the C path does the work meanwhile. Thread-safe. */
+#pragma once
+
+#include "cl/context.h"
+#include "plan/plan.h"
+
+/* Starts on the programs for `rect`, unless another plan's are being compiled. A failure counts
+ * against the device. */
+void ggpu_warm_up (GgpuContext *context, const GgpuPlan *plan, const GeglRectangle *bounds,
+                   const GeglRectangle *rect);
+
+gboolean ggpu_warm_up_is_busy (void);
+
+/* Whether requests wait for their programs: a device was asked for, or this was turned off. */
+gboolean ggpu_warm_up_is_off (void);
+void ggpu_warm_up_turn_off (void);
