@@ -40,6 +40,13 @@ run_tear_down (Run *run, gconstpointer format)
   g_free (run->folder);
 }
 
+/* gegl:load complains where GEGL is installed without its text operation. */
+static gboolean
+line_is_about_gegl_itself (const char *line)
+{
+  return !gegl_has_operation ("gegl:text") && strstr (line, "GEGL-WARNING");
+}
+
 static void
 run_read_stderr (Run *run, const char *text)
 {
@@ -55,7 +62,7 @@ run_read_stderr (Run *run, const char *text)
           g_assert_cmpstr (request->backend, ==, ggpu_test_backend ());
           g_ptr_array_add (run->requests, request);
         }
-      else if (**line)
+      else if (**line && !line_is_about_gegl_itself (*line))
         g_string_append_printf (complaints, "%s\n", *line);
     }
   run->complaints = g_string_free (complaints, FALSE);
