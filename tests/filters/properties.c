@@ -8,7 +8,7 @@
   "border=clamp{0:clamp,1:reflect,2:reflect-101,3:wrap,4:constant} " \
   "border-color=color(0,0,0,0) "                                     \
   "alpha=auto{0:auto,1:weighted,2:separate,3:keep,4:only} "          \
-  "precision=input{0:input,1:float} "
+  "precision=input{0:input,1:float} error=string() has-error=false "
 #define LIGHT "light=auto{0:auto,1:linear,2:perceptual,3:stored} "
 #define ANCHOR "anchor-x=int(-1)* anchor-y=int(-1)* "
 #define RESPONSE "scale=double(1)* delta=double(0)* "
@@ -104,10 +104,9 @@ test_properties (gconstpointer data)
         g_error ("%s has %s, not %s", operation, found, *pattern);
     }
 
-  /* All are listed, but for the message that dialogs show. */
+  /* A new property belongs in the table. */
   g_free (gegl_operation_list_properties (operation, &n_properties));
-  g_assert_nonnull (gegl_operation_find_property (operation, "error"));
-  g_assert_cmpuint (n_properties, ==, g_strv_length (patterns) + 1);
+  g_assert_cmpuint (n_properties, ==, g_strv_length (patterns));
 }
 
 static void
