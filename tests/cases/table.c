@@ -167,7 +167,7 @@ const Case cases[] = {
   { "filter2d/flip", "gpu-filter2d kernel=@dense:4x2 normalize=true flip=true", USUAL, .opencl = "stencil" },
   { "filter2d/5x5", "gpu-filter2d kernel=@dense:5x5 normalize=true", SIZE (67, 19), .opencl = "stencil", SMALL },
   { "filter2d/5x5-corner", "gpu-filter2d kernel=@dense+:5x5 normalize=true anchor-x=4 anchor-y=0", USUAL, .opencl = "tiles" },
-  { "filter2d/7x7", "gpu-filter2d kernel=@dense+:7x7 normalize=true", USUAL, .native = "taps", .opencl = "tiles" },
+  { "filter2d/7x7", "gpu-filter2d kernel=@dense+:7x7 normalize=true", USUAL, .native = "taps|fft", .opencl = "tiles" },
   { "filter2d/8x9", "gpu-filter2d kernel=@dense:8x9 normalize=true", USUAL, .opencl = "tiles" },
   { "filter2d/9x11", "gpu-filter2d kernel=@dense+:9x11 normalize=true", USUAL, .opencl = "tiles" },
   { "filter2d/7x13", "gpu-filter2d kernel=@dense:7x13 normalize=true", USUAL, .opencl = "tiles" },
