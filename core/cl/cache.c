@@ -2,6 +2,7 @@
 
 #include <glib/gstdio.h>
 #include <string.h>
+#include <utime.h>
 
 /* A file is the SHA-256 of its key and its binary, in hexadecimal, and then the binary. */
 enum

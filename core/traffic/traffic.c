@@ -16,8 +16,11 @@ buffer_tile (GeglBuffer *buffer)
 {
   GeglRectangle tile;
 
-  gegl_rectangle_align_to_buffer (&tile, GEGL_RECTANGLE (0, 0, 1, 1), buffer,
-                                  GEGL_RECTANGLE_ALIGNMENT_SUPERSET);
+  /* Not gegl_rectangle_align_to_buffer(), which takes the shift with the wrong sign. */
+  g_object_get (buffer, "shift-x", &tile.x, "shift-y", &tile.y, "tile-width", &tile.width,
+                "tile-height", &tile.height, NULL);
+  tile.x = -tile.x;
+  tile.y = -tile.y;
   return tile;
 }
 
