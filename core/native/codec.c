@@ -1,5 +1,7 @@
 #include "native/codec.h"
 
+#include "native/scratch.h"
+
 int
 ggpu_step_working_size (const GgpuStep *step)
 {
@@ -7,6 +9,12 @@ ggpu_step_working_size (const GgpuStep *step)
     return ggpu_pixel_size (&step->from);
   return step->from.channels
          * (int)(ggpu_step_needs_double (step) ? sizeof (double) : sizeof (float));
+}
+
+gsize
+ggpu_step_working_stride (const GgpuStep *step, int width)
+{
+  return ggpu_scratch_align ((gsize)width * ggpu_step_working_size (step)) | GGPU_SCRATCH_ALIGNMENT;
 }
 
 static gboolean

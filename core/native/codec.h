@@ -54,10 +54,37 @@ ggpu_pattern_next (gsize phase)
   return phase + GGPU_VECTOR_SIZE == GGPU_PATTERN_BYTES ? 0 : phase + GGPU_VECTOR_SIZE;
 }
 
+/* For a stored pixel with alpha. */
+static inline gboolean
+ggpu_codec_is_transparent (const GgpuCodec *codec, const guint8 *pixel)
+{
+  const guint8 *end = pixel + codec->from_size;
+
+  switch (codec->step->from.type)
+    {
+    case GGPU_TYPE_U8:
+      return end[-1] == 0;
+    case GGPU_TYPE_U16:
+      return ((const guint16 *)end)[-1] == 0;
+    case GGPU_TYPE_U32:
+      return ((const guint32 *)end)[-1] == 0;
+    case GGPU_TYPE_HALF:
+      return (((const guint16 *)end)[-1] & 0x7fff) == 0;
+    case GGPU_TYPE_FLOAT:
+      return ((const float *)end)[-1] == 0;
+    default:
+      return ((const double *)end)[-1] == 0;
+    }
+}
+
 void ggpu_codec_init (GgpuCodec *codec, const GgpuStep *step);
 
 /* The bytes of a pixel, as the numbers or keys that a step works on. */
 int ggpu_step_working_size (const GgpuStep *step);
+
+/* From one row of `width` such pixels to the next. Rows are aligned, and an odd number of cache
+ * lines apart, so that a column of them doesn't crowd one set of the cache. */
+gsize ggpu_step_working_stride (const GgpuStep *step, int width);
 
 /* Whether writing needs the input's pixel at the same place. */
 gboolean ggpu_step_reads_centre (const GgpuStep *step);

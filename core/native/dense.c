@@ -25,9 +25,7 @@ dense_accepts (const GgpuStep *step)
 static gsize
 ring_stride (const GgpuStep *step, int width)
 {
-  gsize size = (gsize)(width + step->weights->width - 1) * ggpu_step_working_size (step);
-
-  return ggpu_scratch_align (size) | GGPU_SCRATCH_ALIGNMENT;
+  return ggpu_step_working_stride (step, width + step->weights->width - 1);
 }
 
 static void

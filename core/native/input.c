@@ -175,3 +175,22 @@ ggpu_input_span (GgpuInput *input, int x, int y, int n, guint8 *spare)
     ggpu_bordered_row_copy (&row, position, n, spare);
   return spare;
 }
+
+GgpuPresent
+ggpu_input_find_present (const GgpuInput *input, int x, int y, int n)
+{
+  const GeglRectangle *rect = &input->rect;
+
+  if (input->codec->step->border != GGPU_BORDER_IGNORE)
+    return (GgpuPresent){ 0, n, n };
+  if (input_map_row (input, y) < 0)
+    return (GgpuPresent){ 0, 0, n };
+  return (GgpuPresent){ CLAMP (rect->x - x, 0, n), CLAMP (rect->x + rect->width - x, 0, n), n };
+}
+
+void
+ggpu_present_fill_rest (const GgpuPresent *present, guint8 *row, gsize pixel_size, guint8 value)
+{
+  memset (row, value, present->start * pixel_size);
+  memset (row + present->end * pixel_size, value, (present->n - present->end) * pixel_size);
+}

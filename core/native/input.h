@@ -31,9 +31,26 @@ const guint8 *ggpu_input_row (GgpuInput *input, int y);
 /* Whether the border makes row `y` the same as the one above it. */
 gboolean ggpu_input_row_repeats (const GgpuInput *input, int y);
 
+/* Room for a chunk of stored pixels, and for a vector of pixels after it. */
+typedef double GgpuChunk[(GGPU_CHUNK + GGPU_VECTOR_SIZE) * GGPU_MAX_CHANNELS];
+
 /* Pixels (x, y) to (x + n - 1, y), put together in `spare` if some are outside. A vector may be
  * read past their end. */
 const guint8 *ggpu_input_span (GgpuInput *input, int x, int y, int n, guint8 *spare);
+
+/* Of `n` pixels, those from `start` up to `end` aren't ignored by the border. */
+typedef struct
+{
+  int start;
+  int end;
+  int n;
+} GgpuPresent;
+
+GgpuPresent ggpu_input_find_present (const GgpuInput *input, int x, int y, int n);
+
+/* Sets the bytes of the ignored pixels. */
+void ggpu_present_fill_rest (const GgpuPresent *present, guint8 *row, gsize pixel_size,
+                             guint8 value);
 
 typedef struct
 {

@@ -170,6 +170,8 @@ ggpu_job_run (const GgpuJob *job)
   Run run = { .job = job, .layout = ggpu_layout_choose (job), .codecs = codecs };
   GgpuGrid strips = ggpu_grid_new (&job->area, &run.layout.strip);
 
+  ggpu_scratch_make_room (run.layout.block.shared
+                          + run.layout.n_threads * run.layout.block.scratch);
   for (int i = 0; i < plan->n_steps && !run.failed; i++)
     {
       ggpu_codec_init (&codecs[i], &plan->steps[i]);

@@ -6,16 +6,6 @@
 
 #include <string.h>
 
-typedef enum
-{
-  PRESENCE_VISIBLE,
-  PRESENCE_TRANSPARENT,
-  PRESENCE_OUTSIDE = G_MAXUINT8,
-} Presence;
-
-/* Room for a chunk of pixels, and a vector after it. */
-typedef double Chunk[GGPU_CHUNK * GGPU_MAX_CHANNELS + GGPU_VECTOR_SIZE];
-
 /* Calls `function` with constants for its last arguments: a number's size, and if it floats. */
 #define CALL_FOR_TYPE(type, function, ...)                        \
   ((type) == GGPU_TYPE_U8      ? function (__VA_ARGS__, 1, FALSE) \
@@ -53,28 +43,6 @@ signs_are_clear (GgpuBytes v, int size)
   return numbers_are_zero (v & sign_bits (size), size, FALSE);
 }
 
-static gboolean
-pixel_is_transparent (const GgpuCodec *codec, const guint8 *pixel)
-{
-  const guint8 *end = pixel + codec->from_size;
-
-  switch (codec->step->from.type)
-    {
-    case GGPU_TYPE_U8:
-      return end[-1] == 0;
-    case GGPU_TYPE_U16:
-      return ((const guint16 *)end)[-1] == 0;
-    case GGPU_TYPE_U32:
-      return ((const guint32 *)end)[-1] == 0;
-    case GGPU_TYPE_HALF:
-      return (((const guint16 *)end)[-1] & 0x7fff) == 0;
-    case GGPU_TYPE_FLOAT:
-      return ((const float *)end)[-1] == 0;
-    default:
-      return ((const double *)end)[-1] == 0;
-    }
-}
-
 /* Marks the colour of the transparent pixels in the vector at `offset`, one byte at a time. */
 static GgpuBytes
 hidden_find (const GgpuCodec *codec, const guint8 *stored, gsize offset)
@@ -82,7 +50,8 @@ hidden_find (const GgpuCodec *codec, const guint8 *stored, gsize offset)
   GgpuBytes hidden = { 0 };
 
   for (gsize i = 0; i < GGPU_VECTOR_SIZE; i++)
-    if (pixel_is_transparent (codec, stored + (offset + i) / codec->from_size * codec->from_size))
+    if (ggpu_codec_is_transparent (codec,
+                                   stored + (offset + i) / codec->from_size * codec->from_size))
       hidden[i] = codec->colour_bytes[(offset + i) % GGPU_PATTERN_BYTES];
   return hidden;
 }
@@ -174,46 +143,24 @@ chunk_encode (Reading *reading, const guint8 *stored, gsize bytes, gsize first, 
     }
 }
 
-/* The part of a row, from `start` up to `end`, that the border doesn't ignore. */
-static void
-row_find_present (const GgpuTask *task, int x, int y, int n, int *start, int *end)
-{
-  const GeglRectangle *rect = &task->input->rect;
-  gboolean ignores = task->step->border == GGPU_BORDER_IGNORE;
-
-  *start = ignores ? CLAMP (rect->x - x, 0, n) : 0;
-  *end = ignores ? CLAMP (rect->x + rect->width - x, 0, n) : n;
-  if (ignores && (y < rect->y || y >= rect->y + rect->height))
-    *end = *start;
-}
-
-static void
-row_fill_absent (guint8 *row, gsize pixel_size, int n, int start, int end, guint8 value)
-{
-  memset (row, value, start * pixel_size);
-  memset (row + end * pixel_size, value, (n - end) * pixel_size);
-}
-
 static void
 row_encode (Reading *reading, const GgpuTask *task, int x, int y, int n, guint8 *keys)
 {
   const GgpuCodec *codec = reading->codec;
   gsize pixel_size = codec->from_size;
-  Chunk spare;
-  int start;
-  int end;
+  GgpuPresent present = ggpu_input_find_present (task->input, x, y, n);
+  GgpuChunk spare;
 
-  row_find_present (task, x, y, n, &start, &end);
-  if (end - start < n)
-    row_fill_absent (keys, pixel_size, n, start, end, G_MAXUINT8);
-  if (end - start < n && reading->skips)
+  if (present.end - present.start < n)
+    ggpu_present_fill_rest (&present, keys, pixel_size, G_MAXUINT8);
+  if (present.end - present.start < n && reading->skips)
     {
       reading_start_skipping (reading);
-      row_fill_absent (reading->skips, codec->channels, n, start, end, GGPU_SKIP_HIDDEN);
+      ggpu_present_fill_rest (&present, reading->skips, codec->channels, GGPU_SKIP_HIDDEN);
     }
-  for (int done = start; done < end; done += GGPU_CHUNK)
+  for (int done = present.start; done < present.end; done += GGPU_CHUNK)
     {
-      int length = MIN (end - done, GGPU_CHUNK);
+      int length = MIN (present.end - done, GGPU_CHUNK);
       const guint8 *stored = ggpu_input_span (task->input, x + done, y, length, (guint8 *)spare);
 
       CALL_FOR_TYPE (task->step->from.type, chunk_encode, reading, stored, length * pixel_size,
@@ -325,63 +272,4 @@ ggpu_keys_write_extreme (const GgpuTask *task, int x, int y, int n, const void *
   if (task->input->codec->copies_centre)
     ggpu_row_copy_centre (task, x, y, n);
   return doubt && ggpu_step_window_may_be_empty (task->step);
-}
-
-static void
-chunk_find_transparent (const GgpuCodec *codec, const guint8 *restrict stored, int n,
-                        guint8 *restrict presence)
-{
-  if (codec->step->from.type == GGPU_TYPE_U8 && codec->channels == 4)
-    for (int i = 0; i < n; i++)
-      presence[i] = stored[4 * i + 3] ? PRESENCE_VISIBLE : PRESENCE_TRANSPARENT;
-  else
-    for (int i = 0; i < n; i++)
-      presence[i] = pixel_is_transparent (codec, stored + i * codec->from_size)
-                        ? PRESENCE_TRANSPARENT
-                        : PRESENCE_VISIBLE;
-}
-
-void
-ggpu_keys_read_presence (const GgpuTask *task, int x, int y, int n, void *presence)
-{
-  Chunk spare;
-  int start;
-  int end;
-
-  row_find_present (task, x, y, n, &start, &end);
-  memset (presence, PRESENCE_VISIBLE, n);
-  row_fill_absent (presence, 1, n, start, end, PRESENCE_OUTSIDE);
-  for (int done = start; done < end && task->step->alpha == GGPU_ALPHA_WEIGHTED; done += GGPU_CHUNK)
-    {
-      int length = MIN (end - done, GGPU_CHUNK);
-
-      chunk_find_transparent (task->input->codec,
-                              ggpu_input_span (task->input, x + done, y, length, (guint8 *)spare),
-                              length, (guint8 *)presence + done);
-    }
-}
-
-void
-ggpu_keys_settle (const GgpuTask *task, int x, int y, int n, const void *presence)
-{
-  const guint8 *held = presence;
-  gsize pixel_size = task->input->pixel_size;
-  guint8 *stored = ggpu_task_output (task, x, y);
-  const guint8 *centre = ggpu_task_centre (task, x, y);
-  gsize colour_size = pixel_size - ggpu_type_size (task->step->from.type);
-
-  for (int i = 0, end; i < n; i = end)
-    {
-      for (end = i + 1; end < n && held[end] == held[i];)
-        end++;
-      if (held[i] == PRESENCE_VISIBLE)
-        continue;
-
-      /* A window that holds its centre and nothing visible has the centre's alpha too. */
-      if (held[i] == PRESENCE_OUTSIDE || task->step->shape->has_centre)
-        memcpy (stored + i * pixel_size, centre + i * pixel_size, (end - i) * pixel_size);
-      else
-        for (int j = i; j < end; j++)
-          memcpy (stored + j * pixel_size, centre + j * pixel_size, colour_size);
-    }
 }

@@ -8,8 +8,6 @@
 #define ggpu_keys_write GGPU_ISA (ggpu_keys_write)
 #define ggpu_keys_read_extreme GGPU_ISA (ggpu_keys_read_extreme)
 #define ggpu_keys_write_extreme GGPU_ISA (ggpu_keys_write_extreme)
-#define ggpu_keys_read_presence GGPU_ISA (ggpu_keys_read_presence)
-#define ggpu_keys_settle GGPU_ISA (ggpu_keys_settle)
 
 /* Why a key is left out. A hidden NaN is only hidden. */
 typedef enum
@@ -36,11 +34,5 @@ void ggpu_keys_write (const GgpuTask *task, int x, int y, int n, const void *key
  * for white. */
 void ggpu_keys_read_extreme (const GgpuTask *task, int x, int y, int n, void *keys);
 
-/* Returns whether an integer's window may have been empty; ggpu_keys_settle() then decides. */
+/* Returns whether an integer's window may have been empty; presence.h then decides. */
 gboolean ggpu_keys_write_extreme (const GgpuTask *task, int x, int y, int n, const void *keys);
-
-/* One byte for each pixel, whose minimum over a window tells what the window held. */
-void ggpu_keys_read_presence (const GgpuTask *task, int x, int y, int n, void *presence);
-
-/* Gives the centre's value to the channels whose window was empty. */
-void ggpu_keys_settle (const GgpuTask *task, int x, int y, int n, const void *presence);

@@ -2,8 +2,8 @@
 
 #include "native/input.h"
 #include "native/keys.h"
+#include "native/presence.h"
 #include "native/row.h"
-#include "native/vector.h"
 
 static int
 box_area (const GgpuStep *step)
@@ -69,7 +69,7 @@ extreme_write (const GgpuTask *task, int x, int y, int n, void *row)
 static gboolean
 presence_write (const GgpuTask *task, int x, int y, int n, void *row)
 {
-  ggpu_keys_settle (task, x, y, n, row);
+  ggpu_presence_settle (task, x, y, n, row);
   return FALSE;
 }
 
@@ -90,8 +90,8 @@ ggpu_layers_get (const GgpuStep *step, GgpuLayer *layers)
 
   layers[0]
       = (GgpuLayer){ 0, ggpu_fold_get (min), pixel_size, ggpu_keys_read_extreme, extreme_write };
-  layers[1] = (GgpuLayer){ 1, ggpu_fold_get (GGPU_FOLD_MIN_8), 1, ggpu_keys_read_presence,
-                           presence_write };
+  layers[1]
+      = (GgpuLayer){ 1, ggpu_fold_get (GGPU_FOLD_MIN_8), 1, ggpu_presence_read, presence_write };
   return ggpu_type_is_integer (step->from.type) && ggpu_step_window_may_be_empty (step) ? 2 : 1;
 }
 

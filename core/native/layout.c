@@ -10,6 +10,7 @@ enum
   BLOCKS_PER_THREAD = 4, /* Fewer would leave threads idle at the end. */
   LEAST_HEIGHT = 32,
   MOST_SIDE = 8192,
+  EASY_MEMORY = 128 << 20, /* Blocks that take more would find little of it idle and mapped. */
 };
 
 static int
@@ -115,7 +116,8 @@ block_choose (const GgpuJob *job, int n_threads)
       gboolean narrows
           = width > TILE && (height <= TILE || width * (down + 1) >= height * (across + 1));
 
-      if (block_fits (&block, n_threads) && !wants_blocks)
+      if (block.scratch * n_threads <= EASY_MEMORY && block_fits (&block, n_threads)
+          && !wants_blocks)
         return block;
       if (narrows)
         width = side_balance (side_halve (width), cover.width);

@@ -28,6 +28,7 @@ native_isa_sources = files(
   'percentile.c',
   'multipole.c',
   'point.c',
+  'presence.c',
   'row.c',
   'separable.c',
   'smooth.c',

@@ -12,9 +12,6 @@ enum
   TAIL_VALUES = GGPU_LANES * GGPU_MAX_CHANNELS
 };
 
-/* Room for a chunk of stored pixels, and a vector of pixels after it. */
-typedef double Spare[(GGPU_CHUNK + GGPU_LANES) * GGPU_MAX_CHANNELS];
-
 static void
 chunk_read (const GgpuCodec *codec, const guint8 *stored, int n, guint8 *values)
 {
@@ -50,7 +47,7 @@ void
 ggpu_row_read (const GgpuStep *step, GgpuInput *input, int x, int y, int n, void *values)
 {
   const GgpuCodec *codec = input->codec;
-  Spare spare;
+  GgpuChunk spare;
 
   for (int done = 0; done < n; done += GGPU_CHUNK)
     {

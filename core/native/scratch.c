@@ -7,6 +7,7 @@
 enum
 {
   HUGE_PAGE = 2 << 20,
+  MOST_BYTES = 240 << 20,
   MOST_IDLE_BYTES = 96 << 20,
 };
 
@@ -31,37 +32,80 @@ static GMutex idle_mutex;
 static GSList *idle;
 static gsize idle_bytes;
 
+static gsize
+slot_alignment (gsize size)
+{
+  return size >= HUGE_PAGE ? HUGE_PAGE : GGPU_SCRATCH_ALIGNMENT;
+}
+
+static gsize
+slot_extent (gsize size)
+{
+  return size + GGPU_SCRATCH_SLACK + slot_alignment (size);
+}
+
+/* A large slot is mapped: huge pages cost far fewer faults, and malloc would hoard it once freed.
+ */
+static void
+slot_allocate (Slot *slot, gsize size)
+{
+#ifdef MADV_HUGEPAGE
+  if (size >= HUGE_PAGE)
+    {
+      guint8 *pages = mmap (NULL, slot_extent (size), PROT_READ | PROT_WRITE,
+                            MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+
+      slot->memory = pages == MAP_FAILED ? NULL : pages;
+    }
+  else
+#endif
+    slot->memory = g_try_malloc (slot_extent (size));
+  if (!slot->memory)
+    return;
+  slot->aligned = slot->memory + (-(guintptr)slot->memory & (slot_alignment (size) - 1));
+  slot->size = size;
+#ifdef MADV_HUGEPAGE
+  if (size >= HUGE_PAGE)
+    madvise (slot->aligned, size / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+#endif
+}
+
 static void
 slot_clear (gpointer data)
 {
   Slot *slot = data;
 
-  g_free (slot->memory);
+#ifdef MADV_HUGEPAGE
+  if (slot->size >= HUGE_PAGE)
+    munmap (slot->memory, slot_extent (slot->size));
+  else
+#endif
+    g_free (slot->memory);
   *slot = (Slot){ 0 };
 }
 
-static guint8 *
-pointer_align (guint8 *pointer, gsize alignment)
+static void
+scratch_free (gpointer data)
 {
-  return pointer + (-(guintptr)pointer & (alignment - 1));
+  GgpuScratch *scratch = data;
+
+  g_array_unref (scratch->slots);
+  g_free (scratch);
 }
 
-/* A large slot starts with huge pages, which cost far fewer faults. */
-static void
-slot_allocate (Slot *slot, gsize size)
+void
+ggpu_scratch_make_room (gsize size)
 {
-  gsize alignment = size >= HUGE_PAGE ? HUGE_PAGE : GGPU_SCRATCH_ALIGNMENT;
-  gsize whole = size + GGPU_SCRATCH_SLACK;
+  GSList *unwanted = NULL;
 
-  slot->memory = g_try_malloc (whole + alignment);
-  if (!slot->memory)
-    return;
-  slot->aligned = pointer_align (slot->memory, alignment);
-  slot->size = size;
-#ifdef MADV_HUGEPAGE
-  if (alignment == HUGE_PAGE)
-    madvise (slot->aligned, whole / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
-#endif
+  g_mutex_lock (&idle_mutex);
+  if (size + idle_bytes > MOST_BYTES)
+    {
+      unwanted = g_steal_pointer (&idle);
+      idle_bytes = 0;
+    }
+  g_mutex_unlock (&idle_mutex);
+  g_slist_free_full (unwanted, scratch_free);
 }
 
 GgpuScratch *
@@ -101,10 +145,7 @@ ggpu_scratch_release (GgpuScratch *scratch)
     }
   g_mutex_unlock (&idle_mutex);
   if (!kept)
-    {
-      g_array_unref (scratch->slots);
-      g_free (scratch);
-    }
+    scratch_free (scratch);
 }
 
 gpointer

@@ -14,6 +14,9 @@ typedef struct GgpuScratch GgpuScratch;
 GgpuScratch *ggpu_scratch_acquire (void);
 void ggpu_scratch_release (GgpuScratch *scratch);
 
+/* Frees what earlier requests left idle, if it would be too much beside `size` bytes. */
+void ggpu_scratch_make_room (gsize size);
+
 /* `size` uninitialised, aligned bytes, and GGPU_SCRATCH_SLACK more for a vector loop to run into.
  * When memory has run out the result is NULL, and ggpu_scratch_failed() is true from then on, so
  * one check serves several calls. */

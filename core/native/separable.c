@@ -35,12 +35,6 @@ separable_accepts (const GgpuStep *step)
   return step->primitive == GGPU_PRIMITIVE_SEPARABLE;
 }
 
-static gsize
-ring_stride (const GgpuStep *step, int width)
-{
-  return ggpu_scratch_align ((gsize)width * ggpu_step_working_size (step)) | GGPU_SCRATCH_ALIGNMENT;
-}
-
 /* Reading a row costs about as much as a few taps, so narrow blocks waste little on their halo. */
 static void
 separable_size (const GgpuStep *step, const GeglRectangle *area, GgpuAppetite *appetite)
@@ -48,16 +42,18 @@ separable_size (const GgpuStep *step, const GeglRectangle *area, GgpuAppetite *a
   gsize n_rows = (gsize)step->columns->height * (step->columns->width + GGPU_SLIDE_ROWS);
   int width = LEAST_WIDTH;
 
-  while (2 * width <= appetite->width && n_rows * ring_stride (step, 2 * width) <= RING_BYTES)
+  while (2 * width <= appetite->width
+         && n_rows * ggpu_step_working_stride (step, 2 * width) <= RING_BYTES)
     width *= 2;
   if (width < appetite->width)
     {
       appetite->height *= MAX (appetite->width / width, 1);
       appetite->width = width;
     }
-  appetite->scratch = (n_rows + (gsize)2 * GGPU_SLIDE_ROWS) * ring_stride (step, appetite->width)
-                      + ring_stride (step, appetite->width + step->rows->width)
-                      + (ggpu_matrix_size (step->rows) + step->columns->width) * sizeof (GgpuTap);
+  appetite->scratch
+      = (n_rows + (gsize)2 * GGPU_SLIDE_ROWS) * ggpu_step_working_stride (step, appetite->width)
+        + ggpu_step_working_stride (step, appetite->width + step->rows->width)
+        + (ggpu_matrix_size (step->rows) + step->columns->width) * sizeof (GgpuTap);
 }
 
 static gboolean
@@ -75,8 +71,8 @@ rings_init (Rings *rings, const GgpuTask *task)
                  .slides = !task->input->codec->is_double && step->columns->width >= GGPU_SLIDE_ROWS
                            && ggpu_matrix_count_taps (step->columns)
                                   == (int)ggpu_matrix_size (step->columns),
-                 .stride = ring_stride (step, width) };
-  rings->input = ggpu_scratch_take (scratch, ring_stride (step, width + rows->width));
+                 .stride = ggpu_step_working_stride (step, width) };
+  rings->input = ggpu_scratch_take (scratch, ggpu_step_working_stride (step, width + rows->width));
   rings->rings = ggpu_scratch_take (scratch, rings->stride * rings->n_terms * rings->n_rows);
   rings->sums[0] = ggpu_scratch_take (scratch, GGPU_SLIDE_ROWS * rings->stride);
   rings->sums[1] = ggpu_scratch_take (scratch, GGPU_SLIDE_ROWS * rings->stride);

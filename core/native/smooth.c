@@ -37,12 +37,6 @@ smooth_accepts (const GgpuStep *step)
          && !ggpu_step_needs_double (step) && axes_init (&axes, step);
 }
 
-static gsize
-row_stride (const GgpuStep *step, int width)
-{
-  return ggpu_scratch_align ((gsize)width * ggpu_step_working_size (step)) | GGPU_SCRATCH_ALIGNMENT;
-}
-
 /* The halo's rows are filtered, but its columns are only read, so a tall block wastes least. */
 static void
 smooth_size (const GgpuStep *step, const GeglRectangle *area, GgpuAppetite *appetite)
@@ -61,8 +55,9 @@ smooth_size (const GgpuStep *step, const GeglRectangle *area, GgpuAppetite *appe
   gsize n_rows = MIN (appetite->height, area->height) + step->columns->width;
   gsize n_columns = width + step->rows->width;
 
-  appetite->scratch = (n_rows + ggpu_multipole_rows (&axes.y)) * row_stride (step, width)
-                      + (n_columns + ggpu_multipole_rows (&axes.x)) * COLUMN_STRIDE;
+  appetite->scratch
+      = (n_rows + ggpu_multipole_rows (&axes.y)) * ggpu_step_working_stride (step, width)
+        + (n_columns + ggpu_multipole_rows (&axes.x)) * COLUMN_STRIDE;
 }
 
 static gpointer
@@ -121,7 +116,7 @@ rows_filter (const GgpuTask *task, const guint8 **rows, int n_rows)
   const Axes *axes = task->prepared;
   int n_columns = block->width + step->rows->width - 1;
   gsize size = task->input->codec->working_size;
-  Batch batch = { .stride = row_stride (step, block->width), .pixel_size = size };
+  Batch batch = { .stride = ggpu_step_working_stride (step, block->width), .pixel_size = size };
   guint8 *row = ggpu_scratch_take (task->scratch, n_columns * size);
   guint8 *turned = ggpu_scratch_take (task->scratch, (gsize)n_columns * COLUMN_STRIDE);
   const guint8 **columns = ggpu_scratch_take (task->scratch, n_columns * sizeof (guint8 *));

@@ -12,3 +12,13 @@ test('small cases', cases_program,
   suite: ['oclgrind', 'unsanitized'],
   timeout: 600,
 )
+
+# The C path's copy for processors without AVX2.
+test('cases on native baseline', cases_program,
+  args: '--tap',
+  protocol: 'tap',
+  env: test_env + { 'GEGL_GPU_DEVICE': 'native', 'GEGL_GPU_SIMD': 'baseline' },
+  depends: test_depends,
+  suite: ['native', 'unsanitized'],
+  timeout: 600,
+)

@@ -52,6 +52,7 @@ const Case cases[] = {
   { "max/wide", "gpu-max radius=70 radius-y=2", SIZE (331, 5), .opencl = "blocks" },
   { "max/7x201", "gpu-max radius=3 radius-y=100", SIZE (11, 401), .native = "totals", .opencl = "blocks" },
   { "max/tall", "gpu-max radius=1 radius-y=81", SIZE (11, 267), .native = "totals", .opencl = "blocks" },
+  { "max/two-strips", "gpu-max radius=1 radius-y=81", SIZE (8301, 2), .native = "totals", .opencl = "blocks" },
   { "max/disc", "gpu-max radius=4.5 shape=disc", USUAL, .opencl = "chords" },
   { "max/footprint", "gpu-max shape=custom footprint=@mask:6x7 anchor-x=0", USUAL, .native = "chords", .opencl = "chords" },
   { "max/many-tiles", "gpu-max radius=3 shape=diamond", SIZE (531, 277), .opencl = "chords" },
@@ -71,6 +72,7 @@ const Case cases[] = {
   { "morphology/many-tiles", "gpu-morphology mode=top-hat radius=2 radius-y=1", SIZE (401, 277), .opencl = "stencil" },
   { "morphology/tall-top-hat", "gpu-morphology mode=top-hat radius=1 radius-y=85", SIZE (7, 431), .native = "totals", .opencl = "blocks" },
   { "morphology/wide-gradient", "gpu-morphology mode=gradient radius=130 radius-y=1", SIZE (401, 5), .native = "lines", .opencl = "blocks" },
+  { "morphology/two-pieces", "gpu-morphology radius=65 radius-y=0", SIZE (8301, 2), .native = "lines", .opencl = "blocks" },
 
   { "median/default", "gpu-median", USUAL, .native = "network", .opencl = "network", SMALL },
   { "median/3x3", "gpu-median radius=1", SIZE (67, 19), .native = "network", .opencl = "nine", SMALL },
