@@ -138,17 +138,20 @@ ggpu_fft_transform_release (GgpuFftTransform *transform)
   ggpu_batch_release (transform->batch, transform->spectrum);
 }
 
-/* `width` is a power of two, so no item lies beyond it. */
+/* `width` is a power of two, as is the group, so no item lies beyond it. */
 static void
 lines_launch (const GgpuFftTransform *transform, const char *kernel, const GgpuArg *args,
               int n_args, int width, int count, double cost)
 {
+  gsize most = CLAMP (transform->batch->device->most_items[0], 1, GGPU_FFT_SURVEY_GROUP);
+  int group = MIN (width, 1 << g_bit_nth_msf (most, -1));
+
   ggpu_batch_launch (transform->batch, &(GgpuLaunch){ transform->lines_program,
                                                       kernel,
                                                       args,
                                                       n_args,
                                                       { width, count },
-                                                      { MIN (width, GGPU_FFT_SURVEY_GROUP), 1 },
+                                                      { group, 1 },
                                                       .cost = cost });
 }
 

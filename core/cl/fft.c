@@ -1,9 +1,6 @@
 /* Dense correlation by FFT: pixels into lines, some blocks at a time, and back. */
 #include "cl/fft-transform.h"
 #include "cl/steps.h"
-#include "tune.h"
-
-#include <math.h>
 
 enum
 {
@@ -13,10 +10,9 @@ enum
 };
 
 /* Costs are in the direct method's multiplications. */
-#define TRIP_COST 40.0 /* One number read and written. */
-#define FIXED_TRIPS 5  /* What packing, the inner levels and unpacking take. */
-#define ROUND_COST \
-  8e6 /* The launches for some blocks, for each compute unit that they keep idle. */
+#define TRIP_COST 48.0 /* One number read and written. */
+#define FIXED_TRIPS 4  /* What packing, the inner levels and unpacking take. */
+#define ROUND_COST 8e6 /* A round's launches, for each compute unit that they keep idle. */
 
 /* With fewer results than this for each compute unit, the direct method gets no quicker. */
 #define LEAST_DIRECT_NUMBERS 3200.0
@@ -53,8 +49,7 @@ pass_real_size (const GgpuPass *pass)
 static double
 pass_room (const GgpuPass *pass)
 {
-  double most = MIN ((double)ggpu_tune ("FFT_ROOM", MOST_ROOM >> 20) * (1 << 20),
-                     ggpu_device_largest_buffer (pass->batch->device) / 2);
+  double most = MIN (MOST_ROOM, ggpu_device_largest_buffer (pass->batch->device) / 2);
 
   return CLAMP (2.0 * pass->src->height * pass->src->width * pass->value_size, LEAST_ROOM, most);
 }
@@ -80,19 +75,22 @@ blocks_cost (const GgpuFftDemand *demand, const GgpuFftBlocks *blocks)
   double lines = (double)blocks->count * ggpu_fft_count_channels (pass->step) + 1;
   int trips = FIXED_TRIPS + 2 * ggpu_fft_count_outer_passes (blocks->bits, pass->as_double);
   int rounds = 1 + blocks_count_rounds (pass, blocks);
-  int forced = ggpu_tune ("FFT_BITS", 0);
 
-  if (forced)
-    return blocks->bits == forced ? 0 : 1;
   return TRIP_COST * trips * lines * ggpu_fft_length (blocks->bits)
          + ROUND_COST * rounds * pass->batch->device->compute_units;
+}
+
+static int
+job_first_block (const Job *job)
+{
+  return job->round * job->together;
 }
 
 #define GGPU_ARG_JOB(job)                                                            \
   GGPU_ARG_PASS ((job)->pass),                                                       \
       ggpu_arg_int4 ((job)->blocks.width, (job)->blocks.height, (job)->blocks.pitch, \
                      (job)->blocks.bits),                                            \
-      ggpu_arg_int2 ((job)->blocks.columns, (job)->round *(job)->together)
+      ggpu_arg_int2 ((job)->blocks.columns, job_first_block (job))
 
 static void
 job_pack (const Job *job, gboolean counting)
@@ -144,7 +142,7 @@ static void
 job_run_round (Job *job, int round, gboolean has_nan)
 {
   job->round = round;
-  job->count = MIN (job->together, job->blocks.count - round * job->together);
+  job->count = MIN (job->together, job->blocks.count - job_first_block (job));
   job->lines.count = job->count * ggpu_fft_count_channels (job->pass->step);
   for (int band = 0; has_nan && band < ggpu_fft_count_bands (job->pass->step->weights); band++)
     {
@@ -237,7 +235,7 @@ ggpu_cl_try_fft (const GgpuPass *pass, double multiplications)
   double numbers = MAX (lanes * dst->width * dst->height,
                         LEAST_DIRECT_NUMBERS * pass->batch->device->compute_units);
 
-  if (multiplications < FIXED_TRIPS * TRIP_COST || ggpu_tune ("FFT_OFF", 0))
+  if (multiplications < FIXED_TRIPS * TRIP_COST)
     return FALSE;
 
   GgpuFftBlocks blocks = ggpu_fft_blocks_choose (&demand.demand);

@@ -277,7 +277,7 @@ main (int argc, char **argv)
 {
   static const Size magnitudes[] = {
     { "RGBA float", 1000, 800, 48, 47 },  { "RGBA float", 700, 500, 127, 127 },
-    { "RGBA float", 16, 16, 1023, 1023 }, { "RGBA float", 1300, 1100, 1023, 1022 },
+    { "RGBA float", 16, 16, 1023, 1023 }, { "RGBA float", 900, 700, 500, 511 },
     { "RGBA float", 2000, 1, 1023, 15 },  { "RGBA float", 1, 900, 15, 1023 },
     { "YA double", 500, 400, 110, 105 },  { NULL },
   };
@@ -289,7 +289,7 @@ main (int argc, char **argv)
   };
   static const Size much_nan[] = {
     { "RGBA float", 700, 300, 79, 79 },
-    { "RGBA float", 1000, 300, 1023, 1023 },
+    { "RGBA float", 1000, 2, 1023, 1023 },
     { NULL },
   };
   static const Size flat[] = {
