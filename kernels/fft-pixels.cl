@@ -119,7 +119,7 @@ fft_unpack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global const real *restrict lin
   for (int line = 0; line < LINES; line++)
     {
       const size_t place = line_start (layout, line) + y * layout.z + x;
-      const real noise = ALPHA_MODE == ALPHA_WEIGHTED && line == LINES - 1 ? alpha_noise : 0;
+      const real noise = line == LINES - 1 ? alpha_noise : 0;
       const real result
           = range_finish (ranges + get_global_id (1) * LINES + line, lines[place], noise);
 

@@ -126,8 +126,7 @@ job_unpack (const Job *job, const GgpuMemory *spoilt)
   const GgpuPass *pass = job->pass;
   GgpuArg args[] = { GGPU_ARG_JOB (job), ggpu_arg_memory (job->lines.values),
                      ggpu_arg_memory (job->lines.ranges), ggpu_arg_memory (spoilt),
-                     ggpu_arg_real (pass->as_double ? GGPU_FFT_DOUBLE_NOISE : GGPU_FFT_FLOAT_NOISE,
-                                    pass->as_double) };
+                     ggpu_arg_real (ggpu_fft_alpha_noise (pass->step), pass->as_double) };
 
   ggpu_batch_launch (pass->batch,
                      &(GgpuLaunch){ job->program,

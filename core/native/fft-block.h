@@ -1,5 +1,5 @@
 /* Dense correlation by FFT, a block at a time: see plan/fft.h. Like fft-transform.h, this is the
- * body of a file that has defined Real, REAL_MAX_EXP, REAL_NOISE, FFT_PREPARE and FFT_RUN. */
+ * body of a file that has defined Real, REAL_MAX_EXP, FFT_PREPARE and FFT_RUN. */
 #pragma once
 
 #include "native/fft-line.h"
@@ -215,8 +215,8 @@ block_correlate (Block *block)
 
   for (int c = 0; c < block->n_lines; c++)
     {
-      gboolean divides = block->task->step->alpha == GGPU_ALPHA_WEIGHTED && c == block->n_lines - 1;
-      Range range = range_new (&block->surveys[c], &prepared->sums, divides ? REAL_NOISE : 0);
+      double noise = c == block->n_lines - 1 ? ggpu_fft_alpha_noise (block->task->step) : 0;
+      Range range = range_new (&block->surveys[c], &prepared->sums, noise);
 
       block->ranges[c] = range;
       if (range.is_flat)

@@ -3,7 +3,6 @@
 typedef double Real;
 
 #define REAL_MAX_EXP DBL_MAX_EXP
-#define REAL_NOISE GGPU_FFT_DOUBLE_NOISE
 #define FFT_PREPARE ggpu_fft_prepare_double
 #define FFT_RUN ggpu_fft_run_double
 

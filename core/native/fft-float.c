@@ -3,7 +3,6 @@
 typedef float Real;
 
 #define REAL_MAX_EXP FLT_MAX_EXP
-#define REAL_NOISE GGPU_FFT_FLOAT_NOISE
 #define FFT_PREPARE ggpu_fft_prepare_float
 #define FFT_RUN ggpu_fft_run_float
 

@@ -98,6 +98,17 @@ ggpu_fft_count_channels (const GgpuStep *step)
   return step->from.channels - ggpu_fft_first_channel (step) - (step->alpha == GGPU_ALPHA_KEEP);
 }
 
+double
+ggpu_fft_alpha_noise (const GgpuStep *step)
+{
+  gboolean divides = step->alpha == GGPU_ALPHA_WEIGHTED
+                     || (step->alpha == GGPU_ALPHA_SEPARATE && step->from.premultiplied
+                         && !ggpu_step_is_plain (step));
+
+  /* A few times the error of the largest blocks. */
+  return !divides ? 0 : ggpu_step_needs_double (step) ? 1e-14 : 3e-6;
+}
+
 void
 ggpu_fft_root (guint node, double *re, double *im)
 {

@@ -35,10 +35,6 @@ enum
   GGPU_FFT_BAND_CELLS = 1 << 17,
 };
 
-/* An alpha within this share of the largest result that its block allows is noise, and is 0. */
-#define GGPU_FFT_FLOAT_NOISE 3e-6
-#define GGPU_FFT_DOUBLE_NOISE 1e-14
-
 /* A rectangle of output, cut into blocks. */
 typedef struct
 {
@@ -95,6 +91,10 @@ ggpu_fft_count_bands (const GgpuMatrix *weights)
 /* The channels that a step filters: the others are copied when it writes. */
 int ggpu_fft_first_channel (const GgpuStep *step);
 int ggpu_fft_count_channels (const GgpuStep *step);
+
+/* Where a step divides by alpha, its last filtered channel: a result within this share of the
+ * block's largest alpha is noise, and is 0. For any other step, 0. */
+double ggpu_fft_alpha_noise (const GgpuStep *step);
 
 /* exp (i pi f), where the binary fraction f has the bits of `node` in reverse. So for numbers with
  * no bit in common, the root of their sum is the product of their roots. */
