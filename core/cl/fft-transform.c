@@ -143,9 +143,10 @@ static void
 lines_launch (const GgpuFftTransform *transform, const char *kernel, const GgpuArg *args,
               int n_args, int width, int count, double cost)
 {
-  gsize most = CLAMP (transform->batch->device->most_items[0], 1, GGPU_FFT_SURVEY_GROUP);
-  int group = MIN (width, 1 << g_bit_nth_msf (most, -1));
+  int group = MIN (width, GGPU_FFT_SURVEY_GROUP);
 
+  while (group > 1 && (gsize)group > transform->batch->device->most_items[0])
+    group /= 2;
   ggpu_batch_launch (transform->batch, &(GgpuLaunch){ transform->lines_program,
                                                       kernel,
                                                       args,

@@ -97,11 +97,10 @@ GGPU_INLINE void
 row_copy_sized (const Block *block, int offset, int n, int channels, int first, int n_lines,
                 gboolean to_lines)
 {
-  Real *row = block->row + first;
-  Real *lines = block->lines + offset;
+  Real *restrict row = block->row + first;
+  Real *restrict lines = block->lines + offset;
   gsize stride = block->length + LINE_GAP;
 
-#pragma GCC ivdep
   for (int x = 0; x < n; x++)
     for (int c = 0; c < n_lines; c++)
       if (to_lines)

@@ -173,7 +173,7 @@ test_specks (gconstpointer data)
 
   for (int c = 0; c < input->channels - 1; c++)
     ggpu_test_image_at (input, size->width * (c + 1) / 4, size->height * (c + 1) / 4)[c]
-        = specks[c];
+        = specks[c % G_N_ELEMENTS (specks)];
 
   g_autoptr (GgpuTestImage) output = image_filter (input, kernel, AS_STORED);
 
