@@ -177,6 +177,37 @@ ggpu_assemble (const GgpuAssembly *assembly)
   return g_string_free (g_string_append_c (program, '\n'), FALSE);
 }
 
+static gint64
+count_lines (const char *text)
+{
+  gint64 count = 0;
+
+  for (; *text; text++)
+    count += *text == '\n';
+  return count;
+}
+
+char *
+ggpu_log_relocate (const char *log, const char *program, const GgpuScript *script)
+{
+  const gint64 before = count_lines (program) - count_lines (script->text) - 1;
+  g_auto (GStrv) parts = g_strsplit (log, "<kernel>:", -1);
+  GString *text = g_string_new (parts[0]);
+
+  for (guint i = 1; i < g_strv_length (parts); i++)
+    {
+      char *rest;
+      const gint64 line = g_ascii_strtoll (parts[i], &rest, 10);
+
+      if (line > before)
+        g_string_append_printf (text, "%s:%" G_GINT64_FORMAT "%s", script->name, line - before,
+                                rest);
+      else
+        g_string_append_printf (text, "<placeholders>:%s", parts[i]);
+    }
+  return g_string_free (text, FALSE);
+}
+
 void
 ggpu_form_place (GgpuImageForm *form, const GgpuParameter *parameter, GeglGpuLayout layout,
                  gboolean as_object)

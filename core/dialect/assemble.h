@@ -33,5 +33,9 @@ typedef struct
 /* The user's lines keep their numbers and their file's name. */
 char *ggpu_assemble (const GgpuAssembly *assembly);
 
+/* A copy of the compiler's log for `program`, with the user's file and lines. NVIDIA's compiler
+ * ignores #line. */
+char *ggpu_log_relocate (const char *log, const char *program, const GgpuScript *script);
+
 /* Each must be NAME or NAME=VALUE, on one line. */
 gboolean ggpu_defines_check (const char *const *defines, GError **error);

@@ -101,6 +101,16 @@ form_dimensions (const GgpuImageForm *form)
   return form->layout == GEGL_GPU_LAYOUT_1D ? 1 : form->layout == GEGL_GPU_LAYOUT_2D ? 2 : 3;
 }
 
+static const char *
+form_texel_tag (const GgpuImageForm *form)
+{
+  const GgpuNumberType *number = ggpu_number_type (form->type);
+
+  if (number->is_integer)
+    return number->is_signed ? "imagei" : "imageui";
+  return form->type == GEGL_GPU_TYPE_HALF ? "ggpu_half" : "imagef";
+}
+
 /* Appends `pattern`, with each $ and letter replaced by what it stands for in `image`. */
 static void
 writer_expand (Writer *writer, const Image *image, const char *pattern)
@@ -133,9 +143,7 @@ writer_expand (Writer *writer, const Image *image, const char *pattern)
     ['a'] = image->is_output ? "__write_only" : "__read_only",
     ['o'] = objects[form->layout],
     ['v'] = form->layout == GEGL_GPU_LAYOUT_2D_ARRAY ? "2D_ARRAY" : "3D",
-    ['f'] = !number->is_integer ? "f"
-            : number->is_signed ? "i"
-                                : "ui",
+    ['f'] = form_texel_tag (form),
   };
 
   for (const char *at = pattern; *at; at++)
@@ -169,8 +177,7 @@ static const char buffer_functions[] = "#ifndef GGPU_HAS_$s_$n\n"
 
 static const char buffer_access[]
     = "#define GGPU_IMAGE_$k IN_BUFFER, $d, $s_$n, $n, $c, $p, convert_$p$t\n";
-static const char object_access[]
-    = "#define GGPU_IMAGE_$k $o, $d, image$f, $n, $c, $p, convert_$p$t\n";
+static const char object_access[] = "#define GGPU_IMAGE_$k $o, $d, $f, $n, $c, $p, convert_$p$t\n";
 
 static void
 writer_define_image (Writer *writer, const Image *image)

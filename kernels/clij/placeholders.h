@@ -119,6 +119,20 @@
 #define GGPU_FILL_4(type, value) convert_##type##4(value)
 #define GGPU_FILL(n, type, value) GGPU_FILL_##n (type, value)
 
+/* A device may round a texel towards zero, so it gets one that is a half already. */
+float4
+ggpu_round_to_half (float4 texel)
+{
+  const int4 last_place = clamp (ilogb (texel), -14, 16) - 10;
+  const float4 rounded = ldexp (rint (ldexp (texel, -last_place)), last_place);
+
+  return select (rounded, rounded * INFINITY, fabs (rounded) > 65504.0f);
+}
+
+#define GGPU_TEXEL_ggpu_half float
+#define read_ggpu_half read_imagef
+#define write_ggpu_half(image, at, texel) write_imagef (image, at, ggpu_round_to_half (texel))
+
 #define GGPU_READ_OBJECT(d, tag, n, convert, image, sampler, at) \
   convert (GGPU_TAKE_##n (read_##tag (image, sampler, GGPU_OBJECT_AT_##d (at))))
 

@@ -1,6 +1,6 @@
 /* The signature reader, the generations and the `args` reader. None needs a device. */
 #include "dialect/args-reader.h"
-#include "dialect/script.h"
+#include "dialect/assemble.h"
 #include "dialect/value.h"
 #include "support/support.h"
 
@@ -176,6 +176,16 @@ test_args (gconstpointer data)
   assert_outcome (row, text, error);
 }
 
+static void
+test_log (void)
+{
+  g_autoptr (GgpuScript) script = ggpu_script_new ("f.cl", "\nkernel void k () {}", -1, NULL);
+  g_autofree char *log = ggpu_log_relocate ("<kernel>:5:3: error\n<kernel>:3:1: note\n",
+                                            "1\n2\n#line 1\n\nkernel void k () {}\n", script);
+
+  g_assert_cmpstr (log, ==, "f.cl:2:3: error\n<placeholders>:3:1: note\n");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -183,5 +193,6 @@ main (int argc, char **argv)
   ggpu_test_add_rows ("/signatures", signatures, test_signature);
   ggpu_test_add_rows ("/generations", generations, test_generation);
   ggpu_test_add_rows ("/args", args, test_args);
+  g_test_add_func ("/log", test_log);
   return ggpu_test_main ();
 }

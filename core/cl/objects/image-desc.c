@@ -12,11 +12,19 @@ static const struct
 {
   const char *name;
   cl_mem_object_type type;
+  cl_device_info limits[3]; /* Of an image object's sides; 0 for a side that is always 1. */
 } layouts[] = {
-  [GEGL_GPU_LAYOUT_2D] = { "2-D", CL_MEM_OBJECT_IMAGE2D },
-  [GEGL_GPU_LAYOUT_2D_ARRAY] = { "2-D array", CL_MEM_OBJECT_IMAGE2D_ARRAY },
-  [GEGL_GPU_LAYOUT_3D] = { "3-D", CL_MEM_OBJECT_IMAGE3D },
-  [GEGL_GPU_LAYOUT_1D] = { "1-D", CL_MEM_OBJECT_IMAGE1D },
+  [GEGL_GPU_LAYOUT_2D]
+  = { "2-D", CL_MEM_OBJECT_IMAGE2D, { CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT } },
+  [GEGL_GPU_LAYOUT_2D_ARRAY] = { "2-D array",
+                                 CL_MEM_OBJECT_IMAGE2D_ARRAY,
+                                 { CL_DEVICE_IMAGE2D_MAX_WIDTH, CL_DEVICE_IMAGE2D_MAX_HEIGHT,
+                                   CL_DEVICE_IMAGE_MAX_ARRAY_SIZE } },
+  [GEGL_GPU_LAYOUT_3D]
+  = { "3-D",
+      CL_MEM_OBJECT_IMAGE3D,
+      { CL_DEVICE_IMAGE3D_MAX_WIDTH, CL_DEVICE_IMAGE3D_MAX_HEIGHT, CL_DEVICE_IMAGE3D_MAX_DEPTH } },
+  [GEGL_GPU_LAYOUT_1D] = { "1-D", CL_MEM_OBJECT_IMAGE1D, { CL_DEVICE_IMAGE2D_MAX_WIDTH } },
 };
 
 GeglGpuType
@@ -107,6 +115,11 @@ context_has_format (const GgpuContext *context, cl_mem_object_type layout,
   cl_image_format formats[512];
   cl_uint count = 0;
 
+  /* PoCL 3.1 lists this one, but its kernels read and write it wrongly. */
+  if (wanted->image_channel_data_type == CL_HALF_FLOAT && wanted->image_channel_order == CL_R
+      && g_str_equal (context->device->platform, "Portable Computing Language"))
+    return FALSE;
+
   if (context->device->has_images)
     ggpu_cl.GetSupportedImageFormats (context->handle, CL_MEM_READ_WRITE, layout,
                                       G_N_ELEMENTS (formats), formats, &count);
@@ -115,6 +128,24 @@ context_has_format (const GgpuContext *context, cl_mem_object_type layout,
         && formats[i].image_channel_data_type == wanted->image_channel_data_type)
       return TRUE;
   return FALSE;
+}
+
+/* Not every driver refuses an image that is beyond its own limits. */
+static gboolean
+context_has_size (const GgpuContext *context, const GeglGpuImageDesc *desc)
+{
+  const cl_device_info *limits = layouts[desc->layout].limits;
+  const size_t sides[] = { desc->width, desc->height, desc->depth };
+
+  for (int axis = 0; axis < 3 && limits[axis]; axis++)
+    {
+      size_t most = 0;
+
+      ggpu_cl.GetDeviceInfo (context->device->id, limits[axis], sizeof most, &most, NULL);
+      if (sides[axis] > most)
+        return FALSE;
+    }
+  return TRUE;
 }
 
 cl_mem
@@ -135,15 +166,16 @@ ggpu_image_desc_create_texture (const GeglGpuImageDesc *desc, GgpuContext *conte
     .image_depth = desc->layout == GEGL_GPU_LAYOUT_3D ? desc->depth : 1,
     .image_array_size = desc->layout == GEGL_GPU_LAYOUT_2D_ARRAY ? desc->depth : 1,
   };
-  cl_int status = CL_IMAGE_FORMAT_NOT_SUPPORTED;
+  cl_int status = CL_INVALID_IMAGE_SIZE;
   cl_mem texture = NULL;
 
-  if (context_has_format (context, shape.image_type, &format))
+  if (!context_has_format (context, shape.image_type, &format))
+    status = CL_IMAGE_FORMAT_NOT_SUPPORTED;
+  else if (context_has_size (context, desc))
     texture
         = ggpu_cl.CreateImage (context->handle, CL_MEM_READ_WRITE, &format, &shape, NULL, &status);
 
-  if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED || status == CL_INVALID_IMAGE_SIZE
-      || status == CL_INVALID_OPERATION)
+  if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED || status == CL_INVALID_IMAGE_SIZE)
     ggpu_fail_with (error, GGPU_ERROR_UNSUPPORTED,
                     "%s has no %s image object of %d×%d×%d with %d channels of %s (%s)",
                     context->device->name, layouts[desc->layout].name, desc->width, desc->height,

@@ -103,7 +103,6 @@ variant_describe (GgpuVariant *variant, const GeglGpuKernel *kernel, GError **er
   info->n_args = signature->n_parameters;
   info->arg_names = kernel->names;
   info->max_group_size = found->most_group;
-  info->build_log = ggpu_program_log (variant->program);
   if (!ggpu_cl_check (
           ggpu_cl.GetKernelInfo (found->handle, CL_KERNEL_NUM_ARGS, sizeof n_args, &n_args, NULL),
           "clGetKernelInfo", error))
@@ -155,7 +154,18 @@ variant_new (GeglGpuKernel *kernel, const GgpuImageForm *forms)
                                          "-cl-std=CL1.2", &compiled, &variant->error);
   device->stats.compiles += compiled;
   if (variant->program)
-    variant_describe (variant, kernel, &variant->error);
+    {
+      g_autofree char *log = ggpu_program_log (variant->program);
+
+      variant->info.build_log = ggpu_log_relocate (log, source, kernel->script);
+      variant_describe (variant, kernel, &variant->error);
+    }
+  else
+    {
+      g_autofree char *log = variant->error->message;
+
+      variant->error->message = ggpu_log_relocate (log, source, kernel->script);
+    }
   return variant;
 }
 

@@ -21,11 +21,11 @@ ramp_new (const GeglGpuImageDesc *desc)
   return values;
 }
 
-#define EACH_PLAIN_TYPE(X)                                                           \
-  X (U8, guint8)                                                                     \
-  X (S8, gint8)                                                                      \
-  X (U16, guint16) X (S16, gint16) X (U32, guint32) X (S32, gint32) X (FLOAT, float) \
-      X (DOUBLE, double)
+#define EACH_PLAIN_TYPE(X) \
+  X (U8, guint8)           \
+  X (S8, gint8)            \
+  X (U16, guint16)         \
+  X (S16, gint16) X (U32, guint32) X (S32, gint32) X (FLOAT, float) X (DOUBLE, double)
 
 #define ENCODE(name, c_type)                                             \
   for (gsize i = 0; desc.type == GEGL_GPU_TYPE_##name && i < count; i++) \

@@ -168,6 +168,17 @@ test_generation (gconstpointer data)
   g_assert_true (check_shift (kernel, row, 4) == first);
 }
 
+/* PoCL has no half objects of one channel, so there that type stays in buffers. */
+static GeglGpuStorage
+choose_storage (GeglGpuType type, GeglGpuStorage wanted)
+{
+  const char *platform = gegl_gpu_device_get_info (device)->platform;
+
+  return type == GEGL_GPU_TYPE_HALF && g_str_has_prefix (platform, "Portable")
+             ? GEGL_GPU_STORAGE_BUFFER
+             : wanted;
+}
+
 /* One kernel has an input and an output of each type. It copies the first pixel, and converts four
  * numbers for the others. */
 static void
@@ -204,8 +215,9 @@ test_types (gconstpointer storage)
       for (int width = 1; width <= 5; width += 4)
         {
           GeglGpuImage *image = image_new (
-              (GeglGpuImageDesc){
-                  .type = type, .width = width, .storage = GPOINTER_TO_INT (storage) },
+              (GeglGpuImageDesc){ .type = type,
+                                  .width = width,
+                                  .storage = choose_storage (type, GPOINTER_TO_INT (storage)) },
               width == 1 ? converted[type] : NULL);
 
           g_ptr_array_add (images, image);
@@ -234,7 +246,7 @@ typedef struct
 static const Channels channel_rows[] = {
   { "half-2", GEGL_GPU_TYPE_HALF, 2, GEGL_GPU_STORAGE_BUFFER },
   { "u8-3", GEGL_GPU_TYPE_U8, 3, GEGL_GPU_STORAGE_BUFFER },
-  { "u16-4-object", GEGL_GPU_TYPE_U16, 4, GEGL_GPU_STORAGE_OBJECT },
+  { "half-4-object", GEGL_GPU_TYPE_HALF, 4, GEGL_GPU_STORAGE_OBJECT },
 };
 
 static void
