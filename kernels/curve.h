@@ -20,9 +20,11 @@
 INLINE real
 power (real base, real exponent)
 {
-  if (FROM_INTEGER && IMAGE_dst_FORMAT <= FORMAT_U16)
-    return exp2 (exponent * log2 (base));
+#if FROM_INTEGER && IMAGE_dst_FORMAT <= FORMAT_U16
+  return exp2 (exponent * log2 (base));
+#else
   return pow (base, exponent);
+#endif
 }
 
 INLINE real

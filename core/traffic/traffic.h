@@ -17,7 +17,7 @@ typedef struct
   GeglBuffer *buffer;
   const Babl *format;
   GeglRectangle bounds;
-  GeglRectangle tile; /* The tile that holds the origin. */
+  GeglRectangle tile; /* One of its tiles. */
   gpointer storage;   /* The GeglTileHandler whose tiles can be copied as they are, or NULL. */
   int shift_x;
   int shift_y;
