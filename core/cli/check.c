@@ -183,7 +183,7 @@ plan_render (GgpuContext *context, const GgpuPlan *plan, GeglBuffer *input, Gegl
 
   if (!context)
     return ggpu_native_render (plan, &source, &sink, extent, error);
-  return ggpu_cl_measure (context, plan, extent, extent, &bytes, &stats, error)
+  return ggpu_cl_measure (context, plan, extent, extent, TRUE, &bytes, &stats, error)
          && ggpu_cl_render (context, plan, &source, &sink, extent, bytes, &stats, error);
 }
 

@@ -241,6 +241,18 @@ ggpu_pixel_store_color (const GgpuPixel *pixel, GeglColor *color, guint8 *stored
     gegl_color_get_pixel (color, rgba, value);
   if (!pixel->has_alpha)
     value[3] = 1;
+
+  /* babl never writes the yellow of "CaMaYaKaA float", so that one is premultiplied here. */
+  if (pixel->is_ink && pixel->premultiplied && pixel->type == GGPU_TYPE_FLOAT)
+    {
+      _Alignas (16) float inks[GGPU_MAX_CHANNELS];
+
+      babl_process (babl_fish (rgba, ggpu_pixel_straightened (pixel).format), value, inks, 1);
+      for (int i = 0; i < pixel->channels - 1; i++)
+        inks[i] *= value[3];
+      memcpy (stored, inks, sizeof inks);
+      return;
+    }
   babl_process (babl_fish (rgba, pixel->format), value, aligned, 1);
   memcpy (stored, aligned, ggpu_pixel_size (pixel));
 }
