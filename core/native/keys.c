@@ -43,20 +43,7 @@ signs_are_clear (GgpuBytes v, int size)
   return numbers_are_zero (v & sign_bits (size), size, FALSE);
 }
 
-/* Marks the colour of the transparent pixels in the vector at `offset`, one byte at a time. */
-static GgpuBytes
-hidden_find (const GgpuCodec *codec, const guint8 *stored, gsize offset)
-{
-  GgpuBytes hidden = { 0 };
-
-  for (gsize i = 0; i < GGPU_VECTOR_SIZE; i++)
-    if (ggpu_codec_is_transparent (codec,
-                                   stored + (offset + i) / codec->from_size * codec->from_size))
-      hidden[i] = codec->colour_bytes[(offset + i) % GGPU_PATTERN_BYTES];
-  return hidden;
-}
-
-/* The same for whole pixels of 2, 4, 8 or 16 bytes. */
+/* Marks the colour of transparent pixels of 2, 4, 8 or 16 bytes. */
 GGPU_INLINE GgpuBytes
 hidden_spread (GgpuBytes v, GgpuBytes colour, int pixel_size, int size, gboolean floats)
 {
@@ -121,8 +108,6 @@ chunk_encode (Reading *reading, const guint8 *stored, gsize bytes, gsize first, 
         hidden = hidden_spread (v, colour, 4 * size, size, floats);
       else if (hiding == 2)
         hidden = hidden_spread (v, colour, 2 * size, size, floats);
-      else if (hiding)
-        hidden = hidden_find (codec, stored, i);
       if (floats)
         {
           nan = GGPU_SIZED (size, v & ~sign_bits (size), >, infinities (size));
@@ -141,6 +126,25 @@ chunk_encode (Reading *reading, const guint8 *stored, gsize bytes, gsize first, 
                       (int)MIN (bytes - i, GGPU_VECTOR_SIZE) / size, hidden, nan, size);
         }
     }
+}
+
+/* For the pixels that hidden_spread() can't serve. */
+static void
+chunk_hide (Reading *reading, const guint8 *stored, int n, gsize first, guint8 *keys)
+{
+  const GgpuCodec *codec = reading->codec;
+  gsize colours = codec->channels - 1;
+  gsize colour_size = colours * ggpu_type_size (codec->step->from.type);
+
+  for (gsize i = 0; i < (gsize)n; i++)
+    if (ggpu_codec_is_transparent (codec, stored + i * codec->from_size))
+      {
+        memset (keys + i * codec->from_size, G_MAXUINT8, colour_size);
+        if (!reading->skips)
+          continue;
+        reading_start_skipping (reading);
+        memset (reading->skips + first + i * codec->channels, GGPU_SKIP_HIDDEN, colours);
+      }
 }
 
 static void
@@ -165,6 +169,9 @@ row_encode (Reading *reading, const GgpuTask *task, int x, int y, int n, guint8 
 
       CALL_FOR_TYPE (task->step->from.type, chunk_encode, reading, stored, length * pixel_size,
                      (gsize)done * codec->channels, keys + done * pixel_size);
+      if (task->step->alpha == GGPU_ALPHA_WEIGHTED && (codec->channels > 4 || pixel_size > 16))
+        chunk_hide (reading, stored, length, (gsize)done * codec->channels,
+                    keys + done * pixel_size);
     }
 }
 

@@ -43,7 +43,8 @@ lines_new (const GgpuTask *task, const GgpuLayer *layer)
   return lines;
 }
 
-static void
+/* Returns FALSE if these or any earlier rows are lacking. */
+static gboolean
 lines_take_rows (Lines *lines)
 {
   const GgpuTask *task = lines->task;
@@ -52,9 +53,12 @@ lines_take_rows (Lines *lines)
   gsize margin = ggpu_scratch_align (halo->left * pixel_size);
   guint8 *row = ggpu_scratch_take (task->scratch, margin + lines->size + halo->right * pixel_size);
 
-  lines->folded = row ? row + margin : NULL;
   lines->spare = ggpu_scratch_take (task->scratch, ggpu_fold_along_spare (ggpu_halo_width (halo)));
   lines->result = ggpu_scratch_take (task->scratch, task->output.rect.width * pixel_size);
+  if (ggpu_scratch_failed (task->scratch))
+    return FALSE;
+  lines->folded = row + margin;
+  return TRUE;
 }
 
 /* `above` is NULL or holds the row before `y`, and may be `row`. */
@@ -122,8 +126,7 @@ ring_run (const GgpuTask *task, const GgpuLayer *layer)
   guint8 *sum = ggpu_scratch_take (task->scratch, lines.size);
   const guint8 *start = NULL;
 
-  lines_take_rows (&lines);
-  if (ggpu_scratch_failed (task->scratch))
+  if (!lines_take_rows (&lines))
     return FALSE;
   lines_read_rows (&lines, top, window - 1, ring);
   for (int y = 0; y < block->height; y++)
@@ -283,8 +286,7 @@ slices_run (const GgpuTask *task, const GgpuLayer *layer)
   guint8 *sum = ggpu_scratch_take (task->scratch, lines.size);
   guint8 *fresh = ggpu_scratch_take (task->scratch, lines.size);
 
-  lines_take_rows (&lines);
-  if (ggpu_scratch_failed (task->scratch))
+  if (!lines_take_rows (&lines))
     return FALSE;
   for (int y = task->output.rect.y; y < end;)
     {

@@ -17,34 +17,29 @@ enum
   PIECE_BYTES = 96 << 20, /* Of an image between steps, unless its halo needs more. */
 };
 
-typedef const GgpuMethod *(*Chooser) (const GgpuStep *step);
-
-static Chooser
-chooser_detect (void)
-{
 #ifdef GGPU_HAVE_AVX2
+static gpointer
+avx2_detect (gpointer unused)
+{
   unsigned int info[4];
 
-  if (g_strcmp0 (g_getenv ("GEGL_GPU_SIMD"), "baseline") != 0 && __builtin_cpu_supports ("avx2")
-      && __builtin_cpu_supports ("fma") && __get_cpuid (1, info, info + 1, info + 2, info + 3)
-      && info[2] & bit_F16C)
-    return ggpu_method_choose_avx2;
-#endif
-  return ggpu_method_choose_baseline;
+  return GINT_TO_POINTER (g_strcmp0 (g_getenv ("GEGL_GPU_SIMD"), "baseline") != 0
+                          && __builtin_cpu_supports ("avx2") && __builtin_cpu_supports ("fma")
+                          && __get_cpuid (1, info, info + 1, info + 2, info + 3)
+                          && (info[2] & bit_F16C));
 }
+#endif
 
 static const GgpuMethod *
 method_choose (const GgpuStep *step)
 {
-  static gsize once;
-  static Chooser chooser;
+#ifdef GGPU_HAVE_AVX2
+  static GOnce once = G_ONCE_INIT;
 
-  if (g_once_init_enter (&once))
-    {
-      chooser = chooser_detect ();
-      g_once_init_leave (&once, TRUE);
-    }
-  return chooser (step);
+  if (g_once (&once, avx2_detect, NULL))
+    return ggpu_method_choose_avx2 (step);
+#endif
+  return ggpu_method_choose_baseline (step);
 }
 
 const char *

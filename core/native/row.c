@@ -94,7 +94,8 @@ ggpu_row_write (const GgpuTask *task, int x, int y, int n, void *values)
       int length = MIN (n - done, GGPU_CHUNK);
       guint8 *chunk = (guint8 *)values + (gsize)done * codec->working_size;
       guint8 *stored = ggpu_task_output (task, x + done, y);
-      const guint8 *centre = task->centre ? ggpu_task_centre (task, x + done, y) : stored;
+      const guint8 *centre
+          = ggpu_step_reads_centre (task->step) ? ggpu_task_centre (task, x + done, y) : stored;
 
       if (codec->is_vector)
         chunk_write (codec, chunk, centre, length, stored);

@@ -172,7 +172,7 @@ working_type (const GgpuCodec *codec)
 void
 ggpu_stages_read (const GgpuCodec *codec, const guint8 *stored, int n, void *values)
 {
-  double pixels[MOST_VALUES];
+  double pixels[MOST_VALUES] = { 0 };
   int count = n * codec->channels;
 
   stored_load (codec, stored, n, pixels);
@@ -185,8 +185,8 @@ void
 ggpu_stages_write (const GgpuCodec *codec, const void *values, const guint8 *centre, int n,
                    guint8 *stored)
 {
-  double pixels[MOST_VALUES];
-  double centres[MOST_VALUES];
+  double pixels[MOST_VALUES] = { 0 };
+  double centres[MOST_VALUES] = { 0 };
   int count = n * codec->channels;
   GgpuType type = codec->step->to.type;
 

@@ -26,10 +26,12 @@ vectors_sum (guint8 *to, const GgpuTap *taps, const GgpuTap *end, gsize offset, 
   GgpuBytes sums[SUMS] = { 0 };
 
   for (const GgpuTap *tap = taps; tap < end; tap++)
+    {
 #pragma GCC unroll 8
-    for (int i = 0; i < n_vectors; i++)
-      sums[i] = vector_weigh (sums[i], tap->row + offset + i * GGPU_VECTOR_SIZE, tap->weight,
-                              tap->narrow_weight, is_double);
+      for (int i = 0; i < n_vectors; i++)
+        sums[i] = vector_weigh (sums[i], tap->row + offset + i * GGPU_VECTOR_SIZE, tap->weight,
+                                tap->narrow_weight, is_double);
+    }
 #pragma GCC unroll 8
   for (int i = 0; i < n_vectors; i++)
     {

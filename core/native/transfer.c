@@ -20,7 +20,7 @@ table_intern (TableNew table_new, const GgpuCurve *from, const GgpuCurve *to)
 {
   static GMutex mutex;
   static GSList *all;
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
 
   for (const GSList *link = all; link; link = link->next)
     {
