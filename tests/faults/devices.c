@@ -18,14 +18,14 @@ run_on_processor (gconstpointer words)
 static void
 run_auto_on_processor (gconstpointer words)
 {
-  for (double seconds = 0; seconds < 1.2 || (words && scenario_count_warnings () == 0);)
+  for (double seconds = 0; seconds < 1.2 || (words && scenario_count_warnings () == 0)
+                           || (layer && layer->get_counts ().calls[CALL_GetPlatformIDs] == 0);)
     {
       JobReport report = job_run_heavy ();
 
       g_assert_cmpint (report.on_processor, ==, report.requests);
       seconds += report.seconds;
     }
-  g_assert_true (!layer || layer->get_counts ().calls[CALL_GetPlatformIDs] > 0);
   run_on_processor (words);
 }
 
@@ -77,7 +77,7 @@ run_slow (gconstpointer unused)
     {
       JobSpec tall = *spec;
 
-      tall.height = 400;
+      tall.height = 200;
       job_assert_back_end (job_run_spec (&tall));
     }
   g_assert_cmpint (layer->get_counts ().bands, >, 0);

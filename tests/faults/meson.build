@@ -21,6 +21,7 @@ foreach group, suites : {
   'cache': [],
   'devices': [],
   'flat-memory': 'unsanitized',
+  'hung-driver': 'unsanitized',
   'memory': [],
   'small': 'unsanitized',
   'start': [],

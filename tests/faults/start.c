@@ -22,9 +22,8 @@ work_until_on_device (void)
 {
   g_autoptr (Job) job = job_new (&job_chain, 1);
 
-  while (!job_run_heavy ().on_device)
-    job_run (job);
-  job_run (job);
+  while (!job_run_heavy ().on_device || !job_run (job).on_device)
+    g_usleep (G_USEC_PER_SEC / 50);
 }
 
 static void
@@ -50,7 +49,27 @@ run_take_over (gconstpointer unused)
   layer->hold (N_CALLS);
   work_until_on_device ();
   job_check (job, node);
+  g_assert_true (job_take_report ().on_device);
   g_assert_cmpint (layer->get_counts ().calls[CALL_CreateContext], ==, 1);
+}
+
+/* A filter whose program isn't there yet doesn't wait for the compiler. */
+static void
+run_background_compile (gconstpointer unused)
+{
+  g_autoptr (Job) job
+      = job_new (&(JobSpec){ "gpu-max radius=2 radius-y=1", "RGBA float", 70, 50 }, 1);
+
+  work_until_on_device ();
+  layer->set_fault (&(LayerFault){ 0 });
+  layer->hold (CALL_BuildProgram);
+  while (layer->get_counts ().calls[CALL_BuildProgram] == 0)
+    g_assert_true (job_run (job).on_processor);
+  g_assert_true (job_run (job).on_processor);
+  g_assert_true (job_run_heavy ().on_device);
+  layer->hold (N_CALLS);
+  while (!job_run (job).on_device)
+    g_usleep (G_USEC_PER_SEC / 50);
 }
 
 /* The driver is at work in `call` while the process runs its destructors. */
@@ -85,11 +104,12 @@ start_tests_add (void)
   static const ScenarioTest tests[] = {
     { "/start/not-for-little-work", { run_little_work, NULL, "auto", "gpu" } },
     { "/start/takes-over", { run_take_over, NULL, "auto", "gpu" } },
+    { "/start/compiles-in-background", { run_background_compile, NULL, "auto", "gpu" } },
     { "/start/exit-loading-driver", { run_exit, CALL (GetPlatformIDs), "auto", "gpu" } },
     { "/start/exit-finding-devices", { run_exit, CALL (GetDeviceIDs), "auto", "gpu" } },
     { "/start/exit-compiling", { run_exit, CALL (BuildProgram), "auto", "gpu" } },
     { "/start/exit-probing", { run_exit, CALL (EnqueueNDRangeKernel), "auto", "gpu" } },
-    { "/start/exit-hung", { run_exit_with_hung_driver, CALL (CreateContext), "auto", "gpu" } },
+    { "/hung-driver/exit", { run_exit_with_hung_driver, CALL (CreateContext), "auto", "gpu" } },
   };
 #undef CALL
 
