@@ -4,8 +4,8 @@
 #include "dialect/placeholder.h"
 #include "dialect/signature.h"
 
-/* Fills `parameter` from the tokens `first` to `end` - 1, as far as they alone tell. `type` gets
- * the placeholder in its type, if it has one. Fails if there is no type or no name; the parameter's
+/* Fills `parameter` from the tokens `first` to `end` - 1, as far as they alone tell. `placeholder`
+ * gets the one in its type, if it has one. Fails if there is no type or no name; the parameter's
  * strings are the caller's even then. */
-gboolean ggpu_parameter_read (GgpuParameter *parameter, GgpuPlaceholder *type, const GArray *code,
-                              int first, int end, GHashTable *aliases);
+gboolean ggpu_parameter_read (GgpuParameter *parameter, GgpuPlaceholder *placeholder,
+                              const GArray *code, int first, int end, GHashTable *aliases);

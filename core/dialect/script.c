@@ -84,7 +84,7 @@ ggpu_script_new (const char *name, const char *text, gssize length, GError **err
       return NULL;
     }
 
-  const gsize skip = size >= 3 && memcmp (text, byte_order_mark, 3) == 0 ? 3 : 0;
+  const gsize skip = size >= 3 && strncmp (text, byte_order_mark, 3) == 0 ? 3 : 0;
   script->text = g_strndup (size ? text + skip : "", size - skip);
   script->tokens = ggpu_tokens_read (script->text);
   script->kernels = ggpu_signatures_read (&script->tokens);
@@ -195,7 +195,7 @@ ggpu_script_find (const GgpuScript *script, const char *function, GError **error
   g_autofree const char **names = ggpu_script_list (script);
   const gboolean named = function && *function;
 
-  if (named ? g_strv_contains (names, function) : !names[1])
+  if (named ? g_strv_contains (names, function) : names[0] && !names[1])
     return script_find_readable (script, named ? function : names[0], error);
 
   g_autofree char *list = g_strjoinv (", ", (char **)names);

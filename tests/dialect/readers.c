@@ -189,10 +189,10 @@ test_log (void)
 int
 main (int argc, char **argv)
 {
-  ggpu_test_init (&argc, &argv);
+  g_test_init (&argc, &argv, NULL);
   ggpu_test_add_rows ("/signatures", signatures, test_signature);
   ggpu_test_add_rows ("/generations", generations, test_generation);
   ggpu_test_add_rows ("/args", args, test_args);
   g_test_add_func ("/log", test_log);
-  return ggpu_test_main ();
+  return g_test_run ();
 }

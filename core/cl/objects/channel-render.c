@@ -153,7 +153,8 @@ render_launch (const Render *render, const GArray *args, GError **error)
   GeglGpuKernel *kernel = render->job->kernel;
   const gsize width = render->inputs[0].width;
   const gsize height = render->inputs[0].height;
-  const gsize band = kernel->guard ? MAX (MOST_LAUNCH_PIXELS / width / 64, 1) * 64 : height;
+  const gsize band
+      = kernel->guard ? MAX (MOST_LAUNCH_PIXELS / MAX (width, 1) / 64, 1) * 64 : height;
   const GeglGpuKernelInfo *info = ggpu_kernel_compile (kernel, render->job->forms, error);
 
   /* One group size for all pictures, since some drivers compile for each. */
