@@ -84,8 +84,9 @@ ggpu_script_new (const char *name, const char *text, gssize length, GError **err
       return NULL;
     }
 
-  const gsize skip = size >= 3 && strncmp (text, byte_order_mark, 3) == 0 ? 3 : 0;
-  script->text = g_strndup (size ? text + skip : "", size - skip);
+  g_autofree char *copy = g_strndup (size ? text : "", size);
+  script->text = g_strdup (
+      g_str_has_prefix (copy, byte_order_mark) ? copy + strlen (byte_order_mark) : copy);
   script->tokens = ggpu_tokens_read (script->text);
   script->kernels = ggpu_signatures_read (&script->tokens);
   if (!script_refuse_includes (script, error))
