@@ -78,7 +78,7 @@ ggpu_script_new (const char *name, const char *text, gssize length, GError **err
   guint signs = 0;
 
   script->name = g_utf8_make_valid (name, -1);
-  if (size > GGPU_SCRIPT_MAX_SIZE || (size && memchr (text, 0, size)))
+  if (size > GGPU_SCRIPT_MAX_SIZE || (size && strnlen (text, size) < size))
     {
       ggpu_fail (error, _ ("%s is not a UTF-8 text of at most 4 MiB"), script->name);
       return NULL;
