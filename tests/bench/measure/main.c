@@ -15,8 +15,11 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* Shorter kernels get twice the runs, since an idle GPU takes a varying time to wake. */
+/* An idle GPU takes up to 0.04 ms to start a launch, which the peers hide behind a filler. So
+ * shorter kernels than this are timed as the mean of several in a row, the gaps between them
+ * included. */
 static const double short_kernels_ms = 0.5;
+static const int short_kernels_in_a_row = 8;
 
 typedef struct
 {
@@ -24,6 +27,7 @@ typedef struct
   GeglBuffer *input;
   BenchGraph *graph;
   double first_ms;
+  int copies; /* Of the filter, in one chain. */
 } Measurement;
 
 static GeglBuffer *
@@ -75,11 +79,14 @@ run_once (Measurement *measurement, gboolean debug, double *ms, BenchTrace *trac
 {
   if (!measurement->graph || !bench_job_number (measurement->job, "warm"))
     {
-      g_autofree char *chain
-          = g_strdelimit (g_strdup (bench_job_text (measurement->job, "chain")), "|", ' ');
+      const char *filter = bench_job_text (measurement->job, "chain");
+      g_autoptr (GString) chain = g_string_new (filter);
 
+      for (int i = 1; i < measurement->copies; i++)
+        g_string_append_printf (chain, " %s", filter);
+      g_strdelimit (chain->str, "|", ' ');
       g_clear_pointer (&measurement->graph, bench_graph_free);
-      measurement->graph = bench_graph_new (measurement->input, chain);
+      measurement->graph = bench_graph_new (measurement->input, chain->str);
     }
   bench_trace_begin (debug);
 
@@ -89,6 +96,7 @@ run_once (Measurement *measurement, gboolean debug, double *ms, BenchTrace *trac
 
   *ms = ms_since (start);
   *trace = bench_trace_end ();
+  trace->phases[BENCH_KERNELS] /= measurement->copies;
   return output;
 }
 
@@ -126,6 +134,20 @@ warm_up (Measurement *measurement, GString *reply)
   return !reply_problem (reply, wrong);
 }
 
+static void
+repeat_if_short (Measurement *measurement)
+{
+  BenchTrace trace;
+  double ms;
+
+  g_object_unref (run_once (measurement, TRUE, &ms, &trace));
+  if (trace.phases[BENCH_KERNELS] < short_kernels_ms)
+    {
+      measurement->copies = short_kernels_in_a_row;
+      g_clear_pointer (&measurement->graph, bench_graph_free);
+    }
+}
+
 static double
 time_floor (GeglBuffer *input)
 {
@@ -143,13 +165,14 @@ time_runs (Measurement *measurement, int wanted, GString *reply)
   gboolean debug = bench_job_number (measurement->job, "debug") != 0;
   gboolean with_floor = bench_job_number (measurement->job, "floor") != 0;
   double budget = bench_job_number (measurement->job, "budget");
-  int most = 2 * wanted + 1;
-  g_autofree double *times = g_new0 (double, most *(BENCH_N_PHASES + 2));
-  double *floors = times + most;
-  double *phases = floors + most;
+  g_autofree double *times = g_new0 (double, wanted *(BENCH_N_PHASES + 2));
+  double *floors = times + wanted;
+  double *phases = floors + wanted;
   gboolean has_phases = FALSE;
   int runs = 0;
 
+  if (bench_job_number (measurement->job, "alone") != 0)
+    repeat_if_short (measurement);
   do
     {
       BenchTrace trace;
@@ -160,9 +183,8 @@ time_runs (Measurement *measurement, int wanted, GString *reply)
         return;
       floors[runs] = with_floor ? time_floor (measurement->input) : 0;
       for (int i = 0; i < BENCH_N_PHASES; i++)
-        phases[i * most + runs] = trace.phases[i];
+        phases[i * wanted + runs] = trace.phases[i];
       has_phases = g_str_equal (trace.backend, "opencl");
-      wanted = has_phases && trace.phases[BENCH_KERNELS] < short_kernels_ms ? most : wanted;
 
       /* A single stall must not be the only run. */
       budget -= MIN (times[runs], measurement->first_ms);
@@ -174,7 +196,7 @@ time_runs (Measurement *measurement, int wanted, GString *reply)
   if (with_floor)
     bench_reply_number (reply, "floor", bench_median (floors, runs));
   for (int i = 0; has_phases && i < BENCH_N_PHASES; i++)
-    bench_reply_number (reply, bench_phase_names[i], bench_median (phases + i * most, runs));
+    bench_reply_number (reply, bench_phase_names[i], bench_median (phases + i * wanted, runs));
 }
 
 static void
@@ -182,7 +204,7 @@ serve (const char *line, GHashTable *inputs)
 {
   g_autoptr (GHashTable) job = bench_job_parse (line);
   g_autoptr (GString) reply = g_string_new (NULL);
-  Measurement measurement = { .job = job, .input = input_get (inputs, job) };
+  Measurement measurement = { .job = job, .input = input_get (inputs, job), .copies = 1 };
   int runs = (int)bench_job_number (job, "runs");
   int threads = 0;
 

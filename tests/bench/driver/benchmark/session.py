@@ -146,7 +146,7 @@ class Session:
 
     def phases(self, case: Case, *, stored: bool) -> Result:
         what = f"{'kernels' if stored else 'phases'} {case[0].name} {case[1]}"
-        debug = {"debug": 1, "warm": 1}
+        debug = {"debug": 1, "warm": 1, "alone": int(stored)}
         return self.run("ours", what, lambda: {**self.filter_job(case, stored=stored), **debug})
 
     def floor(self, format_name: str, beside: Result) -> Result:
