@@ -77,13 +77,14 @@ specks_assert_row (const Specks *specks, GeglBuffer *output, int y)
 
   for (int x = row.x; x < row.x + row.width; x++)
     if (*ggpu_test_image_at (image, x, y) != specks_reach (specks, x, y))
-      g_error ("the pixel at %d, %d is %g", x, y, *ggpu_test_image_at (image, x, y));
+      g_error ("the pixel at %d, %d is %.17g", x, y, *ggpu_test_image_at (image, x, y));
 }
 
 static JobReport
 specks_run (const Specks *specks)
 {
   const GeglRectangle *request = &specks->request;
+  double white; /* Room for one stored number. A conversion by babl needn't give exactly 1. */
   g_autoptr (GeglBuffer) input = gegl_buffer_new (GEGL_RECTANGLE (0, 0, specks->side, specks->side),
                                                   babl_format (specks->format));
   g_autoptr (GeglBuffer) output = gegl_buffer_new (request, babl_format (specks->format));
@@ -92,10 +93,11 @@ specks_run (const Specks *specks)
       = g_strdup_printf ("gpu-max radius=%d border=%s", specks->radius, specks->border);
   GeglNode *node = ggpu_test_add_chain (graph, ggpu_test_add_buffer (graph, input), filter);
 
+  ggpu_test_encode (babl_format (specks->format), &(double){ 1 }, &white, 1);
   gegl_node_set (node, "cache-policy", GEGL_CACHE_POLICY_NEVER, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (specks->specks); i++)
     gegl_buffer_set (input, GEGL_RECTANGLE (specks->specks[i][0], specks->specks[i][1], 1, 1), 0,
-                     babl_format ("Y u8"), &(guint8){ 255 }, GEGL_AUTO_ROWSTRIDE);
+                     NULL, &white, GEGL_AUTO_ROWSTRIDE);
   gegl_node_blit_buffer (node, output, request, 0, GEGL_ABYSS_NONE);
   for (int y = request->y; y < request->y + request->height; y++)
     specks_assert_row (specks, output, y);
