@@ -1,0 +1,98 @@
+"""Runs the example graphs and the commands of docs/examples.md with the gegl program."""
+
+import re
+import shutil
+import struct
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from tap import report
+
+ROOT = Path(__file__).parents[2]
+PAGE = (ROOT / "docs/examples.md").read_text()
+
+
+def shell(command, folder):
+    done = subprocess.run(["bash", "-c", command], cwd=folder, capture_output=True, check=True)
+    assert b"WARNING" not in done.stderr, done.stderr
+
+
+def green(folder, name):
+    """The picture's green channel from 0 to 65535, by (x, y)."""
+    shell(f"gegl {name} -o read.ppm", folder)
+    _, size, _, data = (folder / "read.ppm").read_bytes().split(b"\n", 3)
+    width = int(size.split()[0])
+    return {
+        (i % width, i // width): g for i, (_, g, _) in enumerate(struct.iter_unpack(">3H", data))
+    }
+
+
+def remove_background(before, after):
+    def background(picture):
+        return sorted(picture.values())[len(picture) * 8 // 10]
+
+    return background(before) > 25000 and background(after) < 1000 and max(after.values()) > 20000
+
+
+def thicken_lines(before, after):
+    def ink(picture):
+        return sum(65535 - value for value in picture.values())
+
+    return all(after[at] <= before[at] for at in before) and ink(after) > 2.5 * ink(before)
+
+
+def blur_texture(before, after):
+    def step(picture, left, right):
+        return max(abs(picture[left, y] - picture[right, y]) for y in range(128))
+
+    inside = max(step(after, x, x + 1) for x in range(127))
+    return step(after, 127, 0) <= inside < step(before, 127, 0) / 3
+
+
+def convolve_psf(before, after):
+    x, y = max(before, key=before.get)
+    has_coma_at_upper_right = after[x + 3, y - 2] > 2 * after[x - 3, y + 2]
+    return has_coma_at_upper_right and 11 < sum(after.values()) / sum(before.values()) < 12.1
+
+
+def check_example(graph, folder):
+    command, source = re.search(rf"`{graph.name}`\n\n    (gegl (\S+) .*)", PAGE).groups()
+    shell(f"gegl {graph.name} -o graph.png && {command}", folder)
+    result = green(folder, "graph.png")
+    if result != green(folder, "out.png"):
+        return "the graph and the page's command differ"
+    does_its_job = globals()[graph.stem.replace("-", "_")]
+    return None if does_its_job(green(folder, source), result) else "the picture is wrong"
+
+
+def check_batch(command, folder):
+    """With one device and one machine, which is what a test can count on."""
+    folder = Path(tempfile.mkdtemp(dir=folder))
+    (folder / "out").mkdir()
+    names = ["drawing", "stones"]
+    for name in names:
+        shutil.copy(ROOT / f"data/examples/{name}.png", folder)
+    shell(command.replace("-j 2", "-j 1").replace(",1/node1,1/node2", ""), folder)
+    for name in names:
+        shell(f"gegl {name}.png -o single.png -- gpu-median radius=3", folder)
+        result = f"{name}-clean.png" if "--trc" in command else f"out/{name}.png"
+        if green(folder, result) != green(folder, "single.png"):
+            return f"{result} differs from a single run"
+    return None
+
+
+def main():
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = shutil.copytree(ROOT / "data/examples", Path(temporary, "examples"))
+        problems = {graph.stem: check_example(graph, folder) for graph in folder.glob("*.xml")}
+        plain, devices, machines = re.findall(r"^    (.*\bparallel .*)", PAGE, re.MULTILINE)
+        problems["a batch"] = check_batch(plain, folder)
+        problems["a device for each worker"] = check_batch(devices, folder)
+        problems["a list of machines"] = check_batch(machines, folder)
+    return report(problems)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,130 @@
+"""Runs the cases inside GIMP 3, as non-destructive filters. gimp3.sh starts it."""
+
+import tempfile
+from pathlib import Path
+
+import gi
+import gimp_cases as cases
+from tap import report
+
+gi.require_version("Gegl", "0.4")
+gi.require_version("Gimp", "3.0")
+from gi.repository import Gegl, Gimp, Gio  # noqa: E402
+
+RELEASED_FILE = Path(__file__).with_name("filters-0.1.0.xcf")
+PRECISIONS = {"u16": Gimp.Precision.U16_NON_LINEAR, "float": Gimp.Precision.FLOAT_NON_LINEAR}
+
+
+def load(path):
+    return Gimp.file_load(Gimp.RunMode.NONINTERACTIVE, Gio.File.new_for_path(str(path)))
+
+
+def save(image, path):
+    Gimp.file_save(Gimp.RunMode.NONINTERACTIVE, image, Gio.File.new_for_path(str(path)), None)
+
+
+def picture(drawable, case):
+    model = "Y" if case.on_mask else "Y'" if case.model == "grey" else "R'G'B'"
+    rectangle = Gegl.Rectangle.new(0, 0, cases.WIDTH, cases.HEIGHT)
+    data = drawable.get_buffer().get(
+        rectangle, 1, f"{model} {case.component}", Gegl.AbyssPolicy.NONE
+    )
+    return cases.decode(data, case.component)
+
+
+def set_up(case, noise):
+    image = noise.duplicate()
+    (layer,) = image.get_layers()
+    if case.model != "rgb":
+        image.convert_grayscale()
+    if case.model == "indexed":
+        image.convert_indexed(
+            Gimp.ConvertDitherType.NONE, Gimp.ConvertPaletteType.GENERATE, 16, False, False, ""
+        )
+    if case.component in PRECISIONS:
+        image.convert_precision(PRECISIONS[case.component])
+    layer.set_offsets(*case.offset)
+    if case.selection:
+        (x, y, width, height), (left, top) = case.selection, case.offset
+        image.select_rectangle(Gimp.ChannelOps.REPLACE, x + left, y + top, width, height)
+    if case.on_mask:
+        layer.add_mask(layer.create_mask(Gimp.AddMaskType.COPY))
+        return layer.get_mask()
+    return layer
+
+
+def new_filter(drawable, each):
+    effect = Gimp.DrawableFilter.new(drawable, f"ocl:{each.operation}", each.operation)
+    for name, value in each.settings.items():
+        effect.get_config().set_property(name, value)
+    if each.has_aux:
+        negative = drawable.copy()
+        drawable.get_image().insert_layer(negative, None, 0)
+        negative.invert(False)
+        effect.set_aux_input("aux", negative)
+    effect.update()
+    return effect
+
+
+def check_merged(case, drawable):
+    before = picture(drawable, case)
+    drawable.merge_filters()
+    return cases.compare(case, before, picture(drawable, case))
+
+
+def check_case(case, noise, path):
+    drawable = set_up(case, noise)
+    if case.on_mask or case.filters[0].has_aux:  # GIMP can only merge these.
+        before = picture(drawable, case)
+        drawable.merge_filter(new_filter(drawable, *case.filters))
+        return cases.compare(case, before, picture(drawable, case))
+
+    for each in case.filters:
+        drawable.append_filter(new_filter(drawable, each))
+    if case.selection:  # Once reopened, any filter in GIMP 3.0 reads past the selection's bounds.
+        return check_merged(case, drawable)
+
+    save(drawable.get_image(), path)
+    return check_merged(case, *load(path).get_layers())
+
+
+def check_released_file():
+    """It has a layer for each filter that the first release could keep, named as its case."""
+    by_name = {case.name: case for case in cases.CASES}
+    layers = load(RELEASED_FILE).get_layers()
+    problems = {"released file opens": None if len(layers) == 12 else "layers are missing"}
+    for layer in layers:
+        name = layer.get_name()
+        problems[f"released file, {name}"] = check_merged(by_name[name], layer)
+    return problems
+
+
+def check_keys(names):
+    for name in names:
+        if Gegl.Operation.get_key(f"ocl:{name}", "gimp:menu-path") != "<Image>/Filters/GPU":
+            return f"{name} is not in the menu"
+    return None
+
+
+def check_translation():
+    label = Gegl.Operation.get_key("ocl:gpu-filter2d", "gimp:menu-label")
+    return None if label == "Faltung..." else f"the label is {label}"
+
+
+def main():
+    Gegl.init(None)
+    names = [name[4:] for name in Gegl.list_operations() if name.startswith("ocl:gpu-")]
+    problems = {
+        "every operation has a case": cases.compare_operations(names),
+        "every operation has a menu entry": check_keys(names),
+        "the menu is translated": check_translation(),
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        cases.write_noise(Path(folder, "noise.ppm"))
+        noise = load(Path(folder, "noise.ppm"))
+        for case in cases.CASES:
+            problems[case.name] = check_case(case, noise, Path(folder, "case.xcf"))
+    problems |= check_released_file()
+    for image in Gimp.get_images():
+        image.delete()
+    return report(problems)

@@ -1,0 +1,180 @@
+"""What both GIMPs are asked to do, and the pixels that must come of it.
+
+A picture is a dict from (x, y) to a list of stored numbers, scaled so that white is 1. The
+references are naive, and clamp at the edges of the picture that they are given.
+"""
+
+import math
+import random
+import struct
+from dataclasses import dataclass, field
+
+WIDTH, HEIGHT = 20, 14
+STRUCT_CODES = {"u8": ("B", 255), "u16": ("H", 65535), "float": ("f", 1)}
+
+
+def write_noise(path):
+    path.write_bytes(
+        b"P6 %d %d 255\n" % (WIDTH, HEIGHT) + random.Random(1).randbytes(WIDTH * HEIGHT * 3)
+    )
+
+
+def decode(data, component):
+    code, unit = STRUCT_CODES[component]
+    numbers = [number / unit for (number,) in struct.iter_unpack(code, data)]
+    channels = len(numbers) // (WIDTH * HEIGHT)
+    return {
+        (i % WIDTH, i // WIDTH): numbers[i * channels : (i + 1) * channels]
+        for i in range(WIDTH * HEIGHT)
+    }
+
+
+def windowed(offsets, reduce):
+    def apply(picture):
+        (left, top), (right, bottom) = min(picture), max(picture)
+
+        def window(x, y):
+            return [
+                picture[min(max(x + dx, left), right), min(max(y + dy, top), bottom)]
+                for dx, dy in offsets
+            ]
+
+        return {at: [reduce(values) for values in zip(*window(*at))] for at in picture}
+
+    return apply
+
+
+def square(radius):
+    span = range(-radius, radius + 1)
+    return [(dx, dy) for dy in span for dx in span]
+
+
+def weighted(weights, finish=lambda total: total):
+    radius = math.isqrt(len(weights)) // 2
+    return windowed(square(radius), lambda v: finish(sum(w * n for w, n in zip(weights, v))))
+
+
+def gaussian(sigma):
+    weights = [math.exp(-(x * x + y * y) / (2 * sigma**2)) for x, y in square(4 * sigma)]
+    return weighted([weight / sum(weights) for weight in weights])
+
+
+def in_linear_light(reference):
+    def each(curve, picture):
+        return {at: [curve(value) for value in pixel] for at, pixel in picture.items()}
+
+    def to_linear(v):
+        return v / 12.92 if v <= 0.04045 else ((v + 0.055) / 1.055) ** 2.4
+
+    def to_srgb(v):
+        return v * 12.92 if v <= 0.0031308 else 1.055 * v ** (1 / 2.4) - 0.055
+
+    return lambda picture: each(to_srgb, reference(each(to_linear, picture)))
+
+
+@dataclass
+class Filter:
+    operation: str
+    settings: dict
+    reference: object
+    has_aux: bool = False  # The second input is the picture's negative.
+
+
+DISC = [(x, y) for x, y in square(2) if x * x + y * y <= 4]
+MINIMUM = Filter("gpu-min", {"radius": 2.0, "shape": "disc"}, windowed(DISC, min))
+BLUR = Filter("gpu-gaussian", {"sigma": 1.0}, in_linear_light(gaussian(1)))
+LAPLACIAN = Filter(
+    "gpu-laplacian",
+    {"scale": 0.25, "delta": 0.5},
+    weighted([0, 1, 0, 1, -4, 1, 0, 1, 0], lambda total: total / 4 + 0.5),
+)
+CONVOLUTION = Filter(
+    "gpu-filter2d",
+    {"kernel": "1 2 0\n0 4 0\n0 0 3", "flip": True, "normalize": True},
+    in_linear_light(weighted([0.3, 0, 0, 0, 0.4, 0, 0, 0.2, 0.1])),
+)
+FILTERS = [
+    MINIMUM,
+    BLUR,
+    LAPLACIAN,
+    Filter("gpu-max", {"radius": 1.0, "radius-y": 0.0}, windowed([(-1, 0), (0, 0), (1, 0)], max)),
+    Filter(
+        "gpu-morphology",
+        {"mode": "gradient", "shape": "custom", "footprint": "1 1", "anchor-x": 0},
+        windowed([(0, 0), (1, 0)], lambda values: max(values) - min(values)),
+    ),
+    Filter(
+        "gpu-median",
+        {"radius": 1.0, "percentile": 25.0},
+        windowed(square(1), lambda values: sorted(values)[2]),
+    ),
+    Filter("gpu-boxblur", {"radius": 2, "light": "stored"}, weighted([1 / 25] * 25)),
+    CONVOLUTION,
+    Filter(
+        "gpu-sobel",
+        {"direction": "x", "scale": 0.25, "absolute": True},
+        weighted([-1, 0, 1, -2, 0, 2, -1, 0, 1], lambda total: abs(total) / 4),
+    ),
+    Filter(
+        "gpu-kernel",
+        {"file": "despeckle.cl"},
+        windowed(square(1), lambda v: sorted([min(v[:4] + v[5:]), v[4], max(v[:4] + v[5:])])[1]),
+    ),
+    Filter(
+        "gpu-kernel2",
+        {"file": "difference.cl", "type": "u8"},
+        windowed(square(0), lambda values: abs(2 * values[0] - 1)),
+        has_aux=True,
+    ),
+]
+
+
+@dataclass
+class Case:
+    name: str
+    filters: list = field(default_factory=lambda: [MINIMUM])
+    model: str = "rgb"
+    component: str = "u8"
+    offset: tuple = (0, 0)
+    selection: tuple = ()  # x, y, width and height, on the layer.
+    on_mask: bool = False
+
+
+CASES = [Case(each.operation, [each]) for each in FILTERS] + [
+    Case("grey", [BLUR], model="grey"),
+    Case("indexed", model="indexed"),  # With a palette of greys, which a minimum stays within.
+    Case("16-bit", [BLUR], component="u16"),
+    Case("float", [LAPLACIAN], component="float"),
+    Case("layer offset", offset=(5, -3)),
+    Case("selection", selection=(4, 3, 9, 7)),
+    Case("selection on an offset layer", offset=(-2, 3), selection=(4, 3, 9, 7)),
+    Case("mask", on_mask=True),
+    Case("blur second in a stack", [MINIMUM, BLUR]),
+    Case("Laplacian second in a stack", [MINIMUM, LAPLACIAN]),
+]
+
+
+def expect(case, before):
+    x, y, width, height = case.selection or (0, 0, WIDTH, HEIGHT)
+    part = {(i, j): before[i, j] for i in range(x, x + width) for j in range(y, y + height)}
+    for each in case.filters:
+        part = each.reference(part)
+    if case.component != "float":
+        part = {at: [min(max(value, 0), 1) for value in pixel] for at, pixel in part.items()}
+    return before | part
+
+
+def compare(case, before, after):
+    """Returns what is wrong, or None."""
+    if after == before:
+        return "nothing changed"
+    rounding = 0 if case.component == "float" else 0.5 / STRUCT_CODES[case.component][1]
+    for at, pixel in expect(case, before).items():
+        if not all(abs(a - b) <= rounding + 2e-5 for a, b in zip(pixel, after[at], strict=True)):
+            return f"at {at}: {after[at]}, not {pixel}"
+    return None
+
+
+def compare_operations(names):
+    tested = {each.operation for each in FILTERS}
+    return None if set(names) == tested else f"GIMP and the cases differ in {set(names) ^ tested}"

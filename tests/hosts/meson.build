@@ -1,0 +1,26 @@
+test('dialogs', executable('dialog-test', 'dialog-test.c', dependencies: support_dep),
+  args: '--tap', protocol: 'tap', env: test_env, depends: test_depends,
+)
+
+# These run other programs. GIMP 3 has a system of its own, and is left to gimp3.sh.
+host_tests = {}
+if find_program('parallel', required: false).found()
+  host_tests += { 'examples': ['python3', files('examples_test.py')] }
+endif
+if find_program('gimp-console-2.10', required: false).found() and gimp2_dep.found()
+  host_tests += { 'GIMP 2.10': ['bash', files('gimp2.sh'), meson.project_build_root()] }
+  if import('fs').exists(meson.project_source_root() / '.git')
+    host_tests += { 'installation': ['bash', files('install.sh')] }
+  endif
+endif
+
+foreach name, command : host_tests
+  test(name, find_program('env'),
+    args: command,
+    protocol: 'tap',
+    env: test_env + { 'PYTHONDONTWRITEBYTECODE': '1' },
+    depends: user_files,
+    suite: ['hosts', 'unsanitized'],
+    timeout: 900,
+  )
+endforeach
