@@ -38,7 +38,7 @@ static void
 plan_forget (GgpuOperation *self)
 {
   GgpuFilterPrivate *priv = filter_private (self);
-  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
   priv->is_planned = FALSE;
   priv->sweep = (GgpuSweep){ 0 };
@@ -51,7 +51,7 @@ static GgpuPlan *
 plan_get (gpointer self)
 {
   GgpuFilterPrivate *priv = filter_private (self);
-  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
   if (!priv->is_planned)
     {
@@ -73,7 +73,7 @@ plan_forget_if_file_changed (gpointer self)
   const char *property = GGPU_FILTER_GET_CLASS (self)->file_property;
   const char *path = property ? ggpu_operation_string (self, property) : "";
   char *stamp = *path ? ggpu_file_stamp (path) : NULL;
-  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
   if (g_strcmp0 (stamp, priv->stamp) != 0)
     plan_forget (self);
@@ -101,7 +101,7 @@ prepare (GeglOperation *operation)
   GgpuFilterPrivate *priv = filter_private (operation);
   const GeglRectangle *bounds = gegl_operation_source_get_bounding_box (operation, "input");
   const Babl *format = gegl_operation_get_source_format (operation, "input");
-  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
   if (format != priv->format)
     plan_forget (GGPU_OPERATION (operation));
@@ -134,7 +134,7 @@ static GeglRectangle
 get_invalidated_by_change (GeglOperation *operation, const char *pad, const GeglRectangle *changed)
 {
   GgpuFilterPrivate *priv = filter_private (operation);
-  g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
   GeglRectangle all;
 
   priv->sweep = (GgpuSweep){ 0 };

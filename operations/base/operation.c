@@ -36,7 +36,7 @@ error_dup (GgpuOperation *self)
   if (GGPU_OPERATION_GET_CLASS (self)->check)
     GGPU_OPERATION_GET_CLASS (self)->check (self);
 
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
   return g_strdup (priv->error);
 }
 
@@ -71,7 +71,7 @@ static void
 error_show_later (GgpuOperation *self)
 {
   GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
 
   if (priv->idle)
     return;
@@ -134,13 +134,13 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
   /* Hosts save and restore the error like a setting. That only tells us what they are showing. */
   if (g_str_equal (pspec->name, "error"))
     {
-      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+      G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
       g_free (priv->shown);
       priv->shown = g_strdup (g_value_get_string (value) ? g_value_get_string (value) : "");
     }
   else if (g_str_equal (pspec->name, "has-error"))
     {
-      g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+      G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
       priv->shown_any = g_value_get_boolean (value);
     }
   else

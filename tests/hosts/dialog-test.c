@@ -1,4 +1,4 @@
-/* What GIMP's dialogs are made from: keys, labels, conditions, and the error text. */
+/* What GIMP's dialogs are made from: keys, labels, conditions, the error text and progress. */
 #include "support/support.h"
 
 #include <gegl-plugin.h>
@@ -112,11 +112,37 @@ test_error_comes_and_goes (void)
   g_object_unref (graph);
 }
 
+static void
+progress_note (GeglNode *node, double fraction, double *highest)
+{
+  g_assert_cmpfloat (fraction, >, *highest);
+  *highest = fraction;
+}
+
+static void
+test_progress (void)
+{
+  GeglNode *graph = gegl_node_new ();
+  GeglNode *node
+      = ggpu_test_add_chain (graph, NULL, "checkerboard crop width=512 height=512 gpu-min");
+  double highest = 0;
+
+  g_signal_connect (node, "progress", G_CALLBACK (progress_note), &highest);
+  ggpu_test_image_free (ggpu_test_render (node, NULL));
+  g_ptr_array_unref (ggpu_test_take_checked_requests ());
+  g_assert_cmpfloat (highest, ==, 1);
+  g_object_unref (graph);
+}
+
 int
 main (int argc, char **argv)
 {
+  /* So that a small picture takes several pieces, as long work does. */
+  g_setenv ("GEGL_GPU_DEVICE", "opencl", TRUE);
+  g_setenv ("GEGL_GPU_MEMORY", "4", TRUE);
   ggpu_test_init (&argc, &argv);
   g_test_add_func ("/dialog/controls", test_controls);
   g_test_add_func ("/dialog/error-comes-and-goes", test_error_comes_and_goes);
+  g_test_add_func ("/dialog/progress", test_progress);
   return ggpu_test_main ();
 }

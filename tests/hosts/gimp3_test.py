@@ -9,7 +9,7 @@ from tap import report
 
 gi.require_version("Gegl", "0.4")
 gi.require_version("Gimp", "3.0")
-from gi.repository import Gegl, Gimp, Gio  # noqa: E402
+from gi.repository import Gegl, Gimp, Gio
 
 RELEASED_FILE = Path(__file__).with_name("filters-0.1.0.xcf")
 PRECISIONS = {"u16": Gimp.Precision.U16_NON_LINEAR, "float": Gimp.Precision.FLOAT_NON_LINEAR}
