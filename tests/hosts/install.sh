@@ -43,10 +43,10 @@ for target in json.load(sys.stdin):
 }
 
 gegl_filters() {
-  printf 'P2 3 1 255 9 200 200\n' >in.pgm
-  printf 'P2 3 1 255 9 9 200\n' >expected.pgm
-  G_DEBUG=fatal-warnings gegl in.pgm -o out.ppm -- gpu-min radius=1 &&
-    gegl expected.pgm -o expected.ppm && cmp out.ppm expected.ppm
+  printf 'P3\n3 1\n255\n9 9 9 200 200 200 200 200 200\n' >in.ppm
+  printf 'P3\n3 1\n255\n9 9 9 9 9 9 200 200 200\n' >right.ppm
+  G_DEBUG=fatal-warnings gegl in.ppm -o out.ppm -- gpu-min radius=1 &&
+    gegl right.ppm -o expected.ppm && cmp out.ppm expected.ppm
 }
 
 gegl_filters_with_two_copies() {
