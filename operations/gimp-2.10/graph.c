@@ -65,6 +65,9 @@ ggpu_graph_set_aux (GgpuGraph *graph, gint32 drawable)
   gegl_node_set (graph->aux, "buffer", pixels, NULL);
   g_object_unref (pixels);
   graph->aux_drawable = drawable;
+
+  /* This prepares the filter, whose error would otherwise still ask for a second input. */
+  gegl_node_get_bounding_box (graph->filter);
 }
 
 static gboolean
