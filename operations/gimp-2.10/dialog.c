@@ -93,6 +93,7 @@ aux_new (GgpuGraph *graph, GtkSizeGroup *labels)
   gimp_int_combo_box_connect (GIMP_INT_COMBO_BOX (combo),
                               graph->aux_drawable < 0 ? graph->drawable : graph->aux_drawable,
                               G_CALLBACK (aux_choose), graph);
+  aux_choose (GIMP_INT_COMBO_BOX (combo), graph);
   return ggpu_control_labelled (_ ("Second input"), combo, labels);
 }
 

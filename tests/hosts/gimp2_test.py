@@ -33,7 +33,7 @@ PRELUDE = """
 (define image 0)
 (define target 0)
 (note "procedures" (cadr (gimp-procedural-db-query "^plug-in-gpu-" "" "" "" "" "" "")))
-(note "menu" (cadr (gimp-plugins-query "plug-in-gpu-filter2d")))
+(note "menu" (cadr (gimp-plugins-query "^Faltung")))
 """
 
 BAD_SETTINGS = {
@@ -132,7 +132,9 @@ def main():
     for text, message in BAD_SETTINGS.items():
         problems[f"{text} is refused"] = message not in messages and f"no message says {message}"
     problems["a refusal changes nothing"] = notes["refused before"] != notes["refused after"]
-    problems["the menu is translated"] = notes["menu"] != ["<Image>/Filters/GPU/Faltung..."]
+    problems["the menu is translated"] = (
+        "<Image>/Filters/GPU/Faltung..." not in notes["menu"] and f"it has {notes['menu']}"
+    )
     problems["nothing warns"] = re.search(r"gegl-gpu.*(WARN|CRITICAL).*", messages)
     return report(problems)
 
