@@ -74,9 +74,6 @@ scene_new (const Case *row, const Look *look, int number, GRand *rand)
   scene.content = content_choose (look, rand);
   scene.seed = g_rand_int (rand);
 
-  /* babl 0.1.98 leaves the yellow of this format unset, so it can't store a border colour. */
-  if (g_str_equal (look->format, "CaMaYaKaA float") && g_str_equal (border, "constant"))
-    border = "clamp";
   g_snprintf (scene.settings, sizeof scene.settings, "border=%s%s", border, PICK (rand, colors));
   return scene;
 }

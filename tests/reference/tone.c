@@ -54,8 +54,16 @@ ref_border_pixel (const Babl *format, RefSettings settings, double *stored)
 
   /* Not in one step: between spaces babl needs an alignment that a GeglColor lacks. */
   gegl_color_get_pixel (color, babl_format ("RGBA float"), rgba);
+
+  /* babl 0.1.98 leaves the yellow of one format unset. */
+  gboolean by_hand = g_str_equal (babl_format_get_encoding (format), "CaMaYaKaA float");
+
+  if (by_hand)
+    format = babl_format_with_space ("CMYKA float", format);
   babl_process (babl_fish (babl_format ("RGBA float"), format), rgba, bytes, 1);
   ggpu_test_decode (format, bytes, stored, babl_format_get_n_components (format));
+  for (int ink = 0; by_hand && ink < 4; ink++)
+    stored[ink] = (float)(stored[ink] * stored[4]);
   g_object_unref (color);
 }
 
