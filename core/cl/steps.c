@@ -37,8 +37,10 @@ static void
 step_run (GgpuBatch *batch, const GgpuStep *step, const GgpuClImage *images, const GgpuClImage *dst)
 {
   static void (*const primitives[]) (const GgpuPass *) = {
-    [GGPU_PRIMITIVE_BOX] = ggpu_cl_box,      [GGPU_PRIMITIVE_SEPARABLE] = ggpu_cl_separable,
-    [GGPU_PRIMITIVE_DENSE] = ggpu_cl_dense,  [GGPU_PRIMITIVE_EXTREME] = ggpu_cl_extreme,
+    [GGPU_PRIMITIVE_BOX] = ggpu_cl_box,
+    [GGPU_PRIMITIVE_SEPARABLE] = ggpu_cl_separable,
+    [GGPU_PRIMITIVE_DENSE] = ggpu_cl_dense,
+    [GGPU_PRIMITIVE_EXTREME] = ggpu_cl_extreme,
     [GGPU_PRIMITIVE_PERCENTILE] = ggpu_cl_percentile,
     [GGPU_PRIMITIVE_CONVERT] = pass_convert,
   };

@@ -89,7 +89,7 @@ GgpuPlan *ggpu_plan_median (const GgpuCommon *common, const GgpuWindow *window, 
 GgpuPlan *ggpu_plan_boxblur (const GgpuCommon *common, int radius, int radius_y, GError **error);
 GgpuPlan *ggpu_plan_gaussian (const GgpuCommon *common, double sigma, double sigma_y,
                               GError **error);
-GgpuPlan *ggpu_plan_filter2d (const GgpuCommon *common, const GgpuKernel *kernel,
+GgpuPlan *ggpu_plan_filter2d (const GgpuCommon *common, const GgpuKernel *given,
                               const GgpuResponse *response, GError **error);
 GgpuPlan *ggpu_plan_laplacian (const GgpuCommon *common, int ksize, double sigma,
                                const GgpuResponse *response, GError **error);

@@ -245,7 +245,7 @@ ggpu_pixel_store_color (const GgpuPixel *pixel, GeglColor *color, guint8 *stored
   /* babl never writes the yellow of "CaMaYaKaA float", so that one is premultiplied here. */
   if (pixel->is_ink && pixel->premultiplied && pixel->type == GGPU_TYPE_FLOAT)
     {
-      _Alignas (16) float inks[GGPU_MAX_CHANNELS];
+      _Alignas(16) float inks[GGPU_MAX_CHANNELS];
 
       babl_process (babl_fish (rgba, ggpu_pixel_straightened (pixel).format), value, inks, 1);
       for (int i = 0; i < pixel->channels - 1; i++)

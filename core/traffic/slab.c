@@ -8,7 +8,8 @@ enum
 {
   SLAB_SIZE = 2 << 20,
   SLABS_PER_ARENA = 64,
-  MOST_IDLE_SLABS = 48,
+  MOST_HELD_SLABS = 48,  /* Idle slabs beyond these are the kernel's to take when it needs them, */
+  MOST_IDLE_SLABS = 256, /* and beyond these they go back at once. */
   TILE_ALIGNMENT = 64,
   TOKEN_SIZE = 56, /* No size of a real tile, so that GEGL keeps no block of them. */
 };
@@ -61,6 +62,16 @@ pages_take (void)
 }
 
 static void
+pages_offer (guint8 *memory)
+{
+#ifdef MADV_FREE
+  if (madvise (memory, SLAB_SIZE, MADV_FREE) == 0)
+    return;
+#endif
+  madvise (memory, SLAB_SIZE, MADV_DONTNEED);
+}
+
+static void
 pages_release (guint8 *memory)
 {
   madvise (memory, SLAB_SIZE, MADV_DONTNEED);
@@ -73,6 +84,11 @@ static guint8 *
 pages_take (void)
 {
   return gegl_try_malloc (SLAB_SIZE);
+}
+
+static void
+pages_offer (guint8 *memory)
+{
 }
 
 static void
@@ -115,6 +131,8 @@ slab_unref (gpointer data)
 
   gboolean kept = n_idle_slabs < MOST_IDLE_SLABS;
 
+  if (kept && n_idle_slabs >= MOST_HELD_SLABS)
+    pages_offer (slab->memory);
   if (kept)
     idle_slabs[n_idle_slabs++] = slab;
   g_mutex_unlock (&idle_mutex);

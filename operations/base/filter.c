@@ -178,8 +178,11 @@ should_enlarge (GeglOperation *operation, const GeglRectangle *roi)
   GgpuHalo halo = ggpu_plan_halo (plan);
   double window = MIN ((double)roi->width + halo.left + halo.right, priv->bounds.width)
                   * MIN ((double)roi->height + halo.top + halo.bottom, priv->bounds.height);
-  return window > max_overlap * rectangle_area (roi)
-         && rectangle_area (&priv->bounds) <= max_windows * window;
+  double whole = rectangle_area (&priv->bounds);
+
+  return (window > max_overlap * rectangle_area (roi) && whole <= max_windows * window)
+         || (ggpu_sweep_should_finish (&priv->sweep, rectangle_area (roi), whole)
+             && ggpu_backend_is_gpu ());
 }
 
 /* GEGL calls this first for each request. */

@@ -107,6 +107,17 @@ run_edit_in_mid_sweep (gconstpointer unused)
       g_assert_cmpstr (problem, ==, NULL);
     }
   job_assert_back_end (job_take_report ());
+
+  /* Only quick chunks are joined, so a busy machine may need another try. */
+  for (int requests = 16, tries = 0; requests == 16; tries++)
+    {
+      g_assert_cmpint (tries, <, 100);
+      gegl_buffer_copy (edit, NULL, GEGL_ABYSS_NONE, buffer, NULL);
+      for (int i = 0; i < 16; i++)
+        gegl_node_blit_buffer (node, NULL, GEGL_RECTANGLE (i % 4 * 64, i / 4 * 64, 64, 64), 0,
+                               GEGL_ABYSS_NONE);
+      requests = job_take_report ().requests;
+    }
 }
 
 static void
