@@ -1,11 +1,13 @@
 tests_include = include_directories('.')
 
 # GEGL_PATH replaces GEGL's own folders. PoCL's cache follows XDG_CACHE_HOME, unless the caller
-# sets POCL_CACHE_DIR.
+# sets POCL_CACHE_DIR. Its optimiser would take three quarters of the tests' time, so only
+# 'small cases', which runs each kernel once, has it.
 module_dir = meson.project_build_root() / 'operations'
 test_env = {
   'GEGL_PATH': ':'.join(module_dir, gegl_dep.get_variable('pluginsdir')),
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+  'POCL_EXTRA_BUILD_FLAGS': '-cl-opt-disable',
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
 }

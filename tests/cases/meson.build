@@ -7,7 +7,11 @@ pixel_tests += { 'name': 'cases', 'program': cases_program, 'opencl_shards': 2 }
 test('small cases', cases_program,
   args: '--tap',
   protocol: 'tap',
-  env: test_env + { 'GEGL_GPU_DEVICE': 'opencl', 'GEGL_GPU_TEST_SMALL': '1' },
+  env: test_env + {
+    'GEGL_GPU_DEVICE': 'opencl',
+    'GEGL_GPU_TEST_SMALL': '1',
+    'POCL_EXTRA_BUILD_FLAGS': '',
+  },
   depends: test_depends,
   suite: ['oclgrind', 'unsanitized'],
   timeout: 600,
