@@ -141,6 +141,11 @@ ggpu_batch_launch (GgpuBatch *batch, const GgpuLaunch *launch)
   size_t group[2];
 
   group_fit (batch, launch, group);
+
+  /* A driver may run on after a failed command, and a kernel would then follow indices that were
+   * never written. A GPU reports that; on the processor it would crash the host. */
+  if (batch->device->kind == GGPU_DEVICE_CPU)
+    ggpu_batch_wait (batch);
   if (!kernel || !ggpu_batch_is_live (batch) || launch->items[0] <= 0 || launch->items[1] <= 0)
     return;
   g_mutex_lock (&kernel->mutex);

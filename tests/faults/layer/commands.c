@@ -11,10 +11,10 @@
 #define RECT origin, host_origin, region, row, slice, host_row, host_slice
 
 static cl_int
-command_end (cl_int status, const cl_event *event)
+command_end (cl_int status, cl_int outcome, const cl_event *event)
 {
   if (status == CL_SUCCESS && event)
-    object_add (*event, &(Object){ .is_event = TRUE });
+    object_add (*event, &(Object){ .is_event = TRUE, .outcome = outcome });
   return status;
 }
 
@@ -22,17 +22,13 @@ command_end (cl_int status, const cl_event *event)
 static cl_int
 command_skip (cl_int outcome, cl_command_queue queue, WAIT_PARAMETERS)
 {
-  cl_int status = real.EnqueueMarkerWithWaitList (queue, WAITS);
-
-  if (status == CL_SUCCESS && event)
-    object_add (*event, &(Object){ .is_event = TRUE, .outcome = outcome, .queue = queue });
-  return status;
+  return command_end (real.EnqueueMarkerWithWaitList (queue, WAITS), outcome, event);
 }
 
-#define ENQUEUE(name, blocking, ...)                                   \
-  cl_int refusal = call_begin (CALL_##name);                           \
-  if (refusal == CL_SUCCESS)                                           \
-    return command_end (real.name (queue, __VA_ARGS__, WAITS), event); \
+#define ENQUEUE(name, blocking, ...)                                               \
+  cl_int refusal = call_begin (CALL_##name);                                       \
+  if (refusal == CL_SUCCESS)                                                       \
+    return command_end (real.name (queue, __VA_ARGS__, WAITS), CL_SUCCESS, event); \
   return fault_is_late () && !(blocking) ? command_skip (refusal, queue, WAITS) : refusal
 
 void *
@@ -44,7 +40,7 @@ clEnqueueMapBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_
 
   void *data = real.EnqueueMapBuffer (queue, buffer, blocking, flags, offset, size, WAITS, result);
 
-  command_end (data ? CL_SUCCESS : CL_MAP_FAILURE, event);
+  command_end (data ? CL_SUCCESS : CL_MAP_FAILURE, CL_SUCCESS, event);
   return data;
 }
 
@@ -96,7 +92,7 @@ clEnqueueReadBufferRect (cl_command_queue queue, cl_mem buffer, cl_bool blocking
       cl_int status = real.EnqueueReadBufferRect (queue, buffer, CL_TRUE, RECT, data, WAITS);
 
       ((guint8 *)data)[3] ^= 0x10;
-      return command_end (status, event);
+      return command_end (status, CL_SUCCESS, event);
     }
   ENQUEUE (EnqueueReadBufferRect, blocking, buffer, blocking, RECT, data);
 }
@@ -128,9 +124,7 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimens
     return status;
   if (offset)
     band_count ();
-
-  /* What is queued behind a failed command doesn't run. Only the first event tells of it. */
-  if (traits & TRAIT_IDLE || queue_has_failed (queue))
+  if (traits & TRAIT_IDLE)
     return command_skip (CL_SUCCESS, queue, WAITS);
   ENQUEUE (EnqueueNDRangeKernel, FALSE, kernel, dimensions, offset, items, group);
 }

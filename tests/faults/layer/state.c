@@ -103,22 +103,6 @@ object_remove (gpointer handle)
   bytes -= object.bytes;
 }
 
-static gboolean
-object_failed_in (gpointer handle, gpointer data, gpointer queue)
-{
-  const Object *object = data;
-
-  return object->outcome != CL_SUCCESS && object->queue == queue;
-}
-
-gboolean
-queue_has_failed (cl_command_queue queue)
-{
-  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
-
-  return g_hash_table_find (objects, object_failed_in, queue) != NULL;
-}
-
 gboolean
 status_refuses (cl_int status, cl_int *result)
 {

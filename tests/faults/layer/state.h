@@ -26,9 +26,8 @@ G_GNUC_INTERNAL void band_count (void);
 typedef struct
 {
   gboolean is_event;
-  cl_int outcome;         /* An event's error. */
-  gsize bytes;            /* A buffer's device memory. */
-  cl_command_queue queue; /* A skipped command's. */
+  cl_int outcome; /* An event's error. */
+  gsize bytes;    /* A buffer's device memory. */
 } Object;
 
 /* Returns `handle`, which may be NULL. */
@@ -37,9 +36,6 @@ G_GNUC_INTERNAL gpointer object_add (gpointer handle, const Object *object);
 /* These two abort if the handle isn't alive. */
 G_GNUC_INTERNAL Object object_get (gpointer handle);
 G_GNUC_INTERNAL void object_remove (gpointer handle);
-
-/* Whether the event of a command that failed in this queue is still alive. */
-G_GNUC_INTERNAL gboolean queue_has_failed (cl_command_queue queue);
 
 /* Sets `*result` if there is one, and returns whether `status` is an error. */
 G_GNUC_INTERNAL gboolean status_refuses (cl_int status, cl_int *result);
