@@ -2,7 +2,7 @@ tests_include = include_directories('.')
 
 # GEGL_PATH replaces GEGL's own folders. PoCL's cache follows XDG_CACHE_HOME, unless the caller
 # sets POCL_CACHE_DIR. Its optimiser would take three quarters of the tests' time, so only
-# 'small cases', which runs each kernel once, has it.
+# those that compute much or compile little have it.
 module_dir = meson.project_build_root() / 'operations'
 test_env = {
   'GEGL_PATH': ':'.join(module_dir, gegl_dep.get_variable('pluginsdir')),
@@ -11,6 +11,7 @@ test_env = {
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
 }
+optimised = { 'POCL_EXTRA_BUILD_FLAGS': '' }
 test_depends = [gegl_gpu_module]
 
 # A folder adds { 'name': …, 'program': executable(…) } to have a GTest program run once on each

@@ -208,7 +208,7 @@ run_small (Run *run)
 
   row.size.width = MIN (row.size.width, 19);
   row.size.height = MIN (row.size.height, 9);
-  for (int i = 0; i < 2; i++)
+  for (guint i = shard - 1; i < 2; i += n_shards)
     {
       const Look *look = &g_array_index (looks, Look, i ? 1 : row_group (run->row) % 2 * 2);
       Scene scene = scene_new (&row, look, 0, run->rand);

@@ -4,18 +4,17 @@ cases_program = executable('cases', 'cases.c', 'kernels.c', 'looks.c', 'scenes.c
 
 pixel_tests += { 'name': 'cases', 'program': cases_program, 'opencl_shards': 2 }
 
-test('small cases', cases_program,
-  args: '--tap',
-  protocol: 'tap',
-  env: test_env + {
-    'GEGL_GPU_DEVICE': 'opencl',
-    'GEGL_GPU_TEST_SMALL': '1',
-    'POCL_EXTRA_BUILD_FLAGS': '',
-  },
-  depends: test_depends,
-  suite: ['oclgrind', 'unsanitized'],
-  timeout: 600,
-)
+foreach part : ['1/2', '2/2']
+  test('small cases ' + part, cases_program,
+    args: '--tap',
+    protocol: 'tap',
+    env: test_env
+         + { 'GEGL_GPU_DEVICE': 'opencl', 'GEGL_GPU_TEST_SMALL': '1', 'GEGL_GPU_TEST_SHARD': part },
+    depends: test_depends,
+    suite: ['oclgrind', 'unsanitized'],
+    timeout: 600,
+  )
+endforeach
 
 # The C path's copy for processors without AVX2.
 test('cases on native baseline', cases_program,

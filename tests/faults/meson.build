@@ -16,16 +16,16 @@ faults_program = executable('test-faults',
 )
 
 # -p takes a group only if its tests are directly in it. The sanitizers hold freed memory back,
-# so memory isn't flat under them.
+# so memory isn't flat under them, and they slow the groups that start many processes.
 foreach group, suites : {
-  'cache': [],
+  'cache': 'unsanitized',
   'devices': [],
   'flat-memory': 'unsanitized',
   'hung-driver': 'unsanitized',
   'memory': [],
   'small': 'unsanitized',
   'start': [],
-  'sweep-start': [],
+  'sweep-start': 'unsanitized',
   'sweep-warm': [],
   'threads': [],
 }

@@ -1,4 +1,4 @@
 pixel_tests += {
-  'name': 'fft',
+  'name': 'fft', 'env': optimised,
   'program': executable('fft', 'fft.c', dependencies: support_dep),
 }

@@ -55,7 +55,7 @@ gegl_filters_with_two_copies() {
 }
 
 uninstall() {
-  ./user-install uninstall && ! gegl --exists gpu-min &&
+  ./user-install uninstall && ! gegl --exists ocl:gpu-min &&
     [[ $(find "$HOME" -type f -ipath '*gegl*gpu*') == "$own_kernel" ]]
 }
 

@@ -1,5 +1,5 @@
 pixel_tests += {
-  'name': 'median',
+  'name': 'median', 'env': optimised,
   'program': executable('median', 'median.c', dependencies: reference_dep),
   'env': { 'GEGL_GPU_MEMORY': '4' },
 }
