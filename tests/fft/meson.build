@@ -1,4 +1,5 @@
 pixel_tests += {
-  'name': 'fft', 'env': optimised,
+  'name': 'fft',
+  'env': optimised,
   'program': executable('fft', 'fft.c', dependencies: support_dep),
 }

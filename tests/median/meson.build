@@ -1,5 +1,5 @@
 pixel_tests += {
-  'name': 'median', 'env': optimised,
+  'name': 'median',
   'program': executable('median', 'median.c', dependencies: reference_dep),
-  'env': { 'GEGL_GPU_MEMORY': '4' },
+  'env': optimised + { 'GEGL_GPU_MEMORY': '4' },
 }
