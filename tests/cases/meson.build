@@ -2,7 +2,13 @@ cases_program = executable('cases', 'cases.c', 'kernels.c', 'looks.c', 'scenes.c
   dependencies: reference_dep,
 )
 
-pixel_tests += { 'name': 'cases', 'program': cases_program, 'opencl_shards': 2 }
+# The sanitizers don't see into kernels, so the small cases serve them for OpenCL's host code.
+pixel_tests += {
+  'name': 'cases',
+  'program': cases_program,
+  'opencl_shards': 2,
+  'opencl_suite': 'unsanitized',
+}
 
 foreach part : ['1/2', '2/2']
   test('small cases ' + part, cases_program,
@@ -11,7 +17,7 @@ foreach part : ['1/2', '2/2']
     env: test_env
          + { 'GEGL_GPU_DEVICE': 'opencl', 'GEGL_GPU_TEST_SMALL': '1', 'GEGL_GPU_TEST_SHARD': part },
     depends: test_depends,
-    suite: ['oclgrind', 'unsanitized'],
+    suite: 'oclgrind',
     timeout: 600,
   )
 endforeach
