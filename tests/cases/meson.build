@@ -6,6 +6,7 @@ cases_program = executable('cases', 'cases.c', 'kernels.c', 'looks.c', 'scenes.c
 pixel_tests += {
   'name': 'cases',
   'program': cases_program,
+  'env': optimised,
   'opencl_shards': 2,
   'opencl_suite': 'unsanitized',
 }

@@ -4,11 +4,14 @@ foreach name : ['chains', 'hard-cases', 'decimal-comma', 'program', 'properties'
   programs += { name: executable(name, name + '.c', dependencies: reference_dep) }
 endforeach
 
-foreach name : ['hard-cases', 'decimal-comma', 'regions', 'chains', 'settings']
+foreach name : ['hard-cases', 'regions', 'chains', 'settings']
   pixel_tests += { 'name': name, 'program': programs[name] }
 endforeach
 pixel_tests += { 'name': 'stock', 'program': programs['stock'], 'env': optimised }
 pixel_tests += { 'name': 'gegl program', 'program': programs['program'], 'suite': 'unsanitized' }
+
+# glibc's setlocale() leaks when LOCPATH is set.
+pixel_tests += { 'name': 'decimal-comma', 'program': programs['decimal-comma'], 'suite': 'unsanitized' }
 
 test('properties', programs['properties'],
   args: '--tap',
