@@ -4,13 +4,14 @@ foreach name : ['chains', 'hard-cases', 'decimal-comma', 'program', 'properties'
   programs += { name: executable(name, name + '.c', dependencies: reference_dep) }
 endforeach
 
-foreach name : ['hard-cases', 'regions', 'chains', 'settings']
+foreach name : ['regions', 'chains', 'settings']
   pixel_tests += { 'name': name, 'program': programs[name] }
 endforeach
-pixel_tests += { 'name': 'stock', 'program': programs['stock'], 'env': optimised }
+pixel_tests += { 'name': 'hard-cases', 'program': programs['hard-cases'], 'opencl_suite': 'unsanitized' }
 pixel_tests += { 'name': 'gegl program', 'program': programs['program'], 'suite': 'unsanitized' }
 
-# glibc's setlocale() leaks when LOCPATH is set.
+# gegl_node_new_from_serialized() leaks, and so does glibc's setlocale() when LOCPATH is set.
+pixel_tests += { 'name': 'stock', 'program': programs['stock'], 'env': optimised, 'suite': 'unsanitized' }
 pixel_tests += { 'name': 'decimal-comma', 'program': programs['decimal-comma'], 'suite': 'unsanitized' }
 
 test('properties', programs['properties'],
