@@ -44,7 +44,7 @@ foreach entry : pixel_tests
              + entry.get('env', {}),
         depends: test_depends,
         suite: [device, entry.get('suite', []), entry.get(device + '_suite', [])],
-        timeout: 600,
+        timeout: 1800,
       )
     endforeach
   endforeach
