@@ -1,4 +1,4 @@
-/* The core's error domain. */
+/* The core's error domain, and short ways to fail. */
 #pragma once
 
 #include <glib.h>
@@ -17,3 +17,15 @@ typedef enum
 } GgpuError;
 
 GQuark ggpu_error_quark (void);
+
+/* Each sets the error and is FALSE. */
+#define ggpu_fail_with(error, code, ...) \
+  (g_set_error (error, GGPU_ERROR, code, __VA_ARGS__), ggpu_false ())
+#define ggpu_fail(error, ...) ggpu_fail_with (error, GGPU_ERROR_SETTINGS, __VA_ARGS__)
+
+/* A call, so that the macros may be statements too. */
+static inline gboolean
+ggpu_false (void)
+{
+  return FALSE;
+}

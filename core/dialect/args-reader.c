@@ -1,6 +1,6 @@
 #include "dialect/args-reader.h"
 
-#include "dialect/fail.h"
+#include "error.h"
 
 #include <glib/gi18n-lib.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 #include "dialect/assemble.h"
 
 #include "cl/source.h"
-#include "dialect/fail.h"
 #include "dialect/macros.h"
+#include "error.h"
 
 #include <string.h>
 

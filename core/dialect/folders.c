@@ -1,7 +1,7 @@
 #include "dialect/folders.h"
 
 #include "dialect/examples-resource.h"
-#include "dialect/fail.h"
+#include "error.h"
 #include "text/kernel-reader.h"
 
 #include <glib/gi18n-lib.h>

@@ -1,6 +1,6 @@
 #include "dialect/script.h"
 
-#include "dialect/fail.h"
+#include "error.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>

@@ -1,6 +1,6 @@
 #include "dialect/work-size.h"
 
-#include "dialect/fail.h"
+#include "error.h"
 
 #include <string.h>
 

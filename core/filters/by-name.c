@@ -1,7 +1,7 @@
 #include "filters/by-name.h"
 
-#include "dialect/fail.h"
 #include "dialect/value.h"
+#include "error.h"
 #include "filters/filters.h"
 #include "text/kernel-reader.h"
 

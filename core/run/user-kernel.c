@@ -2,8 +2,8 @@
 
 #include "cl/objects/channel-render.h"
 #include "dialect/args-reader.h"
-#include "dialect/fail.h"
 #include "dialect/folders.h"
+#include "error.h"
 #include "run/backend.h"
 #include "run/debug.h"
 #include "run/user-pixels.h"

@@ -26,7 +26,7 @@ gboolean
 ggpu_text_check_length (guint64 length, GError **error)
 {
   return length <= GGPU_TEXT_MAX_BYTES
-         || ggpu_refuse (error, _ ("the text is longer than %d MiB"), GGPU_TEXT_MAX_BYTES >> 20);
+         || ggpu_fail (error, _ ("the text is longer than %d MiB"), GGPU_TEXT_MAX_BYTES >> 20);
 }
 
 /* What isn't Unicode is taken for Windows-1252, of which only the signs matter to us. */
@@ -251,13 +251,13 @@ ggpu_text_clean (const char *bytes, gsize length, GError **error)
 
   if (!text)
     {
-      ggpu_refuse (error, _ ("this is binary data, not text"));
+      ggpu_fail (error, _ ("this is binary data, not text"));
       return NULL;
     }
   simplify_characters (text);
   if (g_str_has_prefix (text, "%%MatrixMarket"))
     {
-      ggpu_refuse (error, _ ("Matrix Market files are not supported; save a plain table"));
+      ggpu_fail (error, _ ("Matrix Market files are not supported; save a plain table"));
       return NULL;
     }
   if (!blank_comments (text, error))

@@ -136,7 +136,7 @@ load_with_gegl (const char *path, const char *loader, GError **error)
 {
   if (!gegl_has_operation (loader))
     {
-      ggpu_refuse (error, _ ("this image needs %s, which is not installed"), loader);
+      ggpu_fail (error, _ ("this image needs %s, which is not installed"), loader);
       return NULL;
     }
 
@@ -152,7 +152,7 @@ load_with_gegl (const char *path, const char *loader, GError **error)
 
   if (!buffer)
     {
-      ggpu_refuse (error, _ ("GEGL could not load the image"));
+      ggpu_fail (error, _ ("GEGL could not load the image"));
       return NULL;
     }
 
@@ -191,10 +191,10 @@ load_with_magick (const char *path, GError **error)
   if (descriptor >= 0 && g_close (descriptor, NULL) && convert_to_png (path, png))
     matrix = load_with_gegl (png, "gegl:png-load", error);
   else
-    ggpu_refuse (error,
-                 _ ("this kind of image needs ImageMagick, which is missing or could not read it, "
-                    "or a side is over %d"),
-                 GGPU_MATRIX_MAX_SIDE);
+    ggpu_fail (error,
+               _ ("this kind of image needs ImageMagick, which is missing or could not read it, "
+                  "or a side is over %d"),
+               GGPU_MATRIX_MAX_SIDE);
   if (png)
     g_remove (png);
   return matrix;

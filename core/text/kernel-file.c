@@ -23,11 +23,11 @@ measure_file (const char *path, guint64 *size, GError **error)
   GStatBuf status;
 
   if (g_stat (path, &status) != 0)
-    return ggpu_refuse (error, "%s", g_strerror (errno));
+    return ggpu_fail (error, "%s", g_strerror (errno));
   if (S_ISDIR (status.st_mode))
-    return ggpu_refuse (error, _ ("this is a folder, not a file"));
+    return ggpu_fail (error, _ ("this is a folder, not a file"));
   if (!S_ISREG (status.st_mode))
-    return ggpu_refuse (error, _ ("this is a pipe, a socket or a device, not a regular file"));
+    return ggpu_fail (error, _ ("this is a pipe, a socket or a device, not a regular file"));
   *size = status.st_size;
   return TRUE;
 }
@@ -41,7 +41,7 @@ read_start (const char *path, gsize limit, gsize *length, GError **error)
 
   *length = file ? fread (bytes, 1, limit, file) : 0;
 
-  gboolean done = (file && !ferror (file)) || ggpu_refuse (error, "%s", g_strerror (errno));
+  gboolean done = (file && !ferror (file)) || ggpu_fail (error, "%s", g_strerror (errno));
 
   if (file)
     (void)fclose (file);
@@ -52,13 +52,12 @@ static gboolean
 check_text (const char *head, gsize length, guint64 size, GError **error)
 {
   if (length >= 4 && memcmp (head, "PK\3\4", 4) == 0)
-    return ggpu_refuse (error, _ ("this is a zip file, such as .npz or .xlsx; save the kernel as "
-                                  ".npy or .csv"));
+    return ggpu_fail (error, _ ("this is a zip file, such as .npz or .xlsx; save the kernel as "
+                                ".npy or .csv"));
   if (length >= 9 && memcmp (head, "SIMPLE  =", 9) == 0)
-    return ggpu_refuse (error,
-                        _ ("GEGL can't give a FITS file's numbers; save the kernel as .npy"));
+    return ggpu_fail (error, _ ("GEGL can't give a FITS file's numbers; save the kernel as .npy"));
   if (!ggpu_text_is_plausible (head, length))
-    return ggpu_refuse (error, _ ("this is not text, a .npy file or an image that GEGL loads"));
+    return ggpu_fail (error, _ ("this is not text, a .npy file or an image that GEGL loads"));
   return ggpu_text_check_length (size, error);
 }
 
@@ -70,8 +69,7 @@ check_jpeg (const char *path, guint64 size, GError **error)
 
   return bytes
          && (ggpu_jpeg_is_sound ((const guchar *)bytes, length)
-             || ggpu_refuse (error,
-                             _ ("the JPEG file is damaged, too large or of an unusual kind")));
+             || ggpu_fail (error, _ ("the JPEG file is damaged, too large or of an unusual kind")));
 }
 
 static GgpuMatrix *

@@ -142,7 +142,7 @@ apply_factor (GgpuMatrix *matrix, const Factor *factor, GError **error)
       matrix->values[i] = matrix->values[i] * factor->multiplier / factor->divisor;
       finite = isfinite (matrix->values[i]);
     }
-  return finite || ggpu_refuse (error, _ ("the kernel's factor gives weights that are not finite"));
+  return finite || ggpu_fail (error, _ ("the kernel's factor gives weights that are not finite"));
 }
 
 GgpuMatrix *

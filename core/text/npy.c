@@ -84,7 +84,7 @@ load_value (const Header *header, const char *bytes)
 static gboolean
 fail_damaged (GError **error)
 {
-  return ggpu_refuse (error, _ ("the .npy header is damaged"));
+  return ggpu_fail (error, _ ("the .npy header is damaged"));
 }
 
 /* What follows `'key':` in the header's dictionary, or "". */
@@ -116,8 +116,8 @@ parse_type (const char *entry, Header *header, GError **error)
           header->big_endian = entry[1] == '>' || (entry[1] != '<' && G_BYTE_ORDER == G_BIG_ENDIAN);
           return TRUE;
         }
-  return ggpu_refuse (error, _ ("the array's type is not bool, an integer, float16, float32 or "
-                                "float64"));
+  return ggpu_fail (error, _ ("the array's type is not bool, an integer, float16, float32 or "
+                              "float64"));
 }
 
 /* One axis is a row. Beyond two, axes of length 1 are dropped, as in (1, 1, H, W) or (H, W, 1). */
@@ -140,7 +140,7 @@ parse_shape (const char *entry, Header *header, GError **error)
       else if (side == 1)
         continue;
       else if (header->width != 1)
-        return ggpu_refuse (error, _ ("the array has more than two axes"));
+        return ggpu_fail (error, _ ("the array has more than two axes"));
       header->width = side;
     }
   return ggpu_kernel_check_size (header->width, header->height, error);
@@ -171,7 +171,7 @@ read_header (const char *bytes, gsize length, Header *header, gsize *offset, GEr
   gsize size = load_bits (bytes + MAGIC_LENGTH + 2, size_bytes, FALSE);
 
   if (version < 1 || version > 3)
-    return ggpu_refuse (error, _ ("version %d of .npy is not supported"), version);
+    return ggpu_fail (error, _ ("version %d of .npy is not supported"), version);
   if (size > length - start || size > GGPU_NPY_MAX_HEADER)
     return fail_damaged (error);
 
@@ -194,7 +194,7 @@ ggpu_kernel_from_npy (const char *bytes, gsize length, GError **error)
 
   if ((length - offset) / header.size < ggpu_matrix_size (matrix))
     {
-      ggpu_refuse (error, _ ("the file ends before the array does"));
+      ggpu_fail (error, _ ("the file ends before the array does"));
       return NULL;
     }
   for (gsize y = 0; y < (gsize)header.height; y++)

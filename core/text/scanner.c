@@ -1,7 +1,5 @@
 #include "text/scanner.h"
 
-#include "error.h"
-
 #include <glib/gi18n-lib.h>
 #include <math.h>
 
@@ -117,18 +115,6 @@ ggpu_comma_is_tight (const char *text, const char *comma)
 }
 
 gboolean
-ggpu_refuse (GError **error, const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-  g_propagate_error (error,
-                     g_error_new_valist (GGPU_ERROR, GGPU_ERROR_SETTINGS, format, arguments));
-  va_end (arguments);
-  return FALSE;
-}
-
-gboolean
 ggpu_scanner_fail (const GgpuScanner *scanner, const char *place, const char *format, ...)
 {
   va_list arguments;
@@ -140,7 +126,7 @@ ggpu_scanner_fail (const GgpuScanner *scanner, const char *place, const char *fo
 
   for (const char *at = scanner->text; at < place; at++)
     line += *at == '\n';
-  return ggpu_refuse (scanner->error, _ ("line %d: %s"), line, cause);
+  return ggpu_fail (scanner->error, _ ("line %d: %s"), line, cause);
 }
 
 /* Short, and without control characters, since it goes to a terminal or a dialog. */
@@ -199,10 +185,10 @@ gboolean
 ggpu_kernel_check_size (gint64 width, gint64 height, GError **error)
 {
   if (width < 1 || height < 1)
-    return ggpu_refuse (error, _ ("the kernel has no values"));
+    return ggpu_fail (error, _ ("the kernel has no values"));
   if (width > GGPU_MATRIX_MAX_SIDE || height > GGPU_MATRIX_MAX_SIDE)
-    return ggpu_refuse (error, _ ("the kernel is %lldx%lld, but a side can be at most %d"),
-                        (long long)width, (long long)height, GGPU_MATRIX_MAX_SIDE);
+    return ggpu_fail (error, _ ("the kernel is %lldx%lld, but a side can be at most %d"),
+                      (long long)width, (long long)height, GGPU_MATRIX_MAX_SIDE);
   return TRUE;
 }
 
@@ -211,7 +197,7 @@ ggpu_kernel_check_finite (const GgpuMatrix *matrix, GError **error)
 {
   for (int i = 0; i < (int)ggpu_matrix_size (matrix); i++)
     if (!isfinite (matrix->values[i]))
-      return ggpu_refuse (error, _ ("the weight in row %d, column %d is not a finite number"),
-                          i / matrix->width + 1, i % matrix->width + 1);
+      return ggpu_fail (error, _ ("the weight in row %d, column %d is not a finite number"),
+                        i / matrix->width + 1, i % matrix->width + 1);
   return TRUE;
 }

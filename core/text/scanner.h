@@ -1,6 +1,7 @@
 /* A position in cleaned text, the numbers found there, and refusals that name the place. */
 #pragma once
 
+#include "error.h"
 #include "plan/matrix.h"
 
 #include <string.h>
@@ -47,7 +48,6 @@ const char *ggpu_scan_side (const char *at, int *side);
 gboolean ggpu_comma_is_tight (const char *text, const char *comma);
 
 /* All of these set GGPU_ERROR_SETTINGS and return FALSE. */
-gboolean ggpu_refuse (GError **error, const char *format, ...) G_GNUC_PRINTF (2, 3);
 gboolean ggpu_scanner_fail (const GgpuScanner *scanner, const char *place, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
 /* For the word at `word`, which ends before one of `ends` and should have been a finite number. */

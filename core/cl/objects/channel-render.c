@@ -3,7 +3,7 @@
 #include "cl/objects/image-desc.h"
 #include "cl/objects/kernel.h"
 #include "cl/transfer.h"
-#include "dialect/fail.h"
+#include "error.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "cl/objects/image-desc.h"
 
-#include "dialect/fail.h"
+#include "error.h"
 
 static const GeglGpuType public_types[] = {
   [GGPU_TYPE_U8] = GEGL_GPU_TYPE_U8,       [GGPU_TYPE_U16] = GEGL_GPU_TYPE_U16,

@@ -2,7 +2,7 @@
 #include "cl/objects/image-desc.h"
 #include "cl/objects/image.h"
 #include "cl/transfer.h"
-#include "dialect/fail.h"
+#include "error.h"
 
 /* `access` is what happens to the image. */
 static gboolean

@@ -1,7 +1,7 @@
 #include "cl/objects/image.h"
 
 #include "cl/objects/image-desc.h"
-#include "dialect/fail.h"
+#include "error.h"
 
 static const size_t origin[3] = { 0, 0, 0 };
 

@@ -1,6 +1,6 @@
 /* Checks a kernel's arguments against its signature, and keeps them. */
 #include "cl/objects/kernel.h"
-#include "dialect/fail.h"
+#include "error.h"
 
 #include <glib/gi18n-lib.h>
 

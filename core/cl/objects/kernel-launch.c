@@ -1,7 +1,7 @@
 /* Launches and their events. */
 #include "cl/objects/kernel.h"
-#include "dialect/fail.h"
 #include "dialect/work-size.h"
+#include "error.h"
 
 #include <string.h>
 

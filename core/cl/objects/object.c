@@ -1,6 +1,6 @@
 #include "cl/objects/object.h"
 
-#include "dialect/fail.h"
+#include "error.h"
 
 #include <string.h>
 
