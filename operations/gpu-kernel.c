@@ -1,56 +1,43 @@
-/* gpu-kernel and gpu-kernel2. No property holds source code: a stranger's XCF file sets them all.
- */
-#include "operations.h"
+/* No property holds source code: a stranger's XCF file sets them all. */
+#include "gpu-kernel.h"
 
+#include "base/kernel.h"
+#include "base/register.h"
 #include "run/user-kernel.h"
 
 static void
-declare_source (GgpuKernelOperationClass *klass, const char *example)
+declare_source (GgpuSettings *settings, const char *example)
 {
-  GgpuControl file = {
+  GgpuProperty file = {
     .name = "file",
-    .label = _ ("Kernel file"),
-    .tooltip = _ ("The name of a CLIJ, CLIJ2 or clEsperanto file in the folder "
-                  "~/.local/share/gegl-gpu/kernels, or of an example"),
+    .kind = GGPU_PROPERTY_TEXT,
+    .label = N_ ("Kernel file"),
+    .tooltip = N_ ("The name of a CLIJ, CLIJ2 or clEsperanto file in the folder "
+                   "~/.local/share/gegl-gpu/kernels, or of an example"),
+    .initial = example,
   };
-  GgpuControl function = {
+  GgpuProperty function = {
     .name = "function",
-    .label = _ ("Function"),
-    .tooltip = _ ("The kernel to run. It may be empty if the file has only one"),
+    .kind = GGPU_PROPERTY_TEXT,
+    .label = N_ ("Function"),
+    .tooltip = N_ ("The kernel to run. It may be empty if the file has only one"),
   };
-  GgpuControl args = {
+  GgpuProperty args = {
     .name = "args",
-    .label = _ ("Arguments"),
-    .tooltip = _ ("The kernel's numbers by name, such as Nx=5 Ny=3"),
+    .kind = GGPU_PROPERTY_TEXT,
+    .label = N_ ("Arguments"),
+    .tooltip = N_ ("The kernel's numbers by name, such as Nx=5 Ny=3"),
+    .precedes_error = TRUE,
   };
 
-  ggpu_declare_text (klass, &file, GGPU_TEXT_LINE, example);
-  ggpu_declare_text (klass, &function, GGPU_TEXT_LINE, "");
-  ggpu_declare_text (klass, &args, GGPU_TEXT_LINE, "");
+  ggpu_settings_add (settings, &file);
+  ggpu_settings_add (settings, &function);
+  ggpu_settings_add (settings, &args);
 }
 
 static void
-declare_properties (GgpuKernelOperationClass *klass, const char *example)
+declare_properties (GgpuSettings *settings, const char *example)
 {
-  static const GEnumValue types[] = {
-    { GGPU_KERNEL_TYPE_INPUT, N_ ("Same as the input"), "input" },
-    { GGPU_KERNEL_TYPE_U8, N_ ("8-bit integer"), "u8" },
-    { GGPU_KERNEL_TYPE_U16, N_ ("16-bit integer"), "u16" },
-    { GGPU_KERNEL_TYPE_FLOAT, N_ ("Floating point"), "float" },
-    { 0 },
-  };
-  GgpuControl margin = {
-    .name = "margin",
-    .label = _ ("Margin"),
-    .tooltip = _ ("How far the kernel reads around a pixel. -1 gives it the whole image, which is "
-                  "always right; a number allows pieces"),
-  };
-  GgpuControl type = {
-    .name = "type",
-    .label = _ ("Number type"),
-    .tooltip
-    = _ ("What the kernel reads and writes. Fix it where the kernel's constants assume a range"),
-  };
   GgpuRange range = {
     .initial = -1,
     .minimum = -1,
@@ -59,41 +46,71 @@ declare_properties (GgpuKernelOperationClass *klass, const char *example)
     .slider_maximum = 100,
     .step = 1,
   };
-
-  declare_source (klass, example);
-  ggpu_declare_error (klass);
-  ggpu_declare_int (klass, &margin, &range);
-  ggpu_declare_enum (klass, &type, "GgpuKernelType", types);
-  ggpu_declare_light (klass, NULL);
-  ggpu_declare_alpha (klass);
-  ggpu_declare_precision (klass);
-}
-
-void
-ggpu_kernel_declare (GgpuKernelOperationClass *klass)
-{
-  GgpuIdentity identity = {
-    .name = "gpu-kernel",
-    .title = _ ("Custom Kernel"),
-    .description = _ ("Runs an OpenCL kernel of your own on each channel"),
-    .categories = "generic",
+  static const GEnumValue types[] = {
+    { GGPU_KERNEL_TYPE_INPUT, N_ ("Same as the input"), "input" },
+    { GGPU_KERNEL_TYPE_U8, N_ ("8-bit integer"), "u8" },
+    { GGPU_KERNEL_TYPE_U16, N_ ("16-bit integer"), "u16" },
+    { GGPU_KERNEL_TYPE_FLOAT, N_ ("Floating point"), "float" },
+    { 0 },
+  };
+  GgpuProperty margin = {
+    .name = "margin",
+    .kind = GGPU_PROPERTY_INT,
+    .label = N_ ("Margin"),
+    .tooltip = N_ ("How far the kernel reads around a pixel. -1 gives it the whole image, which is "
+                   "always right; a number allows pieces"),
+    .range = range,
+  };
+  GgpuProperty type = {
+    .name = "type",
+    .kind = GGPU_PROPERTY_ENUM,
+    .label = N_ ("Number type"),
+    .tooltip
+    = N_ ("What the kernel reads and writes. Fix it where the kernel's constants assume a range"),
+    .choices = types,
+    .type_name = "GgpuKernelType",
   };
 
-  ggpu_declare_identity (klass, &identity);
-  declare_properties (klass, "despeckle.cl");
+  declare_source (settings, example);
+  ggpu_settings_add (settings, &margin);
+  ggpu_settings_add (settings, &type);
+  ggpu_declare_light (settings, NULL);
+  ggpu_declare_alpha (settings);
+  ggpu_declare_precision (settings);
 }
 
-void
-ggpu_kernel2_declare (GgpuKernelOperationClass *klass)
+static void
+declare_kernel (GgpuSettings *settings)
 {
-  GgpuIdentity identity = {
-    .name = "gpu-kernel2",
-    .title = _ ("Custom Kernel with Two Inputs"),
-    .description = _ ("Runs an OpenCL kernel of your own on each channel of two pictures"),
-    .categories = "generic",
-  };
+  declare_properties (settings, "despeckle.cl");
+}
 
-  klass->has_aux = TRUE;
-  ggpu_declare_identity (klass, &identity);
-  declare_properties (klass, "difference.cl");
+static void
+declare_kernel2 (GgpuSettings *settings)
+{
+  declare_properties (settings, "difference.cl");
+}
+
+static const GgpuDescription kernel = {
+  .name = "kernel",
+  .title = N_ ("Custom Kernel"),
+  .description = N_ ("Runs an OpenCL kernel of your own on each channel"),
+  .categories = "generic",
+  .declare = declare_kernel,
+};
+
+static const GgpuDescription kernel2 = {
+  .name = "kernel2",
+  .title = N_ ("Custom Kernel with Two Inputs"),
+  .description = N_ ("Runs an OpenCL kernel of your own on each channel of two pictures"),
+  .categories = "generic",
+  .has_aux = TRUE,
+  .declare = declare_kernel2,
+};
+
+void
+ggpu_kernel_operations_register (void)
+{
+  ggpu_operation_register (GGPU_TYPE_KERNEL_OPERATION, &kernel);
+  ggpu_operation_register (GGPU_TYPE_KERNEL_OPERATION, &kernel2);
 }

@@ -3,23 +3,13 @@ locale_args = ['-DGGPU_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_optio
 
 operation_sources = files(
   'base/chain.c',
-  'base/declare.c',
   'base/filter.c',
   'base/kernel.c',
   'base/operation.c',
-  'base/settings.c',
+  'base/register.c',
   'base/sweep.c',
   'base/translations.c',
-  'gpu-boxblur.c',
-  'gpu-filter2d.c',
-  'gpu-gaussian.c',
   'gpu-kernel.c',
-  'gpu-laplacian.c',
-  'gpu-max.c',
-  'gpu-median.c',
-  'gpu-min.c',
-  'gpu-morphology.c',
-  'gpu-sobel.c',
   'module.c',
 )
 

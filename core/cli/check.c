@@ -3,7 +3,7 @@
 #include "cl/render.h"
 #include "cli/commands.h"
 #include "error.h"
-#include "filters/filters.h"
+#include "filters/by-name.h"
 #include "native/native.h"
 #include "run/backend.h"
 #include "run/warm-up.h"
@@ -27,47 +27,34 @@ typedef struct
   const char *name;
   const char *format;
   double tolerance;
-  GgpuPlan *(*plan) (const GgpuCommon *common, GError **error);
   double (*reduce) (double window[WINDOW]);
+  const GeglGpuArg *args;
+  int n_args;
 } Check;
 
-static const GgpuWindow square = { GGPU_SHAPE_SQUARE, .radius = RADIUS, .radius_y = RADIUS };
+static const int radius = RADIUS;
 
 /* Lopsided, not separable, and with a sum below 1. */
-static double
-weight_at (int i)
-{
-  return (i * i % 11) / 200.0;
-}
+/* clang-format off */
+static const double weights[WINDOW] = {
+  0.00, 0.01, 0.02, 0.05, 0.03,
+  0.02, 0.02, 0.03, 0.04, 0.02,
+  0.01, 0.00, 0.01, 0.02, 0.05,
+  0.03, 0.01, 0.02, 0.03, 0.04,
+  0.02, 0.01, 0.00, 0.01, 0.02,
+};
+/* clang-format on */
 
-static GgpuPlan *
-plan_min (const GgpuCommon *common, GError **error)
-{
-  return ggpu_plan_min (common, &square, error);
-}
-
-static GgpuPlan *
-plan_median (const GgpuCommon *common, GError **error)
-{
-  return ggpu_plan_median (common, &square, 50, error);
-}
-
-static GgpuPlan *
-plan_boxblur (const GgpuCommon *common, GError **error)
-{
-  return ggpu_plan_boxblur (common, RADIUS, RADIUS, error);
-}
-
-static GgpuPlan *
-plan_filter2d (const GgpuCommon *common, GError **error)
-{
-  g_autoptr (GgpuMatrix) weights = ggpu_matrix_new (SIDE, SIDE);
-
-  for (int i = 0; i < WINDOW; i++)
-    weights->values[i] = weight_at (i);
-  return ggpu_plan_filter2d (common, &(GgpuKernel){ weights, .anchor_x = -1, .anchor_y = -1 },
-                             &(GgpuResponse){ .scale = 1 }, error);
-}
+/* All stored numbers are filtered as they are. The box blur's format is linear already. */
+static const GeglGpuArg window_args[] = {
+  GEGL_GPU_ARG_SCALAR ("radius", GEGL_GPU_TYPE_S32, &radius),
+  GEGL_GPU_ARG_TEXT ("alpha", "separate"),
+};
+static const GeglGpuArg kernel_args[] = {
+  GEGL_GPU_ARG_MATRIX ("kernel", GEGL_GPU_TYPE_DOUBLE, SIDE, SIDE, weights),
+  GEGL_GPU_ARG_TEXT ("alpha", "separate"),
+  GEGL_GPU_ARG_TEXT ("light", "stored"),
+};
 
 static int
 values_compare (const void *a, const void *b)
@@ -105,15 +92,16 @@ reduce_weighted (double window[WINDOW])
   double sum = 0;
 
   for (int i = 0; i < WINDOW; i++)
-    sum += weight_at (i) * window[i];
+    sum += weights[i] * window[i];
   return sum;
 }
 
 static const Check checks[] = {
-  { "gpu-min", "RGBA u8", 0, plan_min, reduce_min },
-  { "gpu-boxblur", "RGBA float", 1e-5, plan_boxblur, reduce_mean },
-  { "gpu-filter2d", "RGBA u16", 1e-5 + 0.5 / G_MAXUINT16, plan_filter2d, reduce_weighted },
-  { "gpu-median", "RGBA u8", 0, plan_median, reduce_median },
+  { "min", "RGBA u8", 0, reduce_min, window_args, G_N_ELEMENTS (window_args) },
+  { "boxblur", "RGBA float", 1e-5, reduce_mean, window_args, G_N_ELEMENTS (window_args) },
+  { "filter2d", "RGBA u16", 1e-5 + 0.5 / G_MAXUINT16, reduce_weighted, kernel_args,
+    G_N_ELEMENTS (kernel_args) },
+  { "median", "RGBA u8", 0, reduce_median, window_args, G_N_ELEMENTS (window_args) },
 };
 
 static GeglBuffer *
@@ -192,14 +180,13 @@ check_passes (const Check *check, GgpuContext *context)
 {
   const GeglRectangle extent = { 0, 0, WIDTH, HEIGHT };
   const Babl *format = babl_format (check->format);
-  GgpuCommon common = { ggpu_pixel_from_format (format), .alpha = GGPU_ALPHA_SEPARATE,
-                        .light = GGPU_LIGHT_STORED };
   g_autoptr (GError) error = NULL;
   g_autoptr (GeglBuffer) input = buffer_new_noise (&extent, format);
   g_autoptr (GeglBuffer) output = gegl_buffer_new (&extent, format);
-  g_autoptr (GgpuPlan) plan = check->plan (&common, &error);
+  g_autoptr (GgpuPlan) plan
+      = ggpu_filter_plan_by_name (check->name, format, check->args, check->n_args, &error);
 
-  g_print ("  %-13s %-11s ", check->name, check->format);
+  g_print ("  gpu-%-9s %-11s ", check->name, check->format);
   if (plan && plan_render (context, plan, input, output, &error)
       && check_judge (check, input, output, &error))
     g_print ("ok\n");

@@ -5,5 +5,5 @@
 #include "plan/plan.h"
 
 /* As gegl_gpu_image_filter() takes them. Failures are GGPU_ERROR_SETTINGS. */
-GgpuPlan *ggpu_filter_plan (const char *filter, const Babl *format, const GeglGpuArg *args,
-                            int n_args, GError **error);
+GgpuPlan *ggpu_filter_plan_by_name (const char *name, const Babl *format, const GeglGpuArg *args,
+                                    int n_args, GError **error);

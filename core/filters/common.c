@@ -1,8 +1,133 @@
 #include "filters/common.h"
 
-#include "error.h"
+void
+ggpu_declare_alpha (GgpuSettings *settings)
+{
+  static const GEnumValue values[] = {
+    { GGPU_ALPHA_AUTO, N_ ("Automatic"), "auto" },
+    { GGPU_ALPHA_WEIGHTED, N_ ("Weight colors by opacity"), "weighted" },
+    { GGPU_ALPHA_SEPARATE, N_ ("Filter all channels alike"), "separate" },
+    { GGPU_ALPHA_KEEP, N_ ("Filter colors only"), "keep" },
+    { GGPU_ALPHA_ONLY, N_ ("Filter alpha only"), "only" },
+    { 0 },
+  };
+  GgpuProperty alpha = {
+    .name = "alpha",
+    .kind = GGPU_PROPERTY_ENUM,
+    .label = N_ ("Transparency"),
+    .tooltip = N_ ("How the alpha channel takes part. Weighting keeps the hidden color of "
+                   "transparent pixels from showing"),
+    .choices = values,
+    .type_name = "GgpuAlpha",
+  };
 
-#include <glib/gi18n-lib.h>
+  ggpu_settings_add (settings, &alpha);
+}
+
+void
+ggpu_declare_light (GgpuSettings *settings, const char *visible)
+{
+  static const GEnumValue values[] = {
+    { GGPU_LIGHT_AUTO, N_ ("Automatic"), "auto" },
+    { GGPU_LIGHT_LINEAR, N_ ("Linear light"), "linear" },
+    { GGPU_LIGHT_PERCEPTUAL, N_ ("Perceptual"), "perceptual" },
+    { GGPU_LIGHT_STORED, N_ ("As stored"), "stored" },
+    { 0 },
+  };
+  GgpuProperty light = {
+    .name = "light",
+    .kind = GGPU_PROPERTY_ENUM,
+    .label = N_ ("Pixel values"),
+    .tooltip = N_ ("Which numbers are filtered. Linear light suits blurs, perceptual values suit "
+                   "edges, and measurements need the values as stored"),
+    .visible = visible,
+    .choices = values,
+    .type_name = "GgpuLight",
+  };
+
+  ggpu_settings_add (settings, &light);
+}
+
+static void
+declare_border (GgpuSettings *settings)
+{
+  static const GEnumValue values[] = {
+    { GGPU_BORDER_CLAMP, N_ ("Repeat the edge"), "clamp" },
+    { GGPU_BORDER_REFLECT, N_ ("Mirror"), "reflect" },
+    { GGPU_BORDER_REFLECT_101, N_ ("Mirror about the edge pixel"), "reflect-101" },
+    { GGPU_BORDER_WRAP, N_ ("Wrap around"), "wrap" },
+    { GGPU_BORDER_CONSTANT, N_ ("Fill with a color"), "constant" },
+    { 0 },
+  };
+  GgpuProperty border = {
+    .name = "border",
+    .kind = GGPU_PROPERTY_ENUM,
+    .label = N_ ("Border"),
+    .tooltip = N_ ("What the filter sees beyond the edges of the image"),
+    .choices = values,
+    .type_name = "GgpuBorder",
+  };
+  GgpuProperty color = {
+    .name = "border-color",
+    .kind = GGPU_PROPERTY_COLOR,
+    .label = N_ ("Border color"),
+    .tooltip = N_ ("The color beyond the edges of the image"),
+    .visible = "border {constant}",
+    .initial = "rgba(0,0,0,0)",
+  };
+
+  ggpu_settings_add (settings, &border);
+  ggpu_settings_add (settings, &color);
+}
+
+void
+ggpu_declare_precision (GgpuSettings *settings)
+{
+  static const GEnumValue values[] = {
+    { GGPU_PRECISION_INPUT, N_ ("Same as the input"), "input" },
+    { GGPU_PRECISION_FLOAT, N_ ("Floating point"), "float" },
+    { 0 },
+  };
+  GgpuProperty precision = {
+    .name = "precision",
+    .kind = GGPU_PROPERTY_ENUM,
+    .label = N_ ("Precision"),
+    .tooltip = N_ ("Floating point keeps fractions, and values below black or above white, for the "
+                   "next filter"),
+    .choices = values,
+    .type_name = "GgpuPrecision",
+  };
+
+  ggpu_settings_add (settings, &precision);
+}
+
+void
+ggpu_declare_common (GgpuSettings *settings)
+{
+  declare_border (settings);
+  ggpu_declare_alpha (settings);
+  ggpu_declare_precision (settings);
+}
+
+GgpuCommon
+ggpu_common_read (const GgpuSettings *settings, const Babl *format)
+{
+  GgpuCommon common = {
+    .pixel = ggpu_pixel_from_format (format),
+    .alpha = ggpu_settings_int (settings, "alpha"),
+    .precision = ggpu_settings_int (settings, "precision"),
+  };
+  const GgpuSetting *color = ggpu_settings_find (settings, "border-color");
+
+  if (color)
+    {
+      common.border = ggpu_settings_int (settings, "border");
+      common.border_color = color->color;
+    }
+  if (ggpu_settings_find (settings, "light"))
+    common.light = ggpu_settings_int (settings, "light");
+  return common;
+}
 
 GgpuPixel
 ggpu_common_output (const GgpuCommon *common)
@@ -77,33 +202,4 @@ gboolean
 ggpu_common_is_idle (const GgpuCommon *common)
 {
   return common->alpha == GGPU_ALPHA_ONLY && !common->pixel.has_alpha;
-}
-
-gboolean
-ggpu_anchor_resolve (const GgpuMatrix *matrix, int *anchor_x, int *anchor_y, GError **error)
-{
-  if (*anchor_x == -1)
-    *anchor_x = matrix->width / 2;
-  if (*anchor_y == -1)
-    *anchor_y = matrix->height / 2;
-
-  gboolean x_inside = *anchor_x >= 0 && *anchor_x < matrix->width;
-
-  if (x_inside && *anchor_y >= 0 && *anchor_y < matrix->height)
-    return TRUE;
-  g_set_error (error, GGPU_ERROR, GGPU_ERROR_SETTINGS,
-               _ ("%s is %d, outside the %dx%d kernel; use 0 to %d, or -1 for the middle"),
-               x_inside ? "anchor-y" : "anchor-x", x_inside ? *anchor_y : *anchor_x, matrix->width,
-               matrix->height, (x_inside ? matrix->height : matrix->width) - 1);
-  return FALSE;
-}
-
-gboolean
-ggpu_setting_check (const char *name, double value, double most, GError **error)
-{
-  if (value >= 0 && value <= most)
-    return TRUE;
-  g_set_error (error, GGPU_ERROR, GGPU_ERROR_SETTINGS, _ ("%s is %g; it must be from 0 to %g"),
-               name, value, most);
-  return FALSE;
 }

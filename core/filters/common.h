@@ -1,7 +1,47 @@
-/* What the planners share. */
+/* The settings that every filter has, and what they mean for its steps. */
 #pragma once
 
-#include "filters/filters.h"
+#include "filters/settings.h"
+#include "plan/plan.h"
+
+/* These two are stored in users' files by number: only append. */
+typedef enum
+{
+  GGPU_LIGHT_AUTO,
+  GGPU_LIGHT_LINEAR,
+  GGPU_LIGHT_PERCEPTUAL,
+  GGPU_LIGHT_STORED,
+} GgpuLight;
+
+typedef enum
+{
+  GGPU_PRECISION_INPUT,
+  GGPU_PRECISION_FLOAT,
+} GgpuPrecision;
+
+/* Zeros are the defaults. */
+typedef struct
+{
+  GgpuPixel pixel;
+  GgpuBorder border;
+  GeglColor *border_color; /* May be NULL. */
+  GgpuAlpha alpha;
+  GgpuLight light;
+  GgpuPrecision precision;
+} GgpuCommon;
+
+/* border, border-color, alpha and precision, which end every filter's list. */
+void ggpu_declare_common (GgpuSettings *settings);
+
+void ggpu_declare_alpha (GgpuSettings *settings);
+void ggpu_declare_precision (GgpuSettings *settings);
+void ggpu_declare_light (GgpuSettings *settings, const char *visible);
+
+/* The border and the light need not be declared. The result borrows the colour. */
+GgpuCommon ggpu_common_read (const GgpuSettings *settings, const Babl *format);
+
+/* The pixels that a filter with these settings writes. */
+GgpuPixel ggpu_common_output (const GgpuCommon *common);
 
 /* The alpha mode of a step: `automatic` stands in for "auto". */
 GgpuAlpha ggpu_common_alpha (const GgpuCommon *common, GgpuAlpha automatic);
@@ -21,10 +61,3 @@ GgpuPlan *ggpu_common_identity (const GgpuCommon *common);
 
 /* Whether the filter has no channel to work on: alpha=only, on pixels without alpha. */
 gboolean ggpu_common_is_idle (const GgpuCommon *common);
-
-/* Turns -1 into the middle, and checks that the anchor is one of the matrix's cells. */
-gboolean ggpu_anchor_resolve (const GgpuMatrix *matrix, int *anchor_x, int *anchor_y,
-                              GError **error);
-
-/* Checks that a setting is from 0 to `most`, which NaN is not. */
-gboolean ggpu_setting_check (const char *name, double value, double most, GError **error);

@@ -1,8 +1,7 @@
-/* Laplacian and Sobel. */
-#include "error.h"
-#include "filters/linear.h"
+#include "filters/derivative.h"
 
-#include <glib/gi18n-lib.h>
+#include "error.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -11,19 +10,41 @@ enum
   MOST_KSIZE = 31
 };
 
-static gboolean
-ksize_check (int ksize, GError **error)
+void
+ggpu_declare_ksize (GgpuSettings *settings, int initial, const char *visible)
 {
-  if (ksize >= 1 && ksize <= MOST_KSIZE && ksize % 2 == 1)
-    return TRUE;
-  g_set_error (error, GGPU_ERROR, GGPU_ERROR_SETTINGS,
-               _ ("ksize is %d; it must be an odd number from 1 to %d"), ksize, MOST_KSIZE);
-  return FALSE;
+  GgpuRange range = {
+    .initial = initial,
+    .minimum = 1,
+    .maximum = MOST_KSIZE,
+    .slider_minimum = 1,
+    .slider_maximum = MOST_KSIZE,
+    .step = 2,
+  };
+  GgpuProperty ksize = {
+    .name = "ksize",
+    .kind = GGPU_PROPERTY_INT,
+    .label = N_ ("Kernel size"),
+    .tooltip = N_ ("An odd number of pixels. A larger kernel is smoother and much stronger"),
+    .visible = visible,
+    .range = range,
+    .precedes_error = TRUE,
+  };
+
+  ggpu_settings_add (settings, &ksize);
 }
 
-/* Sobel's line of `size` weights: a binomial, differenced `order` times. */
-static GgpuMatrix *
-sobel_line (int order, int size)
+gboolean
+ggpu_ksize_read (const GgpuSettings *settings, int *ksize, GError **error)
+{
+  *ksize = ggpu_settings_int (settings, "ksize");
+  return *ksize % 2 == 1
+         || ggpu_fail (error, _ ("ksize is %d; it must be an odd number from 1 to %d"), *ksize,
+                       MOST_KSIZE);
+}
+
+GgpuMatrix *
+ggpu_sobel_line (int order, int size)
 {
   GgpuMatrix *line = ggpu_matrix_new (size, 1);
 
@@ -38,8 +59,8 @@ sobel_line (int order, int size)
   return line;
 }
 
-static GgpuMatrix *
-line_of_three (double side, double middle)
+GgpuMatrix *
+ggpu_line_of_three (double side, double middle)
 {
   GgpuMatrix *line = ggpu_matrix_new (3, 1);
 
@@ -47,11 +68,10 @@ line_of_three (double side, double middle)
   return line;
 }
 
-/* The line that smooths across a derivative. At ksize 1 it does nothing. */
-static GgpuMatrix *
-smoothing_line (int ksize)
+GgpuMatrix *
+ggpu_smoothing_line (int ksize)
 {
-  return ksize == 1 ? line_of_three (0, 1) : sobel_line (0, ksize);
+  return ksize == 1 ? ggpu_line_of_three (0, 1) : ggpu_sobel_line (0, ksize);
 }
 
 /* Adds the convolution of two lines to `result`, divided. */
@@ -63,15 +83,13 @@ lines_convolve (const GgpuMatrix *a, const GgpuMatrix *b, double divisor, double
       result[i + j] += a->values[i] * b->values[j] / divisor;
 }
 
-/* One term for each direction asked for, with the Gaussian folded into its lines. Their size moves
- * into the step's gain as a power of two, so that ksize 31 can't overflow a float on the way. */
-static GgpuTerms
-terms_for_derivative (const GgpuMatrix *derivative, const GgpuMatrix *smoothing, double sigma,
-                      GgpuDirection direction, GgpuStep *step)
+GgpuTerms
+ggpu_derivative_terms (const GgpuMatrix *derivative, const GgpuMatrix *smoothing, double sigma,
+                       GgpuDirection direction, GgpuStep *step)
 {
   g_autoptr (GgpuMatrix) gaussian = ggpu_gaussian_line (sigma);
   int size = derivative->width + gaussian->width - 1;
-  int n_terms = direction == GGPU_DIRECTION_MAGNITUDE ? 2 : 1;
+  int n_terms = direction == GGPU_DIRECTION_BOTH ? 2 : 1;
   GgpuTerms terms = ggpu_terms_new (n_terms, size, size);
   double divisor = ldexp (1, derivative->width + 1);
 
@@ -86,37 +104,4 @@ terms_for_derivative (const GgpuMatrix *derivative, const GgpuMatrix *smoothing,
     }
   step->gain *= divisor * divisor;
   return terms;
-}
-
-GgpuPlan *
-ggpu_plan_laplacian (const GgpuCommon *common, int ksize, double sigma,
-                     const GgpuResponse *response, GError **error)
-{
-  if (!ksize_check (ksize, error) || !ggpu_setting_check ("sigma", sigma, GGPU_MOST_SIGMA, error)
-      || !ggpu_response_check (response, error))
-    return NULL;
-
-  GgpuStep step = ggpu_linear_step (common, response, FALSE, FALSE);
-  g_autoptr (GgpuMatrix) derivative = sobel_line (2, MAX (ksize, 3));
-  g_autoptr (GgpuMatrix) smoothing = smoothing_line (ksize);
-  g_auto (GgpuTerms) terms
-      = terms_for_derivative (derivative, smoothing, sigma, GGPU_DIRECTION_MAGNITUDE, &step);
-
-  return ggpu_linear_plan_terms (common, &step, &terms, sigma == 0);
-}
-
-GgpuPlan *
-ggpu_plan_sobel (const GgpuCommon *common, GgpuDirection direction, int ksize, gboolean scharr,
-                 const GgpuResponse *response, GError **error)
-{
-  if ((!scharr && !ksize_check (ksize, error)) || !ggpu_response_check (response, error))
-    return NULL;
-
-  GgpuStep step = ggpu_linear_step (common, response, FALSE, FALSE);
-  g_autoptr (GgpuMatrix) derivative = sobel_line (1, scharr ? 3 : MAX (ksize, 3));
-  g_autoptr (GgpuMatrix) smoothing = scharr ? line_of_three (3, 10) : smoothing_line (ksize);
-  g_auto (GgpuTerms) terms = terms_for_derivative (derivative, smoothing, 0, direction, &step);
-
-  step.hypotenuse = direction == GGPU_DIRECTION_MAGNITUDE;
-  return ggpu_linear_plan_terms (common, &step, &terms, TRUE);
 }

@@ -1,100 +1,33 @@
-/* The planners: pure functions from a filter's settings and a pixel format to a plan.
- * docs/operations.md defines every setting. On bad settings a planner returns NULL and sets
- * GGPU_ERROR_SETTINGS. */
+/* A filter is one file, gpu-NAME.c, that defines its description as ggpu_filter_NAME, and its name
+ * in meson.build. docs/operations.md defines every setting. */
 #pragma once
 
-#include "plan/plan.h"
+#include "filters/common.h"
 
-enum
-{
-  GGPU_MOST_RADIUS = 2000,
-  GGPU_MOST_MEDIAN_RADIUS = 100,
-  GGPU_MOST_SIGMA = 500,
-};
-
-/* The enums below are stored in users' files by number: only append. */
-typedef enum
-{
-  GGPU_LIGHT_AUTO,
-  GGPU_LIGHT_LINEAR,
-  GGPU_LIGHT_PERCEPTUAL,
-  GGPU_LIGHT_STORED,
-} GgpuLight;
-
-typedef enum
-{
-  GGPU_PRECISION_INPUT,
-  GGPU_PRECISION_FLOAT,
-} GgpuPrecision;
-
-typedef enum
-{
-  GGPU_MORPHOLOGY_OPEN,
-  GGPU_MORPHOLOGY_CLOSE,
-  GGPU_MORPHOLOGY_GRADIENT,
-  GGPU_MORPHOLOGY_TOP_HAT,
-  GGPU_MORPHOLOGY_BLACK_HAT,
-} GgpuMorphology;
-
-typedef enum
-{
-  GGPU_DIRECTION_MAGNITUDE,
-  GGPU_DIRECTION_X,
-  GGPU_DIRECTION_Y,
-} GgpuDirection;
-
-/* What every filter has. Zeros are the defaults. */
+/* Texts are marked with N_(). */
 typedef struct
 {
-  GgpuPixel pixel;
-  GgpuBorder border;
-  GeglColor *border_color; /* May be NULL. */
-  GgpuAlpha alpha;
-  GgpuLight light;
-  GgpuPrecision precision;
-} GgpuCommon;
+  const char *name; /* Without "gpu-". */
+  const char *title;
+  const char *description;
+  const char *categories; /* GEGL's, with colons between. */
+  gboolean has_aux;       /* A second input, which only gpu-kernel2 can have. */
 
-typedef struct
-{
-  GgpuShapeKind shape;
-  double radius;
-  double radius_y;             /* Negative: as `radius`. */
-  const GgpuMatrix *footprint; /* This and the anchor serve GGPU_SHAPE_CUSTOM alone. */
-  int anchor_x;
-  int anchor_y;
-} GgpuWindow;
+  /* Optional: arguments for a run on a checkerboard, and the MD5 of its exact result. */
+  const char *reference_arguments;
+  const char *reference_hash;
 
-typedef struct
-{
-  double scale;
-  double delta;
-  gboolean absolute;
-} GgpuResponse;
+  /* Adds the properties. */
+  void (*declare) (GgpuSettings *settings);
 
-typedef struct
-{
-  const GgpuMatrix *kernel;
-  int anchor_x;
-  int anchor_y;
-  gboolean flip;
-  gboolean normalize;
-} GgpuKernel;
+  /* The planner: a pure function. Numbers are within their ranges. At settings that are bad all the
+   * same, it returns NULL and sets GGPU_ERROR_SETTINGS. */
+  GgpuPlan *(*plan) (const GgpuCommon *common, const GgpuSettings *settings, GError **error);
+} GgpuDescription;
 
-GgpuPlan *ggpu_plan_min (const GgpuCommon *common, const GgpuWindow *window, GError **error);
-GgpuPlan *ggpu_plan_max (const GgpuCommon *common, const GgpuWindow *window, GError **error);
-GgpuPlan *ggpu_plan_morphology (const GgpuCommon *common, const GgpuWindow *window,
-                                GgpuMorphology mode, GError **error);
-GgpuPlan *ggpu_plan_median (const GgpuCommon *common, const GgpuWindow *window, double percentile,
-                            GError **error);
-GgpuPlan *ggpu_plan_boxblur (const GgpuCommon *common, int radius, int radius_y, GError **error);
-GgpuPlan *ggpu_plan_gaussian (const GgpuCommon *common, double sigma, double sigma_y,
-                              GError **error);
-GgpuPlan *ggpu_plan_filter2d (const GgpuCommon *common, const GgpuKernel *given,
-                              const GgpuResponse *response, GError **error);
-GgpuPlan *ggpu_plan_laplacian (const GgpuCommon *common, int ksize, double sigma,
-                               const GgpuResponse *response, GError **error);
-GgpuPlan *ggpu_plan_sobel (const GgpuCommon *common, GgpuDirection direction, int ksize,
-                           gboolean scharr, const GgpuResponse *response, GError **error);
+/* Every filter, and then NULL. */
+extern const GgpuDescription *const ggpu_filters[];
 
-/* The pixels that a filter with these settings writes. */
-GgpuPixel ggpu_common_output (const GgpuCommon *common);
+/* Runs the planner for an input of `format`, which may be NULL. */
+GgpuPlan *ggpu_filter_plan (const GgpuDescription *filter, const GgpuSettings *settings,
+                            const Babl *format, GError **error);

@@ -1,8 +1,5 @@
 #include "filters/linear.h"
 
-#include "error.h"
-
-#include <glib/gi18n-lib.h>
 #include <math.h>
 
 enum
@@ -16,8 +13,52 @@ enum
 /* Terms that cancel leave this much noise in an alpha that should be 0. */
 #define LOW_RANK_ALPHA_FLOOR 4e-6
 
+static GgpuRange
+unbounded_range (double initial, double slider_maximum)
+{
+  return (GgpuRange){
+    .initial = initial,
+    .minimum = -G_MAXDOUBLE,
+    .maximum = G_MAXDOUBLE,
+    .slider_minimum = -slider_maximum,
+    .slider_maximum = slider_maximum,
+    .step = slider_maximum / 100,
+    .digits = 4,
+  };
+}
+
+void
+ggpu_declare_response (GgpuSettings *settings, gboolean is_derivative)
+{
+  GgpuProperty scale = {
+    .name = "scale",
+    .kind = GGPU_PROPERTY_DOUBLE,
+    .label = N_ ("Scale"),
+    .tooltip = N_ ("Multiplies the result"),
+    .range = unbounded_range (1, 10),
+  };
+  GgpuProperty absolute = {
+    .name = "absolute",
+    .kind = GGPU_PROPERTY_BOOLEAN,
+    .label = N_ ("Absolute value"),
+    .tooltip = N_ ("Makes negative results positive, before the offset is added"),
+  };
+  GgpuProperty delta = {
+    .name = "delta",
+    .kind = GGPU_PROPERTY_DOUBLE,
+    .label = N_ ("Offset"),
+    .tooltip = N_ ("Is added to the result; 0.5 turns zero into middle gray"),
+    .range = unbounded_range (0, 1),
+  };
+
+  ggpu_settings_add (settings, &scale);
+  ggpu_settings_add (settings, &delta);
+  if (is_derivative)
+    ggpu_settings_add (settings, &absolute);
+}
+
 GgpuStep
-ggpu_linear_step (const GgpuCommon *common, const GgpuResponse *response, gboolean is_blur,
+ggpu_linear_step (const GgpuCommon *common, const GgpuSettings *settings, gboolean is_blur,
                   gboolean can_weight)
 {
   GgpuPixel output = ggpu_common_output (common);
@@ -27,12 +68,13 @@ ggpu_linear_step (const GgpuCommon *common, const GgpuResponse *response, gboole
   if (step.alpha == GGPU_ALPHA_WEIGHTED && !can_weight)
     step.alpha = GGPU_ALPHA_KEEP;
   step.light = ggpu_common_light (common, is_blur ? GGPU_LIGHT_LINEAR : GGPU_LIGHT_PERCEPTUAL);
-  if (response)
+  if (ggpu_settings_find (settings, "scale"))
     {
-      step.gain = response->scale;
-      step.delta = response->delta;
-      step.absolute = response->absolute;
+      step.gain = ggpu_settings_double (settings, "scale");
+      step.delta = ggpu_settings_double (settings, "delta");
     }
+  if (ggpu_settings_find (settings, "absolute"))
+    step.absolute = ggpu_settings_int (settings, "absolute");
   return step;
 }
 
@@ -119,14 +161,17 @@ ggpu_linear_plan_terms (const GgpuCommon *common, GgpuStep *step, const GgpuTerm
   return plan_separable (common, step, terms);
 }
 
-gboolean
-ggpu_response_check (const GgpuResponse *response, GError **error)
+GgpuRange
+ggpu_sigma_range (double initial)
 {
-  if (isfinite (response->scale) && isfinite (response->delta))
-    return TRUE;
-  g_set_error (error, GGPU_ERROR, GGPU_ERROR_SETTINGS, _ ("%s must be a finite number"),
-               isfinite (response->scale) ? "delta" : "scale");
-  return FALSE;
+  return (GgpuRange){
+    .initial = initial,
+    .maximum = 500,
+    .slider_maximum = 100,
+    .step = 0.1,
+    .digits = 2,
+    .in_pixels = TRUE,
+  };
 }
 
 GgpuMatrix *

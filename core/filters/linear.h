@@ -4,9 +4,12 @@
 #include "filters/common.h"
 #include "filters/terms.h"
 
-/* A step from the input to the output with the filter's modes, gain and delta, but no weights yet.
+/* scale and delta, and `absolute` for a derivative. */
+void ggpu_declare_response (GgpuSettings *settings, gboolean is_derivative);
+
+/* A step from the input to the output with the filter's modes and response, but no weights yet.
  * `is_blur` settles what "auto" means. Weighting needs weights that are all positive or 0. */
-GgpuStep ggpu_linear_step (const GgpuCommon *common, const GgpuResponse *response, gboolean is_blur,
+GgpuStep ggpu_linear_step (const GgpuCommon *common, const GgpuSettings *settings, gboolean is_blur,
                            gboolean can_weight);
 
 /* A plan of that one step. */
@@ -21,8 +24,8 @@ GgpuPlan *ggpu_linear_plan_terms (const GgpuCommon *common, GgpuStep *step, cons
 GgpuPlan *ggpu_linear_plan_kernel (const GgpuCommon *common, GgpuStep *step,
                                    const GgpuMatrix *kernel);
 
-/* Checks that the gain and delta are finite. */
-gboolean ggpu_response_check (const GgpuResponse *response, GError **error);
+/* The range of a Gaussian's standard deviation. */
+GgpuRange ggpu_sigma_range (double initial);
 
 /* The sampled Gaussian out to 4 sigma, with a sum of 1, as one row. */
 GgpuMatrix *ggpu_gaussian_line (double sigma);

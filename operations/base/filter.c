@@ -56,9 +56,9 @@ plan_get (gpointer self)
   if (!priv->is_planned)
     {
       g_autoptr (GError) error = NULL;
-      GgpuCommon common = ggpu_common_read (self, priv->format);
 
-      priv->plan = GGPU_FILTER_GET_CLASS (self)->plan (self, &common, &error);
+      priv->plan = ggpu_filter_plan (GGPU_OPERATION_GET_CLASS (self)->description,
+                                     ggpu_operation_settings (self), priv->format, &error);
       priv->is_planned = TRUE;
       ggpu_operation_set_error (self, error);
     }
@@ -70,8 +70,7 @@ static void
 plan_forget_if_file_changed (gpointer self)
 {
   GgpuFilterPrivate *priv = filter_private (self);
-  const char *property = GGPU_FILTER_GET_CLASS (self)->file_property;
-  const char *path = property ? ggpu_operation_string (self, property) : "";
+  const char *path = ggpu_settings_file (ggpu_operation_settings (self));
   char *stamp = *path ? ggpu_file_stamp (path) : NULL;
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
@@ -109,7 +108,7 @@ prepare (GeglOperation *operation)
   priv->format = format;
   priv->bounds = bounds ? *bounds : (GeglRectangle){ 0 };
 
-  GgpuCommon common = ggpu_common_read (GGPU_OPERATION (operation), format);
+  GgpuCommon common = ggpu_common_read (ggpu_operation_settings (operation), format);
   const Babl *output = ggpu_common_output (&common).format;
   if (format && output != format && !settings_are_good (operation))
     output = format;

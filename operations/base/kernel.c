@@ -40,22 +40,20 @@ static const char *const pads[] = { "input", "aux" };
 static int
 count_inputs (gpointer self)
 {
-  return GGPU_KERNEL_OPERATION_GET_CLASS (self)->has_aux ? 2 : 1;
+  return GGPU_OPERATION_GET_CLASS (self)->description->has_aux ? 2 : 1;
 }
 
 static GgpuKernelSettings
 settings_read (gpointer self)
 {
   LOCKED_PRIVATE (self);
+  const GgpuSettings *settings = ggpu_operation_settings (self);
 
   return (GgpuKernelSettings){
-    .args = ggpu_operation_string (self, "args"),
-    .margin = ggpu_operation_int (self, "margin"),
-    .type = ggpu_operation_enum (self, "type"),
-    .common.pixel = ggpu_pixel_from_format (priv->formats[0]),
-    .common.alpha = ggpu_operation_enum (self, "alpha"),
-    .common.light = ggpu_operation_enum (self, "light"),
-    .common.precision = ggpu_operation_enum (self, "precision"),
+    .args = ggpu_settings_text (settings, "args"),
+    .margin = ggpu_settings_int (settings, "margin"),
+    .type = ggpu_settings_int (settings, "type"),
+    .common = ggpu_common_read (settings, priv->formats[0]),
     .aux_format = priv->formats[1],
     .bounds = { priv->bounds[0], priv->bounds[1] },
   };
@@ -74,8 +72,8 @@ static void
 kernel_refresh (gpointer self)
 {
   LOCKED_PRIVATE (self);
-  const char *file = ggpu_operation_string (self, "file");
-  const char *function = ggpu_operation_string (self, "function");
+  const char *file = ggpu_settings_text (ggpu_operation_settings (self), "file");
+  const char *function = ggpu_settings_text (ggpu_operation_settings (self), "function");
   g_autofree char *stamp = ggpu_folders_stamp (file);
   g_autofree char *origin = g_strjoin ("\n", file, function, stamp, NULL);
 
@@ -273,13 +271,4 @@ ggpu_kernel_operation_class_init (GgpuKernelOperationClass *klass)
   operation_class->process = process;
   GGPU_OPERATION_CLASS (klass)->changed = result_forget;
   GGPU_OPERATION_CLASS (klass)->check = check;
-}
-
-void
-ggpu_kernel_operation_register (const char *type_name,
-                                void (*declare) (GgpuKernelOperationClass *klass))
-{
-  g_type_register_static_simple (
-      GGPU_TYPE_KERNEL_OPERATION, type_name, sizeof (GgpuKernelOperationClass),
-      (GClassInitFunc)(GCallback)declare, sizeof (GgpuKernelOperation), NULL, 0);
 }

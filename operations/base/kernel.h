@@ -10,9 +10,4 @@ G_DECLARE_DERIVABLE_TYPE (GgpuKernelOperation, ggpu_kernel_operation, GGPU, KERN
 struct _GgpuKernelOperationClass
 {
   GgpuOperationClass parent_class;
-  gboolean has_aux;
 };
-
-/* Makes a subclass whose class_init() is `declare`. */
-void ggpu_kernel_operation_register (const char *type_name,
-                                     void (*declare) (GgpuKernelOperationClass *klass));

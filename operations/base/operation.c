@@ -2,7 +2,7 @@
 
 typedef struct
 {
-  GData *values; /* A GValue for each property, by name. */
+  GgpuSettings settings;
 
   GMutex mutex; /* Guards the rest. */
   char *error;
@@ -13,13 +13,6 @@ typedef struct
 } GgpuOperationPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GgpuOperation, ggpu_operation, GEGL_TYPE_OPERATION_FILTER)
-
-static void
-value_free (gpointer value)
-{
-  g_value_unset (value);
-  g_free (value);
-}
 
 static void
 weak_ref_free (gpointer ref)
@@ -117,12 +110,55 @@ ggpu_operation_pass_through (GgpuOperation *self, GeglOperationContext *context)
                                      gegl_operation_context_get_object (context, "input"));
 }
 
-static GValue *
-value_find (GgpuOperation *self, const char *property)
+static void
+setting_set (GgpuSetting *setting, const GValue *value)
 {
-  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+  switch (setting->property.kind)
+    {
+    case GGPU_PROPERTY_BOOLEAN:
+      setting->number = g_value_get_boolean (value);
+      break;
+    case GGPU_PROPERTY_INT:
+      setting->number = g_value_get_int (value);
+      break;
+    case GGPU_PROPERTY_DOUBLE:
+      setting->number = g_value_get_double (value);
+      break;
+    case GGPU_PROPERTY_ENUM:
+      setting->number = g_value_get_enum (value);
+      break;
+    case GGPU_PROPERTY_COLOR:
+      g_set_object (&setting->color, g_value_get_object (value));
+      break;
+    default:
+      g_free (setting->text);
+      setting->text = g_value_dup_string (value);
+    }
+}
 
-  return g_datalist_get_data (&priv->values, property);
+static void
+setting_get (const GgpuSetting *setting, GValue *value)
+{
+  switch (setting->property.kind)
+    {
+    case GGPU_PROPERTY_BOOLEAN:
+      g_value_set_boolean (value, setting->number != 0);
+      break;
+    case GGPU_PROPERTY_INT:
+      g_value_set_int (value, (int)setting->number);
+      break;
+    case GGPU_PROPERTY_DOUBLE:
+      g_value_set_double (value, setting->number);
+      break;
+    case GGPU_PROPERTY_ENUM:
+      g_value_set_enum (value, (int)setting->number);
+      break;
+    case GGPU_PROPERTY_COLOR:
+      g_value_set_object (value, setting->color);
+      break;
+    default:
+      g_value_set_string (value, setting->text);
+    }
 }
 
 static void
@@ -145,9 +181,7 @@ set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
     }
   else
     {
-      GValue *copy = g_value_init (g_new0 (GValue, 1), pspec->value_type);
-      g_value_copy (value, copy);
-      g_datalist_set_data_full (&priv->values, pspec->name, copy, value_free);
+      setting_set (ggpu_settings_find (&priv->settings, pspec->name), value);
       if (GGPU_OPERATION_GET_CLASS (self)->changed)
         GGPU_OPERATION_GET_CLASS (self)->changed (self);
     }
@@ -165,7 +199,7 @@ get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
       g_value_set_boolean (value, *error != '\0');
     }
   else
-    g_value_copy (value_find (GGPU_OPERATION (object), pspec->name), value);
+    setting_get (ggpu_settings_find (ggpu_operation_settings (object), pspec->name), value);
 }
 
 void
@@ -184,48 +218,12 @@ ggpu_operation_name (GgpuOperation *self)
   return strchr (GEGL_OPERATION_GET_CLASS (self)->name, ':') + 1;
 }
 
-gboolean
-ggpu_operation_has (GgpuOperation *self, const char *property)
+GgpuSettings *
+ggpu_operation_settings (gpointer self)
 {
-  return value_find (self, property) != NULL;
-}
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (GGPU_OPERATION (self));
 
-double
-ggpu_operation_double (GgpuOperation *self, const char *property)
-{
-  return g_value_get_double (value_find (self, property));
-}
-
-int
-ggpu_operation_int (GgpuOperation *self, const char *property)
-{
-  return g_value_get_int (value_find (self, property));
-}
-
-int
-ggpu_operation_enum (GgpuOperation *self, const char *property)
-{
-  return g_value_get_enum (value_find (self, property));
-}
-
-gboolean
-ggpu_operation_boolean (GgpuOperation *self, const char *property)
-{
-  return g_value_get_boolean (value_find (self, property));
-}
-
-const char *
-ggpu_operation_string (GgpuOperation *self, const char *property)
-{
-  const char *text = g_value_get_string (value_find (self, property));
-
-  return text ? text : "";
-}
-
-GeglColor *
-ggpu_operation_color (GgpuOperation *self, const char *property)
-{
-  return g_value_get_object (value_find (self, property));
+  return &priv->settings;
 }
 
 static void
@@ -236,7 +234,7 @@ finalize (GObject *object)
   if (priv->idle)
     g_source_destroy (priv->idle);
   g_clear_pointer (&priv->idle, g_source_unref);
-  g_datalist_clear (&priv->values);
+  ggpu_settings_clear (&priv->settings);
   g_free (priv->error);
   g_free (priv->shown);
   g_mutex_clear (&priv->mutex);

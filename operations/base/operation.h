@@ -1,6 +1,7 @@
-/* The base of all our operations. It stores the properties that a class declares (declare.h), and
- * tells the user of bad settings. */
+/* The base of all our operations. It holds the settings, and tells the user of bad ones. */
 #pragma once
+
+#include "filters/filters.h"
 
 #include <gegl-plugin.h>
 
@@ -15,6 +16,7 @@ G_DECLARE_DERIVABLE_TYPE (GgpuOperation, ggpu_operation, GGPU, OPERATION, GgpuOp
 struct _GgpuOperationClass
 {
   GeglOperationFilterClass parent_class;
+  const GgpuDescription *description; /* This and the properties come from register.h. */
   guint n_properties;
 
   /* Optional. A property was set: forget what was made from the settings. */
@@ -30,13 +32,7 @@ void ggpu_operation_class_add_property (GgpuOperationClass *klass, GParamSpec *p
 /* The name without its namespace, such as "gpu-min". */
 const char *ggpu_operation_name (GgpuOperation *self);
 
-gboolean ggpu_operation_has (GgpuOperation *self, const char *property);
-double ggpu_operation_double (GgpuOperation *self, const char *property);
-int ggpu_operation_int (GgpuOperation *self, const char *property);
-int ggpu_operation_enum (GgpuOperation *self, const char *property);
-gboolean ggpu_operation_boolean (GgpuOperation *self, const char *property);
-const char *ggpu_operation_string (GgpuOperation *self, const char *property); /* Never NULL. */
-GeglColor *ggpu_operation_color (GgpuOperation *self, const char *property);
+GgpuSettings *ggpu_operation_settings (gpointer self);
 
 /* Sets what the "error" property shows; NULL clears it. Safe in prepare() and in any thread. */
 void ggpu_operation_set_error (GgpuOperation *self, const GError *error);

@@ -181,7 +181,7 @@ editor_new (GObject *operation, GParamSpec *pspec)
     }
 }
 
-/* The conditions that base/declare.h allows: [!] BOOLEAN, or [!] ENUM {NICK, ...}. */
+/* The conditions that GgpuProperty allows: [!] BOOLEAN, or [!] ENUM {NICK, ...}. */
 static gboolean
 condition_holds (GObject *operation, const char *condition)
 {

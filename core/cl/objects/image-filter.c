@@ -89,7 +89,8 @@ gegl_gpu_image_filter (GeglGpuImage *image, const char *filter, const GeglGpuArg
   if (!ggpu_image_desc_check_format (&image->desc, error))
     return NULL;
 
-  g_autoptr (GgpuPlan) plan = ggpu_filter_plan (filter, image->desc.format, args, n_args, error);
+  g_autoptr (GgpuPlan) plan
+      = ggpu_filter_plan_by_name (filter, image->desc.format, args, n_args, error);
   GeglGpuImageDesc desc = image->desc;
   GGPU_QUEUE_LOCK (image->device);
 

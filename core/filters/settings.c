@@ -1,0 +1,115 @@
+#include "filters/settings.h"
+
+#include "text/kernel-reader.h"
+
+void
+ggpu_settings_clear (GgpuSettings *settings)
+{
+  for (int i = 0; i < settings->n_items; i++)
+    {
+      g_free (settings->items[i].text);
+      g_clear_object (&settings->items[i].color);
+      g_clear_pointer (&settings->items[i].matrix, ggpu_matrix_unref);
+    }
+  g_free (settings->items);
+  *settings = (GgpuSettings){ 0 };
+}
+
+void
+ggpu_settings_add (GgpuSettings *settings, const GgpuProperty *property)
+{
+  GgpuSetting setting = { *property, .number = property->range.initial };
+
+  if (property->kind == GGPU_PROPERTY_COLOR)
+    setting.color = gegl_color_new (property->initial);
+  else
+    setting.text = g_strdup (property->initial);
+  settings->items = g_renew (GgpuSetting, settings->items, settings->n_items + 1);
+  settings->items[settings->n_items++] = setting;
+}
+
+GgpuSetting *
+ggpu_settings_find (const GgpuSettings *settings, const char *name)
+{
+  for (int i = 0; i < settings->n_items; i++)
+    if (g_str_equal (settings->items[i].property.name, name))
+      return &settings->items[i];
+  return NULL;
+}
+
+static const GgpuSetting *
+settings_get (const GgpuSettings *settings, const char *name)
+{
+  const GgpuSetting *setting = ggpu_settings_find (settings, name);
+
+  if (!setting)
+    g_error ("the property %s was not declared", name);
+  return setting;
+}
+
+static const char *
+setting_text (const GgpuSetting *setting)
+{
+  return setting->text ? setting->text : "";
+}
+
+double
+ggpu_settings_double (const GgpuSettings *settings, const char *name)
+{
+  return settings_get (settings, name)->number;
+}
+
+int
+ggpu_settings_int (const GgpuSettings *settings, const char *name)
+{
+  return (int)settings_get (settings, name)->number;
+}
+
+const char *
+ggpu_settings_text (const GgpuSettings *settings, const char *name)
+{
+  return setting_text (settings_get (settings, name));
+}
+
+GgpuMatrix *
+ggpu_settings_matrix (const GgpuSettings *settings, const char *name, GError **error)
+{
+  const GgpuSetting *setting = settings_get (settings, name);
+
+  if (setting->matrix)
+    return ggpu_matrix_ref (setting->matrix);
+  if (setting->property.kind == GGPU_PROPERTY_MATRIX_FILE)
+    return ggpu_kernel_from_file (setting_text (setting), error);
+
+  GgpuMatrix *matrix = ggpu_kernel_from_text (setting_text (setting), -1, error);
+
+  if (!matrix)
+    g_prefix_error (error, "%s: ", name);
+  return matrix;
+}
+
+const char *
+ggpu_settings_file (const GgpuSettings *settings)
+{
+  for (int i = 0; i < settings->n_items; i++)
+    if (settings->items[i].property.kind == GGPU_PROPERTY_MATRIX_FILE)
+      return setting_text (&settings->items[i]);
+  return "";
+}
+
+GgpuRange
+ggpu_range_following (GgpuRange range)
+{
+  range.initial = -1;
+  range.minimum = -range.maximum;
+  range.slider_minimum = -1;
+  return range;
+}
+
+double
+ggpu_settings_following (const GgpuSettings *settings, const char *twin, const char *leader)
+{
+  double value = ggpu_settings_double (settings, twin);
+
+  return value < 0 ? ggpu_settings_double (settings, leader) : value;
+}

@@ -1,0 +1,28 @@
+/* The settings that give a window its size and shape. `visible` is as in GgpuProperty. */
+#pragma once
+
+#include "filters/settings.h"
+#include "plan/shape.h"
+
+enum
+{
+  GGPU_MOST_RADIUS = 2000
+};
+
+/* radius and radius-y, as doubles or, with no `digits`, as ints. */
+void ggpu_declare_radii (GgpuSettings *settings, double initial, double maximum, int digits,
+                         const char *visible);
+
+/* anchor-x and anchor-y. Reading turns -1 into the middle, and fails outside the matrix. */
+void ggpu_declare_anchor (GgpuSettings *settings, const char *visible);
+gboolean ggpu_anchor_read (const GgpuSettings *settings, const GgpuMatrix *matrix, int *anchor_x,
+                           int *anchor_y, GError **error);
+
+/* The radii and a square, disc or diamond. */
+void ggpu_declare_plain_window (GgpuSettings *settings, double most_radius);
+
+/* The same, or a footprint with its anchor. */
+void ggpu_declare_window (GgpuSettings *settings);
+
+/* Either of the two. */
+GgpuShape *ggpu_window_read (const GgpuSettings *settings, GError **error);
