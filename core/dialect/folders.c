@@ -2,7 +2,7 @@
 
 #include "dialect/examples-resource.h"
 #include "error.h"
-#include "text/kernel-reader.h"
+#include "text/stamp.h"
 
 #include <glib/gi18n-lib.h>
 #include <stdlib.h>

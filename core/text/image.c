@@ -1,12 +1,14 @@
 #include "text/image.h"
 
+#include "error.h"
+#include "text/check.h"
 #include "text/clean.h"
-#include "text/scanner.h"
 
 #include <gegl-plugin.h>
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
+#include <string.h>
 
 /* GEGL's last resort. We call ImageMagick ourselves, since this operation answers a failure with
  * the picture that it loaded before, and doesn't keep the stored numbers. */

@@ -1,14 +1,15 @@
 #include "text/kernel-reader.h"
 
+#include "error.h"
 #include "text/clean.h"
 #include "text/image.h"
 #include "text/jpeg.h"
 #include "text/npy.h"
-#include "text/scanner.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
+#include <string.h>
 
 enum
 {
@@ -114,24 +115,4 @@ ggpu_kernel_from_file (const char *path, GError **error)
       g_prefix_error (error, "%s: ", name);
     }
   return matrix;
-}
-
-char *
-ggpu_file_stamp (const char *path)
-{
-  GStatBuf status;
-
-  if (g_stat (path, &status) != 0)
-    return g_strdup ("missing");
-
-#ifdef __linux__
-  long long nanoseconds = status.st_ctim.tv_nsec;
-#else
-  long long nanoseconds = 0;
-#endif
-
-  /* The change time catches a copy that keeps its size and modification time. */
-  return g_strdup_printf ("%llu:%llu:%lld:%lld:%lld.%lld", (unsigned long long)status.st_dev,
-                          (unsigned long long)status.st_ino, (long long)status.st_size,
-                          (long long)status.st_mtime, (long long)status.st_ctime, nanoseconds);
 }

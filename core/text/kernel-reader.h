@@ -9,6 +9,3 @@ GgpuMatrix *ggpu_kernel_from_text (const char *text, gssize length, GError **err
 
 /* Text, NumPy's .npy, or an image that GEGL loads. */
 GgpuMatrix *ggpu_kernel_from_file (const char *path, GError **error);
-
-/* A cheap string that changes when the file does, or appears, or goes. */
-char *ggpu_file_stamp (const char *path);

@@ -1,5 +1,6 @@
 # These need only GLib, so the fuzzers build them alone.
 reader_sources = files(
+  'check.c',
   'clean.c',
   'jpeg.c',
   'kernel-text.c',
@@ -11,4 +12,4 @@ reader_sources = files(
   'table.c',
 )
 
-core_sources += [reader_sources, files('image.c', 'kernel-file.c')]
+core_sources += [reader_sources, files('image.c', 'kernel-file.c', 'stamp.c')]

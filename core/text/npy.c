@@ -1,5 +1,6 @@
 #include "text/npy.h"
 
+#include "text/check.h"
 #include "text/scanner.h"
 
 #include <glib/gi18n-lib.h>

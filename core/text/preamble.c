@@ -1,5 +1,7 @@
 #include "text/preamble.h"
 
+#include "text/check.h"
+
 #define CELL_GAPS GGPU_BLANKS ",;" GGPU_QUOTES
 #define WORD_ENDS GGPU_WORD_ENDS GGPU_QUOTES "*"
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "error.h"
-#include "plan/matrix.h"
 
 #include <string.h>
 
@@ -55,7 +54,3 @@ gboolean ggpu_scanner_fail_word (const GgpuScanner *scanner, const char *word, c
 /* For the rest of the line, which should not be there. */
 gboolean ggpu_scanner_fail_unexpected (const GgpuScanner *scanner);
 gboolean ggpu_scanner_fail_commas (const GgpuScanner *scanner, const char *place);
-
-/* Fails unless both sides are from 1 to GGPU_MATRIX_MAX_SIDE. */
-gboolean ggpu_kernel_check_size (gint64 width, gint64 height, GError **error);
-gboolean ggpu_kernel_check_finite (const GgpuMatrix *matrix, GError **error);

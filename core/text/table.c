@@ -1,5 +1,7 @@
 #include "text/table.h"
 
+#include "text/check.h"
+
 #include <glib/gi18n-lib.h>
 #include <math.h>
 

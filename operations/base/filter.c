@@ -5,7 +5,7 @@
 #include "plan/region.h"
 #include "run/backend.h"
 #include "run/run.h"
-#include "text/kernel-reader.h"
+#include "text/stamp.h"
 
 /* A request grows to the whole picture when its window is over this many times its own area, */
 static const double max_overlap = 2;

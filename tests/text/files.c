@@ -1,4 +1,5 @@
 #include "reader-tests.h"
+#include "text/stamp.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>
