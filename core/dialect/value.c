@@ -22,7 +22,7 @@ sampler_check (gsize sampler, GError **error)
 }
 
 gboolean
-ggpu_arg_check (const GeglGpuArg *arg, GError **error)
+ggpu_argument_check (const GeglGpuArg *arg, GError **error)
 {
   const gboolean is_sized
       = arg->kind == GEGL_GPU_ARG_KIND_BYTES || arg->kind == GEGL_GPU_ARG_KIND_LOCAL;
@@ -44,7 +44,7 @@ ggpu_arg_check (const GeglGpuArg *arg, GError **error)
 }
 
 gsize
-ggpu_arg_size (const GeglGpuArg *arg)
+ggpu_argument_size (const GeglGpuArg *arg)
 {
   if (arg->kind == GEGL_GPU_ARG_KIND_NUMBERS)
     return (gsize)arg->rows * arg->columns * ggpu_number_type (arg->type)->size;
@@ -74,7 +74,7 @@ parameter_takes (const GgpuParameter *parameter, GeglGpuArgKind kind)
 }
 
 gboolean
-ggpu_arg_check_kind (const GeglGpuArg *arg, const GgpuParameter *parameter, GError **error)
+ggpu_argument_check_kind (const GeglGpuArg *arg, const GgpuParameter *parameter, GError **error)
 {
   return parameter_takes (parameter, arg->kind)
          || ggpu_fail (error, "it can't take %s", kind_names[arg->kind]);

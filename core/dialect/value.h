@@ -10,14 +10,14 @@ enum
 };
 
 /* Whether `arg` is well formed in itself. */
-gboolean ggpu_arg_check (const GeglGpuArg *arg, GError **error);
+gboolean ggpu_argument_check (const GeglGpuArg *arg, GError **error);
 
 /* The bytes at `data` that a checked argument of numbers, text or bytes spans. */
-gsize ggpu_arg_size (const GeglGpuArg *arg);
+gsize ggpu_argument_size (const GeglGpuArg *arg);
 
 /* Whether the parameter can take a checked argument of this kind. */
-gboolean ggpu_arg_check_kind (const GeglGpuArg *arg, const GgpuParameter *parameter,
-                              GError **error);
+gboolean ggpu_argument_check_kind (const GeglGpuArg *arg, const GgpuParameter *parameter,
+                                   GError **error);
 
 /* For numbers, text or bytes that passed both checks: the value of the parameter, or the memory
  * that it points to. Its `pixel_of` is not read: the caller fills in that type. */

@@ -119,7 +119,7 @@ launch_check_group (const GeglGpuLaunch *launch, const GgpuGroupLimits *limits, 
 }
 
 gboolean
-ggpu_launch_fit (GeglGpuLaunch *launch, const GgpuGroupLimits *limits, GError **error)
+ggpu_work_size_fit (GeglGpuLaunch *launch, const GgpuGroupLimits *limits, GError **error)
 {
   sizes_complete (launch->global);
   if (!launch_check (launch, error))

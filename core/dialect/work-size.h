@@ -13,4 +13,4 @@ typedef struct
 
 /* Makes `global` and `local` what OpenCL gets; `local` stays zeros if the driver is to choose.
  * `global[0]` is not 0. An impossible size is a GGPU_ERROR_SETTINGS that names it. */
-gboolean ggpu_launch_fit (GeglGpuLaunch *launch, const GgpuGroupLimits *limits, GError **error);
+gboolean ggpu_work_size_fit (GeglGpuLaunch *launch, const GgpuGroupLimits *limits, GError **error);

@@ -98,7 +98,7 @@ take_matrix (GgpuSetting *setting, const GeglGpuArg *arg, GError **error)
 {
   g_clear_pointer (&setting->matrix, ggpu_matrix_unref);
   if (arg->kind == GEGL_GPU_ARG_KIND_TEXT)
-    return (setting->matrix = ggpu_kernel_from_text (arg->data, -1, error)) != NULL;
+    return (setting->matrix = ggpu_matrix_from_text (arg->data, -1, error)) != NULL;
   if (arg->kind != GEGL_GPU_ARG_KIND_NUMBERS
       || MAX (arg->rows, arg->columns) > GGPU_MATRIX_MAX_SIDE)
     return ggpu_fail (error, "it takes kernel text, or a matrix of up to %d a side",
@@ -123,7 +123,7 @@ take_text (GgpuSetting *setting, const GeglGpuArg *arg, GError **error)
   setting->text = g_strdup (arg->data);
   g_clear_pointer (&setting->matrix, ggpu_matrix_unref);
   return !is_path || !*setting->text
-         || (setting->matrix = ggpu_kernel_from_file (setting->text, error)) != NULL;
+         || (setting->matrix = ggpu_matrix_from_file (setting->text, error)) != NULL;
 }
 
 static gboolean
@@ -162,7 +162,7 @@ settings_take (GgpuSettings *settings, const char *filter, const GeglGpuArg *arg
       return ggpu_fail (error, "The filter %s has no argument “%s”. It has: %s", filter, name,
                         list->str);
     }
-  if (ggpu_arg_check (arg, error) && setting_take (setting, arg, error))
+  if (ggpu_argument_check (arg, error) && setting_take (setting, arg, error))
     return TRUE;
   g_prefix_error (error, "The argument “%s” of %s: ", name, filter);
   return FALSE;

@@ -79,9 +79,9 @@ ggpu_settings_matrix (const GgpuSettings *settings, const char *name, GError **e
   if (setting->matrix)
     return ggpu_matrix_ref (setting->matrix);
   if (setting->property.kind == GGPU_PROPERTY_MATRIX_FILE)
-    return ggpu_kernel_from_file (setting_text (setting), error);
+    return ggpu_matrix_from_file (setting_text (setting), error);
 
-  GgpuMatrix *matrix = ggpu_kernel_from_text (setting_text (setting), -1, error);
+  GgpuMatrix *matrix = ggpu_matrix_from_text (setting_text (setting), -1, error);
 
   if (!matrix)
     g_prefix_error (error, "%s: ", name);

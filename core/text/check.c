@@ -6,7 +6,7 @@
 #include <math.h>
 
 gboolean
-ggpu_kernel_check_size (gint64 width, gint64 height, GError **error)
+ggpu_matrix_check_size (gint64 width, gint64 height, GError **error)
 {
   if (width < 1 || height < 1)
     return ggpu_fail (error, _ ("the kernel has no values"));
@@ -17,7 +17,7 @@ ggpu_kernel_check_size (gint64 width, gint64 height, GError **error)
 }
 
 gboolean
-ggpu_kernel_check_finite (const GgpuMatrix *matrix, GError **error)
+ggpu_matrix_check_finite (const GgpuMatrix *matrix, GError **error)
 {
   for (int i = 0; i < (int)ggpu_matrix_size (matrix); i++)
     if (!isfinite (matrix->values[i]))

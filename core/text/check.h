@@ -4,5 +4,5 @@
 #include "plan/matrix.h"
 
 /* Fails unless both sides are from 1 to GGPU_MATRIX_MAX_SIDE. */
-gboolean ggpu_kernel_check_size (gint64 width, gint64 height, GError **error);
-gboolean ggpu_kernel_check_finite (const GgpuMatrix *matrix, GError **error);
+gboolean ggpu_matrix_check_size (gint64 width, gint64 height, GError **error);
+gboolean ggpu_matrix_check_finite (const GgpuMatrix *matrix, GError **error);

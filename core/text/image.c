@@ -147,7 +147,7 @@ load_with_gegl (const char *path, const char *loader, GError **error)
   GeglRectangle box = gegl_node_get_bounding_box (node);
   gboolean is_empty = gegl_rectangle_is_empty (&box);
 
-  if (!is_empty && !ggpu_kernel_check_size (box.width, box.height, error))
+  if (!is_empty && !ggpu_matrix_check_size (box.width, box.height, error))
     return NULL;
 
   g_autoptr (GeglBuffer) buffer = is_empty ? NULL : run_loader (node, &box);
@@ -160,7 +160,7 @@ load_with_gegl (const char *path, const char *loader, GError **error)
 
   g_autoptr (GgpuMatrix) matrix = matrix_from_buffer (buffer, &box);
 
-  return ggpu_kernel_check_finite (matrix, error) ? g_steal_pointer (&matrix) : NULL;
+  return ggpu_matrix_check_finite (matrix, error) ? g_steal_pointer (&matrix) : NULL;
 }
 
 /* Through stdin, so that ImageMagick sees no file name that it could take for a command. */
@@ -203,7 +203,7 @@ load_with_magick (const char *path, GError **error)
 }
 
 GgpuMatrix *
-ggpu_kernel_from_image (const char *path, const char *loader, GError **error)
+ggpu_matrix_from_image (const char *path, const char *loader, GError **error)
 {
   if (g_str_equal (loader, MAGICK_LOADER))
     return load_with_magick (path, error);

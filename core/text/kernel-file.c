@@ -90,7 +90,7 @@ read_kernel (const char *path, GError **error)
   if (g_strcmp0 (loader, "gegl:jpg-load") == 0 && !check_jpeg (path, size, error))
     return NULL;
   if (loader)
-    return ggpu_kernel_from_image (path, loader, error);
+    return ggpu_matrix_from_image (path, loader, error);
   if (!is_npy && !check_text (head, length, size, error))
     return NULL;
 
@@ -99,12 +99,12 @@ read_kernel (const char *path, GError **error)
 
   if (!bytes)
     return NULL;
-  return is_npy ? ggpu_kernel_from_npy (bytes, length, error)
-                : ggpu_kernel_from_text (bytes, (gssize)length, error);
+  return is_npy ? ggpu_matrix_from_npy (bytes, length, error)
+                : ggpu_matrix_from_text (bytes, (gssize)length, error);
 }
 
 GgpuMatrix *
-ggpu_kernel_from_file (const char *path, GError **error)
+ggpu_matrix_from_file (const char *path, GError **error)
 {
   GgpuMatrix *matrix = read_kernel (path, error);
 

@@ -5,7 +5,7 @@
 #include "plan/matrix.h"
 
 /* `length` is in bytes, or -1 for a string. */
-GgpuMatrix *ggpu_kernel_from_text (const char *text, gssize length, GError **error);
+GgpuMatrix *ggpu_matrix_from_text (const char *text, gssize length, GError **error);
 
 /* Text, NumPy's .npy, or an image that GEGL loads. */
-GgpuMatrix *ggpu_kernel_from_file (const char *path, GError **error);
+GgpuMatrix *ggpu_matrix_from_file (const char *path, GError **error);

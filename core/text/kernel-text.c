@@ -146,7 +146,7 @@ apply_factor (GgpuMatrix *matrix, const Factor *factor, GError **error)
 }
 
 GgpuMatrix *
-ggpu_kernel_from_text (const char *text, gssize length, GError **error)
+ggpu_matrix_from_text (const char *text, gssize length, GError **error)
 {
   g_autofree char *clean
       = ggpu_text_clean (text, length < 0 ? strlen (text) : (gsize)length, error);

@@ -144,7 +144,7 @@ parse_shape (const char *entry, Header *header, GError **error)
         return ggpu_fail (error, _ ("the array has more than two axes"));
       header->width = side;
     }
-  return ggpu_kernel_check_size (header->width, header->height, error);
+  return ggpu_matrix_check_size (header->width, header->height, error);
 }
 
 static gboolean
@@ -183,7 +183,7 @@ read_header (const char *bytes, gsize length, Header *header, gsize *offset, GEr
 }
 
 GgpuMatrix *
-ggpu_kernel_from_npy (const char *bytes, gsize length, GError **error)
+ggpu_matrix_from_npy (const char *bytes, gsize length, GError **error)
 {
   Header header = { .size = 1 };
   gsize offset = 0;
@@ -206,5 +206,5 @@ ggpu_kernel_from_npy (const char *bytes, gsize length, GError **error)
         matrix->values[y * header.width + x]
             = load_value (&header, bytes + offset + index * header.size);
       }
-  return ggpu_kernel_check_finite (matrix, error) ? g_steal_pointer (&matrix) : NULL;
+  return ggpu_matrix_check_finite (matrix, error) ? g_steal_pointer (&matrix) : NULL;
 }

@@ -6,7 +6,7 @@
 gboolean ggpu_npy_has_magic (const char *bytes, gsize length);
 
 /* `bytes` is the file, or at least as much of its start as the largest kernel could fill. */
-GgpuMatrix *ggpu_kernel_from_npy (const char *bytes, gsize length, GError **error);
+GgpuMatrix *ggpu_matrix_from_npy (const char *bytes, gsize length, GError **error);
 
 enum
 {

@@ -278,5 +278,5 @@ ggpu_preamble_read (GgpuTable *table, gboolean *semicolons)
     }
   if (first_title)
     return ggpu_scanner_fail_word (scanner, first_title, GGPU_SPACES ",;");
-  return ggpu_kernel_check_size (0, 0, scanner->error);
+  return ggpu_matrix_check_size (0, 0, scanner->error);
 }

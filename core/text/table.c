@@ -184,7 +184,7 @@ matrix_from_block (const GgpuTable *table, const Block *block)
 {
   int width = block->end - block->first;
 
-  if (!ggpu_kernel_check_size (width, block->height, table->scanner->error))
+  if (!ggpu_matrix_check_size (width, block->height, table->scanner->error))
     return NULL;
 
   GgpuMatrix *matrix = ggpu_matrix_new (width, block->height);
@@ -204,7 +204,7 @@ matrix_from_size (const GgpuTable *table, const Block *block)
   gboolean transposed = even && width == table->height && block->height == table->width && width > 1
                         && block->height > 1;
 
-  if (!ggpu_kernel_check_size (table->width, table->height, table->scanner->error))
+  if (!ggpu_matrix_check_size (table->width, table->height, table->scanner->error))
     return NULL;
   if (even && width == table->width && block->height == table->height)
     return matrix_from_block (table, block);
@@ -247,7 +247,7 @@ ggpu_table_finish (GgpuTable *table)
 
   if (block.height == 0)
     {
-      ggpu_kernel_check_size (0, 0, table->scanner->error);
+      ggpu_matrix_check_size (0, 0, table->scanner->error);
       return NULL;
     }
   if (table->has_size)

@@ -9,7 +9,7 @@ static void
 assert_file_refused (const char *path, const char *cause)
 {
   GError *error = NULL;
-  GgpuMatrix *matrix = ggpu_kernel_from_file (path, &error);
+  GgpuMatrix *matrix = ggpu_matrix_from_file (path, &error);
 
   g_assert_true (error && g_str_has_prefix (error->message, path));
   assert_refusal (matrix, &error, cause);

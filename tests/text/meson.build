@@ -32,7 +32,7 @@ test('kernel files through gegl',
 # With any compiler the fuzzers' source is compiled; clang can link them too.
 fuzz_sanitizers = ['-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all']
 foreach name : ['text', 'npy']
-  fuzz_args = ['-DFUZZED=ggpu_kernel_from_' + name]
+  fuzz_args = ['-DFUZZED=ggpu_matrix_from_' + name]
   if cc.get_id() == 'clang'
     executable('fuzz-' + name, 'fuzz/fuzz.c', reader_sources, '../../core/error.c',
       '../../core/plan/matrix.c',

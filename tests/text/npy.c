@@ -70,7 +70,7 @@ array_encode (const Array *array, int version)
 static GgpuMatrix *
 read_start (const GString *file, gsize length, GError **error)
 {
-  return ggpu_kernel_from_file (scratch_file ("array", file->str, (gssize)length), error);
+  return ggpu_matrix_from_file (scratch_file ("array", file->str, (gssize)length), error);
 }
 
 static void

@@ -158,7 +158,7 @@ test_style (gconstpointer data)
       gsize length = 0;
       g_autofree char *text = print_matrix (matrix, style, rand, &length);
       g_autoptr (GError) error = NULL;
-      g_autoptr (GgpuMatrix) read = ggpu_kernel_from_text (text, (gssize)length, &error);
+      g_autoptr (GgpuMatrix) read = ggpu_matrix_from_text (text, (gssize)length, &error);
 
       if (!read || read->width != matrix->width || read->height != matrix->height
           || memcmp (read->values, matrix->values, ggpu_matrix_size (matrix) * sizeof (double))

@@ -30,7 +30,7 @@ assert_image (const char *path, const char *kernel, double tolerance)
 {
   GError *error = NULL;
 
-  assert_kernel (ggpu_kernel_from_file (path, &error), &error, kernel, tolerance);
+  assert_kernel (ggpu_matrix_from_file (path, &error), &error, kernel, tolerance);
 }
 
 static void
@@ -38,7 +38,7 @@ assert_image_refused (const char *path, const char *cause)
 {
   GError *error = NULL;
 
-  assert_refusal (ggpu_kernel_from_file (path, &error), &error, cause);
+  assert_refusal (ggpu_matrix_from_file (path, &error), &error, cause);
 }
 
 static void
@@ -153,7 +153,7 @@ test_jpeg (gconstpointer progressive)
       bytes[at] ^= 0x25;
 
       g_autoptr (GgpuMatrix) matrix
-          = ggpu_kernel_from_file (scratch_file ("changed", bytes, (gssize)length), &error);
+          = ggpu_matrix_from_file (scratch_file ("changed", bytes, (gssize)length), &error);
 
       g_assert_true (!matrix != !error);
       bytes[at] ^= 0x25;

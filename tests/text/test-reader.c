@@ -6,7 +6,7 @@ test_form (gconstpointer data)
 {
   const Form *form = data;
   GError *error = NULL;
-  GgpuMatrix *matrix = ggpu_kernel_from_text (form->text, (gssize)form->length, &error);
+  GgpuMatrix *matrix = ggpu_matrix_from_text (form->text, (gssize)form->length, &error);
 
   if (form->kernel)
     assert_kernel (matrix, &error, form->kernel, 0);
@@ -21,7 +21,7 @@ read_ones (int width, int height, GError **error)
 
   for (int i = 1; i <= width * height; i++)
     g_string_append (text, i % width ? "1 " : "1\n");
-  return ggpu_kernel_from_text (text->str, -1, error);
+  return ggpu_matrix_from_text (text->str, -1, error);
 }
 
 static void

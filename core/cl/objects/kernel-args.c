@@ -103,7 +103,7 @@ kernel_check_arg (const GeglGpuKernel *kernel, const GeglGpuArg *const *placed, 
   const GgpuParameter *parameter = &kernel->signature->parameters[index];
   const GeglGpuArg *arg = placed[index];
 
-  if (!ggpu_arg_check (arg, error) || !ggpu_arg_check_kind (arg, parameter, error))
+  if (!ggpu_argument_check (arg, error) || !ggpu_argument_check_kind (arg, parameter, error))
     return FALSE;
   if (arg->kind == GEGL_GPU_ARG_KIND_IMAGE)
     return image_check (kernel, arg->data, parameter, error);
@@ -140,12 +140,12 @@ arg_copy (const GeglGpuArg *arg)
   if (arg->kind == GEGL_GPU_ARG_KIND_IMAGE)
     gegl_gpu_ref ((gpointer)arg->data);
   else
-    copy->data = arg_has_value (arg) ? g_memdup2 (arg->data, ggpu_arg_size (arg)) : NULL;
+    copy->data = arg_has_value (arg) ? g_memdup2 (arg->data, ggpu_argument_size (arg)) : NULL;
   return copy;
 }
 
 void
-ggpu_arg_free (GeglGpuArg *arg)
+ggpu_argument_free (GeglGpuArg *arg)
 {
   (arg->kind == GEGL_GPU_ARG_KIND_IMAGE ? gegl_gpu_unref : g_free) ((gpointer)arg->data);
   g_free (arg);
@@ -164,7 +164,7 @@ gegl_gpu_kernel_set (GeglGpuKernel *kernel, const GeglGpuArg *args, int n_args, 
     return FALSE;
 
   /* Copy all before freeing any: an old argument may hold the last reference to a new one. */
-  g_autoptr (GPtrArray) old = g_ptr_array_new_with_free_func ((GDestroyNotify)ggpu_arg_free);
+  g_autoptr (GPtrArray) old = g_ptr_array_new_with_free_func ((GDestroyNotify)ggpu_argument_free);
   for (int i = 0; i < count; i++)
     {
       if (placed[i] && kernel->args[i])

@@ -86,7 +86,7 @@ call_fit (const Call *call, GeglGpuLaunch *launch, GError **error)
 
   memcpy (limits.max_sides, call->kernel->device->info->max_group_sides, sizeof limits.max_sides);
   memcpy (limits.compiled, info->compiled_group_size, sizeof limits.compiled);
-  return ggpu_launch_fit (launch, &limits, error);
+  return ggpu_work_size_fit (launch, &limits, error);
 }
 
 static gboolean

@@ -23,7 +23,7 @@ kernel_clear (gpointer data)
   GeglGpuKernel *kernel = data;
 
   for (int i = 0; i < kernel->signature->n_parameters; i++)
-    g_clear_pointer (&kernel->args[i], ggpu_arg_free);
+    g_clear_pointer (&kernel->args[i], ggpu_argument_free);
   g_hash_table_unref (kernel->variants);
   g_free (kernel->args);
   g_free (kernel->names);

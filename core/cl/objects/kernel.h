@@ -46,4 +46,4 @@ gboolean ggpu_kernel_blame (const GeglGpuKernel *kernel, int index, GError **err
 /* Whether the parameter gets the image's object, and not its buffer. */
 gboolean ggpu_parameter_takes_texture (const GgpuParameter *parameter, const GeglGpuImage *image);
 
-void ggpu_arg_free (GeglGpuArg *arg);
+void ggpu_argument_free (GeglGpuArg *arg);

@@ -25,7 +25,7 @@ check_kernel (const GgpuMatrix *matrix)
       g_string_append (text, g_ascii_dtostr (number, sizeof number, matrix->values[i]));
     }
 
-  g_autoptr (GgpuMatrix) again = ggpu_kernel_from_text (text->str, -1, NULL);
+  g_autoptr (GgpuMatrix) again = ggpu_matrix_from_text (text->str, -1, NULL);
 
   g_assert_true (again && again->width == matrix->width && again->height == matrix->height);
   for (gsize i = 0; i < ggpu_matrix_size (matrix); i++)
