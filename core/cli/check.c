@@ -6,7 +6,6 @@
 #include "filters/by-name.h"
 #include "native/native.h"
 #include "run/backend.h"
-#include "run/warm-up.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -149,11 +148,8 @@ check_judge (const Check *check, GeglBuffer *input, GeglBuffer *output, GError *
       double expected = check->reduce (window);
 
       if (!(fabs (after[i] - expected) <= check->tolerance))
-        {
-          g_set_error (error, GGPU_ERROR, GGPU_ERROR_DEVICE, "the pixel at %d, %d has %g for %g", x,
-                       y, after[i], expected);
-          return FALSE;
-        }
+        return ggpu_fail_with (error, GGPU_ERROR_DEVICE, "the pixel at %d, %d has %g for %g", x, y,
+                               after[i], expected);
     }
   return TRUE;
 }
@@ -214,7 +210,6 @@ check_run (char **operands)
       return GGPU_EXIT_FAILURE;
     }
 
-  ggpu_warm_up_turn_off ();
   gegl_init (NULL, NULL);
   for (gsize i = 0; i < G_N_ELEMENTS (checks); i++)
     failures += !check_passes (&checks[i], context);

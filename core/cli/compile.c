@@ -66,7 +66,6 @@ forms_print (const GgpuSignature *signature, const GgpuImageForm *forms)
   for (int i = 0; i < signature->n_parameters; i++)
     {
       const GgpuParameter *parameter = &signature->parameters[i];
-      const GeglGpuLayout layout = forms[i].layout;
 
       if (!ggpu_parameter_is_image (parameter))
         continue;
@@ -74,10 +73,7 @@ forms_print (const GgpuSignature *signature, const GgpuImageForm *forms)
                ggpu_number_type (forms[i].type)->nick);
       if (forms[i].channels > 1)
         g_print ("x%d", forms[i].channels);
-      g_print (" %d-D %s",
-               layout == GEGL_GPU_LAYOUT_1D   ? 1
-               : layout == GEGL_GPU_LAYOUT_2D ? 2
-                                              : 3,
+      g_print (" %d-D %s", ggpu_form_dimensions (&forms[i]),
                forms[i].is_object ? "object" : "buffer");
       separator = ", ";
     }

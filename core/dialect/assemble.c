@@ -217,6 +217,12 @@ ggpu_form_place (GgpuImageForm *form, const GgpuParameter *parameter, GeglGpuLay
       = parameter->kind == GGPU_PARAMETER_OBJECT || (as_object && !parameter->is_indexed);
 }
 
+int
+ggpu_form_dimensions (const GgpuImageForm *form)
+{
+  return form->layout == GEGL_GPU_LAYOUT_1D ? 1 : form->layout == GEGL_GPU_LAYOUT_2D ? 2 : 3;
+}
+
 gboolean
 ggpu_defines_check (const char *const *defines, GError **error)
 {

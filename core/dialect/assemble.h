@@ -20,6 +20,9 @@ typedef struct
 void ggpu_form_place (GgpuImageForm *form, const GgpuParameter *parameter, GeglGpuLayout layout,
                       gboolean as_object);
 
+/* 1, 2 or 3. An array has 3. */
+int ggpu_form_dimensions (const GgpuImageForm *form);
+
 typedef struct
 {
   const GgpuScript *script;

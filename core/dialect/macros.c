@@ -1,7 +1,5 @@
 #include "dialect/macros.h"
 
-#include <string.h>
-
 /* A name that the source uses for an image, bound to a parameter or not. */
 typedef struct
 {
@@ -95,12 +93,6 @@ form_value_type (const GgpuImageForm *form, int channels)
   return channels == 1 ? g_strdup (name) : g_strdup_printf ("%s%d", name, channels);
 }
 
-static int
-form_dimensions (const GgpuImageForm *form)
-{
-  return form->layout == GEGL_GPU_LAYOUT_1D ? 1 : form->layout == GEGL_GPU_LAYOUT_2D ? 2 : 3;
-}
-
 static const char *
 form_texel_tag (const GgpuImageForm *form)
 {
@@ -129,7 +121,7 @@ writer_expand (Writer *writer, const Image *image, const char *pattern)
   g_autofree char *pixel = form_value_type (form, form->channels);
   g_autofree char *component = form_value_type (form, 1);
   const char channels[] = { (char)('0' + form->channels), 0 };
-  const char dimensions[] = { (char)('0' + form_dimensions (form)), 0 };
+  const char dimensions[] = { (char)('0' + ggpu_form_dimensions (form)), 0 };
   const char *const meanings[128] = {
     ['k'] = image->name,
     ['s'] = number->name,
@@ -226,7 +218,7 @@ writer_define_switches (Writer *writer)
             = g_ascii_strup (ggpu_number_type (assembly->forms[i].type)->name, -1);
 
         g_string_append_printf (writer->program, "#define USE_%s 1\n", type);
-        dimensions = MAX (dimensions, form_dimensions (&assembly->forms[i]));
+        dimensions = MAX (dimensions, ggpu_form_dimensions (&assembly->forms[i]));
       }
   g_string_append_printf (writer->program, "#define USE_%dD 1\n", dimensions);
 }

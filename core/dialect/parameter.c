@@ -78,7 +78,7 @@ type_read (Type *type, const GArray *code, int first, int end, GHashTable *alias
   int i = first;
 
   for (; i < end && !ggpu_token_is (code, i, "["); i++)
-    if (ggpu_token_is (code, i, "__attribute__") && ggpu_token_is (code, i + 1, "("))
+    if (ggpu_token_is_attribute (code, i))
       i = ggpu_token_find_close (code, i + 1);
     else if (ggpu_token_is (code, i, "("))
       return -1;

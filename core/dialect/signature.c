@@ -26,12 +26,6 @@ signature_free (gpointer data)
   g_free (signature);
 }
 
-static gboolean
-token_is_attribute (const GArray *code, int index)
-{
-  return ggpu_token_is (code, index, "__attribute__") && ggpu_token_is (code, index + 1, "(");
-}
-
 /* The "," or ")" after the parameter that starts at `first`. */
 static int
 find_parameter_end (const GArray *code, int first, int close)
@@ -134,14 +128,15 @@ signature_read (const GArray *code, int *at, GHashTable *aliases)
 {
   int open = *at;
   while (ggpu_token_is_word (code, open))
-    open = 1 + (token_is_attribute (code, open) ? ggpu_token_find_close (code, open + 1) : open);
+    open = 1
+           + (ggpu_token_is_attribute (code, open) ? ggpu_token_find_close (code, open + 1) : open);
 
   *at = open;
   if (!ggpu_token_is (code, open, "(") || !ggpu_token_is_word (code, open - 1))
     return NULL;
 
   const int close = ggpu_token_find_close (code, open);
-  for (*at = close + 1; token_is_attribute (code, *at);)
+  for (*at = close + 1; ggpu_token_is_attribute (code, *at);)
     *at = ggpu_token_find_close (code, *at + 1) + 1;
   if (!ggpu_token_is (code, *at, "{"))
     return NULL;

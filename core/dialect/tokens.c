@@ -1,7 +1,5 @@
 #include "dialect/tokens.h"
 
-#include <string.h>
-
 typedef struct
 {
   int depth; /* Each branch starts from the braces that were open at the #if. */
@@ -223,6 +221,12 @@ ggpu_token_is_word (const GArray *tokens, int index)
   const char first = *ggpu_token_at (tokens, index)->text;
 
   return is_word_character (first) && !g_ascii_isdigit (first);
+}
+
+gboolean
+ggpu_token_is_attribute (const GArray *tokens, int index)
+{
+  return ggpu_token_is (tokens, index, "__attribute__") && ggpu_token_is (tokens, index + 1, "(");
 }
 
 int

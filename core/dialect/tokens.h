@@ -27,6 +27,7 @@ void ggpu_tokens_clear (GgpuTokens *tokens);
 const GgpuToken *ggpu_token_at (const GArray *tokens, int index);
 gboolean ggpu_token_is (const GArray *tokens, int index, const char *text);
 gboolean ggpu_token_is_word (const GArray *tokens, int index);
+gboolean ggpu_token_is_attribute (const GArray *tokens, int index); /* With its "(" next. */
 
 /* The index of the ")" that closes the "(" at `open`, or the array's length. */
 int ggpu_token_find_close (const GArray *tokens, int open);
