@@ -3,6 +3,7 @@
 #include "dialect/value.h"
 #include "error.h"
 #include "filters/filters.h"
+#include "text/color.h"
 #include "text/kernel-reader.h"
 
 #include <math.h>
@@ -81,8 +82,8 @@ take_color (GgpuSetting *setting, const GeglGpuArg *arg, GError **error)
   if (arg->kind == GEGL_GPU_ARG_KIND_TEXT)
     {
       g_clear_object (&setting->color);
-      setting->color = gegl_color_new (arg->data);
-      return TRUE;
+      setting->color = ggpu_color_from_text (arg->data);
+      return setting->color || ggpu_fail (error, "GEGL knows no such colour");
     }
   if (arg->kind != GEGL_GPU_ARG_KIND_NUMBERS || arg->rows * arg->columns != 4)
     return ggpu_fail (error, "it takes a colour as text, or as 4 numbers of linear RGBA");

@@ -12,4 +12,4 @@ reader_sources = files(
   'table.c',
 )
 
-core_sources += [reader_sources, files('image.c', 'kernel-file.c', 'stamp.c')]
+core_sources += [reader_sources, files('color.c', 'image.c', 'kernel-file.c', 'stamp.c')]

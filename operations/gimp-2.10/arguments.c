@@ -1,5 +1,7 @@
 #include "gimp-2.10/arguments.h"
 
+#include "text/color.h"
+
 #include <gegl-plugin.h>
 #include <glib/gi18n-lib.h>
 
@@ -14,19 +16,6 @@ ggpu_arguments_list (const char *operation)
     if (!gegl_param_spec_get_property_key (all[i], "error"))
       settings[n++] = all[i];
   return settings;
-}
-
-/* GEGL's only sign of text that it can't parse is one particular color. */
-static GeglColor *
-color_parse (const char *text)
-{
-  GeglColor *color = gegl_color_new (text);
-  double rgba[4];
-
-  gegl_color_get_rgba (color, &rgba[0], &rgba[1], &rgba[2], &rgba[3]);
-  if (rgba[0] == 0 && rgba[1] == 1 && rgba[2] == 1 && (float)rgba[3] == 0.67F)
-    g_clear_object (&color);
-  return color;
 }
 
 static gboolean
@@ -59,7 +48,7 @@ value_parse (GValue *value, GParamSpec *pspec, const char *text)
       g_value_set_string (value, text);
       return TRUE;
     default:
-      g_value_take_object (value, color_parse (text));
+      g_value_take_object (value, ggpu_color_from_text (text));
       return g_value_get_object (value) != NULL;
     }
 }
@@ -68,7 +57,7 @@ static char *
 value_print (const GValue *value)
 {
   char digits[G_ASCII_DTOSTR_BUF_SIZE];
-  char *text = NULL;
+  g_autofree char *text = NULL;
 
   switch (G_TYPE_FUNDAMENTAL (G_VALUE_TYPE (value)))
     {
@@ -85,10 +74,8 @@ value_print (const GValue *value)
     case G_TYPE_STRING:
       return g_shell_quote (g_value_get_string (value));
     default:
-      g_object_get (g_value_get_object (value), "string", &text, NULL);
-      char *quoted = g_shell_quote (text);
-      g_free (text);
-      return quoted;
+      text = ggpu_color_to_text (g_value_get_object (value));
+      return g_shell_quote (text);
     }
 }
 

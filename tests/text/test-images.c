@@ -1,4 +1,5 @@
 #include "reader-tests.h"
+#include "text/color.h"
 
 #include <gegl.h>
 #include <glib/gstdio.h>
@@ -160,6 +161,30 @@ test_jpeg (gconstpointer progressive)
     }
 }
 
+static void
+test_color_text (void)
+{
+  const Babl *format = babl_format ("R'G'B'A u16");
+
+  for (guint16 level = 0; level < 3000; level++)
+    {
+      const guint16 pixel[4] = { level, level * 21, G_MAXUINT16 - level, level * 3 };
+      GeglColor *color = gegl_color_new (NULL);
+      float before[4], after[4];
+
+      gegl_color_set_pixel (color, format, pixel);
+
+      g_autofree char *text = ggpu_color_to_text (color);
+      GeglColor *again = ggpu_color_from_text (text);
+
+      gegl_color_get_pixel (color, babl_format ("RGBA float"), before);
+      gegl_color_get_pixel (again, babl_format ("RGBA float"), after);
+      g_assert_cmpmem (after, sizeof after, before, sizeof before);
+      g_object_unref (again);
+      g_object_unref (color);
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -174,5 +199,6 @@ main (int argc, char **argv)
   g_test_add_func ("/image/cut-png", test_cut_png);
   g_test_add_data_func ("/image/jpeg", GINT_TO_POINTER (FALSE), test_jpeg);
   g_test_add_data_func ("/image/progressive-jpeg", GINT_TO_POINTER (TRUE), test_jpeg);
+  g_test_add_func ("/color/text", test_color_text);
   return g_test_run ();
 }

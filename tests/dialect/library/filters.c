@@ -212,6 +212,20 @@ test_refusals (void)
   assert_failure (&error, GEGL_GPU_ERROR_UNSUPPORTED, "s8");
 }
 
+/* GEGL itself only warns, and gives cyan. */
+static void
+test_unknown_color (void)
+{
+  g_autoptr (GeglGpuImage) image = image_new ((GeglGpuImageDesc){ .width = 1 }, NULL);
+  g_autoptr (GError) error = NULL;
+
+  g_test_expect_message ("GEGL", G_LOG_LEVEL_WARNING, "*blakc*");
+  g_assert_null (gegl_gpu_image_filter (
+      image, "min", ARGS (GEGL_GPU_ARG_TEXT ("border-color", "blakc")), &error));
+  g_test_assert_expected_messages ();
+  assert_failure (&error, GEGL_GPU_ERROR_INVALID, "no such colour");
+}
+
 void
 add_filter_tests (void)
 {
@@ -219,5 +233,6 @@ add_filter_tests (void)
   ggpu_test_add_rows ("/filters/defaults", rows, test_defaults);
   g_test_add_func ("/filters/chain-with-numbers", test_chain_with_numbers);
   g_test_add_func ("/filters/layers", test_layers);
+  g_test_add_func ("/filters/unknown-color", test_unknown_color);
   g_test_add_func ("/filters/refusals", test_refusals);
 }
