@@ -3,9 +3,8 @@
 
 #include <gegl.h>
 
-/* A babl encoding, optionally followed by `@` and a space: "R'G'B'A u16@ProPhoto". Besides babl's
- * spaces there are `@parametric`, with Rec. 709's curve, and `@table`, with another sampled curve
- * in each channel. "palette" and "palette-alpha" are indexed formats of 256 colours. */
+/* A babl encoding, optionally followed by `@` and a space of spaces.h: "R'G'B'A u16@ProPhoto".
+ * "palette" and "palette-alpha" are indexed formats of 256 colours. */
 const Babl *ggpu_test_format (const char *name);
 
 /* The name of the format's component type, such as "u8" or "half". */
