@@ -64,7 +64,8 @@ linear_new (RefSettings settings)
       linear.second = linear.hypotenuse ? ref_taps_sobel (settings, TRUE) : NULL;
     }
   linear.is_blur = taps_can_weigh (linear.first) && fabs (ref_taps_sum (linear.first) - 1) <= 0.01;
-  linear.is_wide_gaussian = MAX (sigma, sigma_y) > 16;
+  linear.is_wide_gaussian
+      = ref_is_operation (settings, "gpu-gaussian") && MAX (sigma, sigma_y) > 16;
   return linear;
 }
 

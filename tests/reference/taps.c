@@ -108,7 +108,7 @@ ref_taps_window (RefSettings settings)
   RefTaps *taps;
 
   if (ref_is (settings, "shape", "custom"))
-    return taps_from_text (settings, ref_text (settings, "footprint", NULL));
+    return taps_from_text (settings, ref_text (settings, "footprint", "0 1 0;1 1 1;0 1 0"));
 
   taps = taps_new ();
   for (int dy = -(int)ry; dy <= ry; dy++)

@@ -29,7 +29,11 @@ value_set_text (GValue *value, GParamSpec *spec, const char *text)
       g_value_set_enum (value, named->value);
     }
   else if (G_VALUE_HOLDS_BOOLEAN (value))
-    g_value_set_boolean (value, g_str_equal (text, "true"));
+    {
+      if (!g_str_equal (text, "true") && !g_str_equal (text, "false"))
+        g_error ("%s is \"%s\", not true or false", spec->name, text);
+      g_value_set_boolean (value, g_str_equal (text, "true"));
+    }
   else if (G_VALUE_HOLDS_INT (value))
     g_value_set_int (value, (int)number_from_text (text));
   else if (G_VALUE_HOLDS_DOUBLE (value))
