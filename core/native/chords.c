@@ -39,7 +39,7 @@ layer_run (const GgpuTask *task, const GgpuLayer *layer)
 {
   const GgpuShape *shape = task->step->shape;
   const GgpuHalo *halo = &task->step->halo;
-  const GeglRectangle *block = &task->output.rect;
+  const GeglRectangle *block = &task->block;
   int width = block->width + halo->left + halo->right;
   int n_levels = shape_count_levels (shape);
   int n_rows = MIN (ggpu_halo_height (halo), block->height);

@@ -46,6 +46,7 @@ codec_init_patterns (GgpuCodec *codec)
     {
       codec->alpha_lanes[i] = -channel_is_alpha (&step->to, i);
       codec->table_lanes[i] = has_table ? i % codec->channels % 3 : 0;
+      codec->cell_lanes[i] = codec->table_lanes[i] * GGPU_QUANTISER_CELLS - GGPU_QUANTISER_FIRST;
     }
   for (int i = 0; i < GGPU_PATTERN_BYTES; i++)
     {
@@ -91,9 +92,9 @@ codec_init_arithmetic (GgpuCodec *codec)
 
   /* Whole numbers stay whole where they can, so that integer kernels are exact. */
   codec->unit = mixes || codec->is_curved ? 1 : ggpu_type_unit (step->from.type);
-  codec->is_vector = !codec->is_double && (!mixes || codec->channels <= 4)
-                     && (!step_keeps_part (step) || codec->copies_centre
-                         || (step->alpha == GGPU_ALPHA_KEEP && codec->channels <= 4));
+  codec->is_vector
+      = !codec->is_double && (!mixes || codec->channels <= 4)
+        && (!codec->converts_centre || (step->alpha == GGPU_ALPHA_KEEP && codec->channels <= 4));
   if (codec->is_vector && codec->is_curved)
     codec_init_curves (codec);
 }
@@ -110,6 +111,7 @@ ggpu_codec_init (GgpuCodec *codec, const GgpuStep *step)
     .copies_centre = step_keeps_part (step) && step->from.type == step->to.type
                      && !step->from.premultiplied && !step->to.premultiplied,
   };
+  codec->converts_centre = step_keeps_part (step) && !codec->copies_centre;
   codec_init_patterns (codec);
   if (!ggpu_step_is_rank (step))
     codec_init_arithmetic (codec);

@@ -26,6 +26,7 @@ typedef struct
   /* KEEP or ONLY, where the centre's stored bytes serve: those that `centre_bytes` marks. */
   gboolean copies_centre;
   guint8 centre_bytes[GGPU_PATTERN_BYTES];
+  gboolean converts_centre; /* KEEP or ONLY, where they don't. */
 
   /* Arithmetic. */
   gboolean is_double;
@@ -41,17 +42,30 @@ typedef struct
   const guint32 *quantiser; /* Instead of `encoding`, or NULL. */
   gint32 alpha_lanes[GGPU_PATTERN_LANES];
   gint32 table_lanes[GGPU_PATTERN_LANES]; /* Which of a table's three channels. */
+  gint32 cell_lanes[GGPU_PATTERN_LANES];  /* From a float's top bits to its quantiser's cell. */
 
   /* Rank. */
   guint8 ink_bytes[GGPU_PATTERN_BYTES];
   guint8 colour_bytes[GGPU_PATTERN_BYTES];
 } GgpuCodec;
 
-/* The place in a pattern of bytes, one vector on. */
-static inline gsize
-ggpu_pattern_next (gsize phase)
+/* The bytes after which vectors meet pixels of this size alike. Loops visit the vectors of one
+ * phase together, so that a pattern's vector stays in a register. */
+static inline int
+ggpu_pattern_period (int pixel_size)
 {
-  return phase + GGPU_VECTOR_SIZE == GGPU_PATTERN_BYTES ? 0 : phase + GGPU_VECTOR_SIZE;
+  return GGPU_VECTOR_SIZE
+         * (pixel_size % 3 == 0   ? 3
+            : pixel_size % 5 == 0 ? 5
+                                  : 1)
+         * (pixel_size > GGPU_VECTOR_SIZE && pixel_size % GGPU_VECTOR_SIZE == 0 ? 2 : 1);
+}
+
+/* The same in floats. */
+static inline int
+ggpu_codec_period (const GgpuCodec *codec)
+{
+  return ggpu_pattern_period (codec->channels * (int)sizeof (float)) / (int)sizeof (float);
 }
 
 /* For a stored pixel with alpha. */

@@ -57,7 +57,7 @@ dense_run (const GgpuTask *task)
   const GgpuStep *step = task->step;
   const GgpuCodec *codec = task->input->codec;
   const Cells *cells = task->prepared;
-  const GeglRectangle *block = &task->output.rect;
+  const GeglRectangle *block = &task->block;
   int n_rows = step->weights->height;
   gsize pixel_size = codec->working_size;
   gsize stride = ring_stride (step, block->width);

@@ -268,7 +268,7 @@ void
 FFT_RUN (const GgpuTask *task)
 {
   const Prepared *prepared = task->prepared;
-  const GeglRectangle *rect = &task->output.rect;
+  const GeglRectangle *rect = &task->block;
   GeglRectangle cell = { rect->x, rect->y, prepared->blocks.width, prepared->blocks.height };
   GgpuGrid grid = ggpu_grid_new (rect, &cell);
   Block block = {

@@ -4,6 +4,7 @@
 
 enum
 {
+  MOST_BORROWED_BYTES = 4 << 20, /* Of a larger image, one row of tiles is held at a time. */
   BAND_BYTES = 256 << 10,
   MOST_BAND_BYTES = 2 << 20,
   LEAST_BAND_HEIGHT = 32,
@@ -13,9 +14,10 @@ enum
 GgpuInput
 ggpu_input_for_view (const GgpuView *view, const GgpuCodec *codec)
 {
-  return (GgpuInput){
-    .rect = view->rect, .held = *view, .pixel_size = codec->from_size, .codec = codec
-  };
+  GgpuInput input = { .rect = view->rect, .codec = codec };
+
+  ggpu_mosaic_set_view (&input.held, view, codec->from_size);
+  return input;
 }
 
 /* A band should stay in the cache, but each takes a lock for each tile, which all threads share. */
@@ -39,31 +41,57 @@ GgpuInput
 ggpu_input_for_source (const GgpuSource *source, const GeglRectangle *rect, const GgpuCodec *codec,
                        GgpuScratch *scratch)
 {
-  gsize stride = ggpu_scratch_align ((gsize)rect->width * codec->from_size);
   guint8 *band = ggpu_scratch_take (scratch, ggpu_input_band_size (rect, codec->from_size));
 
-  return (GgpuInput){ .rect = *rect,
-                      .held = { band, stride, { rect->x, rect->y, rect->width, 0 } },
-                      .source = source,
-                      .band_height = band_height (stride),
-                      .pixel_size = codec->from_size,
-                      .codec = codec };
+  return (GgpuInput){ .rect = *rect, .source = source, .band = band, .codec = codec };
+}
+
+void
+ggpu_input_clear (GgpuInput *input)
+{
+  ggpu_mosaic_clear (&input->held);
+}
+
+static gboolean
+input_borrow_band (GgpuInput *input, int y)
+{
+  GeglRectangle band = input->rect;
+
+  if ((gsize)band.width * band.height * input->codec->from_size > MOST_BORROWED_BYTES)
+    {
+      GgpuGrid tiles = ggpu_grid_new (GEGL_RECTANGLE (band.x, y, 1, 1), &input->source->tile);
+
+      band.y = tiles.first.y;
+      band.height = tiles.first.height;
+      gegl_rectangle_intersect (&band, &band, &input->rect);
+    }
+  return ggpu_mosaic_borrow (&input->held, input->source, &band);
 }
 
 static void
-input_slide (GgpuInput *input, int y)
+input_copy_band (GgpuInput *input, int y, gboolean rises)
 {
-  GeglRectangle *band = &input->held.rect;
-  gboolean rises = band->height > 0 && y == band->y - 1;
+  gsize stride = ggpu_scratch_align ((gsize)input->rect.width * input->codec->from_size);
+  GgpuView band = { input->band, stride, input->rect };
+  int height = band_height (stride);
 
-  *band = input->rect;
-  if (band->height > input->band_height)
+  if (band.rect.height > height)
     {
-      band->y = rises ? y + 1 - input->band_height : y;
-      band->height = input->band_height;
-      gegl_rectangle_intersect (band, band, &input->rect);
+      band.rect.y = rises ? y + 1 - height : y;
+      band.rect.height = height;
+      gegl_rectangle_intersect (&band.rect, &band.rect, &input->rect);
     }
-  ggpu_source_read (input->source, &input->held);
+  ggpu_source_read (input->source, &band);
+  ggpu_mosaic_set_view (&input->held, &band, input->codec->from_size);
+}
+
+static void
+input_hold_row (GgpuInput *input, int y)
+{
+  GeglRectangle held = input->held.grid.area;
+
+  if ((y < held.y || y >= held.y + held.height) && !input_borrow_band (input, y))
+    input_copy_band (input, y, held.height > 0 && y == held.y - 1);
 }
 
 static int
@@ -76,20 +104,6 @@ gboolean
 ggpu_input_row_repeats (const GgpuInput *input, int y)
 {
   return input_map_row (input, y) == input_map_row (input, y - 1);
-}
-
-const guint8 *
-ggpu_input_row (GgpuInput *input, int y)
-{
-  const GgpuView *held = &input->held;
-  int row = input_map_row (input, y);
-
-  if (row < 0)
-    return NULL;
-  y = input->rect.y + row;
-  if (y < held->rect.y || y >= held->rect.y + held->rect.height)
-    input_slide (input, y);
-  return held->data + (gsize)(y - held->rect.y) * held->stride;
 }
 
 static void
@@ -121,59 +135,121 @@ pixels_mirror (guint8 *to, const guint8 *from, gsize pixel_size, int n)
     pixels_mirror_sized (to, from, pixel_size, n);
 }
 
-/* Copies as many of `n` pixels as follow one rule, and returns how many. */
-static int
-bordered_row_copy_run (const GgpuBorderedRow *row, int position, int n, guint8 *to)
+/* Positions that the border fills by one rule. */
+typedef struct
 {
-  gsize size = row->pixel_size;
-  int first = ggpu_border_map (row->border, position, row->width);
-  const guint8 *from = first < 0 ? row->constant : row->pixels + first * size;
-  gboolean is_flat = first < 0 || row->border == GGPU_BORDER_CLAMP || row->width == 1;
+  int first; /* The place that stands for the first of them, or -1 for the constant. */
+  int step;  /* To the next place: 1, 0 or -1. */
+  int n;
+} Stretch;
 
-  if ((position < 0 || position >= row->width) && is_flat)
-    {
-      n = position < 0 ? MIN (n, -position) : n;
-      pixels_repeat (to, from, size, n);
-    }
-  else if (first > 0 && first != position && row->border != GGPU_BORDER_WRAP
-           && ggpu_border_map (row->border, position + 1, row->width) < first)
-    {
-      n = MIN (n, first + 1);
-      pixels_mirror (to, from, size, n);
-    }
+/* The first stretch of `n` positions, in a row of `width` pixels. */
+static Stretch
+stretch_find (GgpuBorder border, int position, int n, int width)
+{
+  if (position >= 0 && position < width)
+    return (Stretch){ position, 1, MIN (n, width - position) };
+
+  int first = ggpu_border_map (border, position, width);
+  int second = ggpu_border_map (border, position + 1, width);
+
+  if (first < 0 || border == GGPU_BORDER_CLAMP || width == 1)
+    return (Stretch){ first, 0, position < 0 ? MIN (n, -position) : n };
+  if (second == first - 1)
+    return (Stretch){ first, -1, MIN (n, border == GGPU_BORDER_WRAP ? 1 : first + 1) };
+  return (Stretch){ first, 1, second == first ? 1 : MIN (n, width - first) };
+}
+
+/* `from` is the stretch's first pixel. */
+static void
+stretch_copy (const Stretch *stretch, guint8 *to, const guint8 *from, gsize pixel_size)
+{
+  if (stretch->step == 0)
+    pixels_repeat (to, from, pixel_size, stretch->n);
+  else if (stretch->step < 0)
+    pixels_mirror (to, from, pixel_size, stretch->n);
   else
-    {
-      gboolean turns = first == 0 && ggpu_border_map (row->border, position + 1, row->width) == 0;
-
-      n = turns ? 1 : MIN (n, row->width - first);
-      memcpy (to, from, n * size);
-    }
-  return n;
+    memcpy (to, from, stretch->n * pixel_size);
 }
 
 void
 ggpu_bordered_row_copy (const GgpuBorderedRow *row, int position, int n, guint8 *to)
 {
+  gsize size = row->pixel_size;
+
   for (int done = 0; done < n;)
-    done += bordered_row_copy_run (row, position + done, n - done,
-                                   to + (gsize)done * row->pixel_size);
+    {
+      Stretch stretch = stretch_find (row->border, position + done, n - done, row->width);
+
+      stretch_copy (&stretch, to + done * size,
+                    stretch.first < 0 ? row->constant : row->pixels + stretch.first * size, size);
+      done += stretch.n;
+    }
 }
 
-const guint8 *
-ggpu_input_span (GgpuInput *input, int x, int y, int n, guint8 *spare)
+static void
+span_gather (GgpuSpan *span, const Stretch *stretch, const guint8 *first)
 {
-  const GgpuStep *step = input->codec->step;
-  GgpuBorderedRow row = { ggpu_input_row (input, y), input->rect.width, input->pixel_size,
-                          step->border, step->border_pixel };
-  int position = x - input->rect.x;
+  stretch_copy (stretch, (guint8 *)span->spare, first, span->input->codec->from_size);
+  span->pixels = (guint8 *)span->spare;
+  span->n = stretch->n;
+}
 
-  if (!row.pixels)
-    pixels_repeat (spare, row.constant, row.pixel_size, n);
-  else if (position >= 0 && position + n <= row.width)
-    return row.pixels + (gsize)position * row.pixel_size;
+/* Takes as much of a stretch as lies in one piece of row `y`, which is held. */
+static void
+span_take (GgpuSpan *span, Stretch stretch, int y)
+{
+  const GgpuMosaic *held = &span->input->held;
+  int x = span->input->rect.x + stretch.first;
+  const GgpuView *view = ggpu_mosaic_view_at (held, x, y);
+  const guint8 *first = ggpu_mosaic_pixel (held, view, x, y);
+  gsize below = (view->rect.height - (y - view->rect.y) - 1) * view->stride;
+
+  if (stretch.step != 0)
+    stretch.n = MIN (stretch.n, stretch.step > 0 ? view->rect.width - (x - view->rect.x)
+                                                 : x - view->rect.x + 1);
+  if (stretch.step <= 0 || below < GGPU_SPAN_OVERRUN)
+    {
+      span_gather (span, &stretch, first);
+      return;
+    }
+  span->pixels = first;
+  span->n = stretch.n;
+}
+
+gboolean
+ggpu_span_next (GgpuSpan *span)
+{
+  GgpuInput *input = span->input;
+  const GgpuStep *step = input->codec->step;
+
+  span->done += span->n;
+  if (span->done >= span->n_all)
+    return FALSE;
+
+  int n = MIN (span->n_all - span->done, GGPU_CHUNK);
+  Stretch stretch = span->row < 0 ? (Stretch){ -1, 0, n }
+                                  : stretch_find (step->border, span->position + span->done, n,
+                                                  input->rect.width);
+
+  if (stretch.first < 0)
+    span_gather (span, &stretch, step->border_pixel);
   else
-    ggpu_bordered_row_copy (&row, position, n, spare);
-  return spare;
+    {
+      input_hold_row (input, input->rect.y + span->row);
+      span_take (span, stretch, input->rect.y + span->row);
+    }
+  return TRUE;
+}
+
+void
+ggpu_span_init (GgpuSpan *span, GgpuInput *input, int x, int y, int n)
+{
+  span->n = span->done = 0;
+  span->input = input;
+  span->position = x - input->rect.x;
+  span->row = input_map_row (input, y);
+  span->n_all = n;
 }
 
 GgpuPresent

@@ -7,10 +7,9 @@
 struct GgpuInput
 {
   GeglRectangle rect; /* The border lies at its edges. */
-  GgpuView held;      /* All of `rect`, or a band of its rows. */
+  GgpuMosaic held;    /* All of `rect`, or a band of its rows. */
   const GgpuSource *source;
-  int band_height;
-  int pixel_size;
+  guint8 *band; /* For a source that can't lend its tiles. */
   const GgpuCodec *codec;
 };
 
@@ -21,22 +20,43 @@ GgpuInput ggpu_input_for_view (const GgpuView *view, const GgpuCodec *codec);
 GgpuInput ggpu_input_for_source (const GgpuSource *source, const GeglRectangle *rect,
                                  const GgpuCodec *codec, GgpuScratch *scratch);
 
+void ggpu_input_clear (GgpuInput *input);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GgpuInput, ggpu_input_clear)
+
 /* What ggpu_input_for_source() takes. */
 gsize ggpu_input_band_size (const GeglRectangle *rect, int pixel_size);
-
-/* The row that stands for `y`, from the left of `rect`; NULL for a constant or ignored one. It
- * lasts until the next call. */
-const guint8 *ggpu_input_row (GgpuInput *input, int y);
 
 /* Whether the border makes row `y` the same as the one above it. */
 gboolean ggpu_input_row_repeats (const GgpuInput *input, int y);
 
-/* Room for a chunk of stored pixels, and for a vector of pixels after it. */
-typedef double GgpuChunk[(GGPU_CHUNK + GGPU_VECTOR_SIZE) * GGPU_MAX_CHANNELS];
+enum
+{
+  GGPU_SPAN_OVERRUN = 160 /* The bytes that may be read past a span: eight pixels of floats. */
+};
 
-/* Pixels (x, y) to (x + n - 1, y), put together in `spare` if some are outside. A vector may be
- * read past their end. */
-const guint8 *ggpu_input_span (GgpuInput *input, int x, int y, int n, guint8 *spare);
+/* Room for a chunk of stored pixels, and for the overrun. */
+typedef double GgpuChunk[GGPU_CHUNK * GGPU_MAX_CHANNELS + GGPU_SPAN_OVERRUN / sizeof (double)];
+
+/* Walks along a row in spans of at most GGPU_CHUNK pixels that lie side by side in memory:
+ *
+ *   for (ggpu_span_init (&span, input, x, y, n); ggpu_span_next (&span);) */
+typedef struct
+{
+  const guint8 *pixels; /* They last until the input's next span. */
+  int n;
+  int done; /* The pixels before these. */
+
+  GgpuInput *input;
+  int position; /* In the input's rectangle, like the row. */
+  int row;      /* -1 for the border's constant. */
+  int n_all;
+  GgpuChunk spare;
+} GgpuSpan;
+
+/* For pixels (x, y) to (x + n - 1, y), which may lie anywhere. */
+void ggpu_span_init (GgpuSpan *span, GgpuInput *input, int x, int y, int n);
+gboolean ggpu_span_next (GgpuSpan *span);
 
 /* Of `n` pixels, those from `start` up to `end` aren't ignored by the border. */
 typedef struct
@@ -63,21 +83,3 @@ typedef struct
 
 /* Copies `n` pixels from `position` on, which may lie anywhere. */
 void ggpu_bordered_row_copy (const GgpuBorderedRow *row, int position, int n, guint8 *to);
-
-static inline guint8 *
-ggpu_task_output (const GgpuTask *task, int x, int y)
-{
-  const GgpuView *view = &task->output;
-
-  return view->data + (gsize)(y - view->rect.y) * view->stride
-         + (gsize)(x - view->rect.x) * task->input->codec->to_size;
-}
-
-/* The input's pixel under one of the task's block. */
-static inline const guint8 *
-ggpu_task_centre (const GgpuTask *task, int x, int y)
-{
-  GgpuInput *centre = task->centre;
-
-  return ggpu_input_row (centre, y) + (gsize)(x - centre->rect.x) * centre->pixel_size;
-}

@@ -4,9 +4,14 @@
 #include "native/layout.h"
 #include "plan/region.h"
 
+enum
+{
+  MOST_CACHED_BYTES = 8 << 20 /* A larger output would leave the cache before its use. */
+};
+
 typedef struct Run Run;
 
-typedef void (*PartFunc) (const Run *run, int part, GgpuScratch *scratch);
+typedef void (*PartFunc) (Run *run, int part, GgpuScratch *scratch);
 
 struct Run
 {
@@ -71,19 +76,22 @@ image_open (const GgpuView *images, int image, const GgpuSource *source, const G
 }
 
 static void
-step_run (const Run *run, int index, const GgpuView *images, GgpuScratch *scratch)
+step_run (const Run *run, int index, const GgpuView *images, const GgpuMosaic *output,
+          GgpuScratch *scratch)
 {
   const GgpuJob *job = run->job;
   const GgpuCodec *codec = &run->codecs[index];
   GgpuTask task = run_task (run, index, scratch);
   const GgpuStep *step = task.step;
   const GeglRectangle *block = &images[index + 1].rect;
-  GgpuInput input = image_open (images, step->input, job->source, &images[0].rect, codec, scratch);
-  GgpuInput centre;
-  GgpuInput minuend;
-  GgpuInput subtrahend;
+  g_auto (GgpuInput) input
+      = image_open (images, step->input, job->source, &images[0].rect, codec, scratch);
+  g_auto (GgpuInput) centre = { 0 };
+  g_auto (GgpuInput) minuend = { 0 };
+  g_auto (GgpuInput) subtrahend = { 0 };
 
-  task.output = images[index + 1];
+  task.block = *block;
+  task.output = output;
   task.input = &input;
   if (ggpu_step_reads_centre (step))
     {
@@ -101,34 +109,55 @@ step_run (const Run *run, int index, const GgpuView *images, GgpuScratch *scratc
     job->methods[index]->run (&task);
 }
 
+/* Takes a block through all steps. Those before the last leave their images in `scratch`. */
 static void
-block_run (const Run *run, int part, GgpuScratch *scratch)
+block_make (const Run *run, const GeglRectangle *block, const GgpuMosaic *output,
+            GgpuScratch *scratch)
 {
   const GgpuPlan *plan = run->job->plan;
-  GeglRectangle block = ggpu_grid_cell (&run->blocks, part);
   GgpuView images[GGPU_PLAN_MAX_STEPS + 1];
+  g_auto (GgpuMosaic) between = { 0 };
   GgpuRegions regions;
 
-  ggpu_regions_init (&regions, plan, &run->job->source->bounds, &block);
+  ggpu_regions_init (&regions, plan, &run->job->source->bounds, block);
   images[0].rect = run->survey ? run->strip_regions.of[0] : regions.of[0];
-  for (int i = 1; i <= plan->n_steps; i++)
+  for (int i = 1; i < plan->n_steps; i++)
     {
       const GeglRectangle *rect = &regions.of[i];
       gsize stride = ggpu_scratch_align ((gsize)rect->width * run->codecs[i - 1].to_size);
 
       images[i] = (GgpuView){ ggpu_scratch_take (scratch, stride * rect->height), stride, *rect };
-      step_run (run, i - 1, images, scratch);
-      if (ggpu_scratch_failed (scratch))
-        return;
+      ggpu_mosaic_set_view (&between, &images[i], run->codecs[i - 1].to_size);
+      step_run (run, i - 1, images, &between, scratch);
     }
-  ggpu_sink_write (run->job->sink, &images[plan->n_steps]);
+  images[plan->n_steps].rect = *block;
+  step_run (run, plan->n_steps - 1, images, output, scratch);
+  ggpu_mosaic_flush ();
 }
 
 static void
-survey_run (const Run *run, int part, GgpuScratch *scratch)
+block_run (Run *run, int part, GgpuScratch *scratch)
+{
+  const GgpuJob *job = run->job;
+  GeglRectangle block = ggpu_grid_cell (&run->blocks, part);
+  g_auto (GgpuMosaic) output = { 0 };
+
+  if (!ggpu_mosaic_allocate (&output, job->sink, &block))
+    {
+      g_atomic_int_set (&run->failed, TRUE);
+      return;
+    }
+  output.streams = output.pixel_size * job->area.width * job->area.height > MOST_CACHED_BYTES;
+  block_make (run, &block, &output, scratch);
+  if (!ggpu_scratch_failed (scratch))
+    ggpu_mosaic_hand_over (&output, job->sink);
+}
+
+static void
+survey_run (Run *run, int part, GgpuScratch *scratch)
 {
   GgpuTask task = run_task (run, 0, scratch);
-  GgpuInput input
+  g_auto (GgpuInput) input
       = ggpu_input_for_source (run->job->source, &run->strip_regions.of[0], run->codecs, scratch);
 
   task.input = &input;

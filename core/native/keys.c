@@ -38,9 +38,20 @@ numbers_are_zero (GgpuBytes v, int size, gboolean floats)
 }
 
 GGPU_INLINE GgpuBytes
-signs_are_clear (GgpuBytes v, int size)
+numbers_are_nan (GgpuBytes v, int size)
 {
-  return numbers_are_zero (v & sign_bits (size), size, FALSE);
+  if (size == 4)
+    return (GgpuBytes)((GgpuInts)(v & ~sign_bits (size)) > (GgpuInts)infinities (size));
+  return GGPU_SIZED (size, v & ~sign_bits (size), >, infinities (size));
+}
+
+/* Fills each number with its top bit. */
+GGPU_INLINE GgpuBytes
+signs_spread (GgpuBytes v, int size)
+{
+  if (size == 4)
+    return (GgpuBytes)((GgpuInts)v >> 31);
+  return ~numbers_are_zero (v & sign_bits (size), size, FALSE);
 }
 
 /* Marks the colour of transparent pixels of 2, 4, 8 or 16 bytes. */
@@ -65,16 +76,18 @@ skips_note (guint8 *skips, int count, GgpuBytes hidden, GgpuBytes nan, int size)
 typedef struct
 {
   const GgpuCodec *codec;
-  gboolean is_extreme;
   guint8 *skips; /* Of the whole row. NULL for an extreme. */
   gsize n_keys;
   gboolean skipped;
 } Reading;
 
-static guint8
-keys_flip (const GgpuCodec *codec, gboolean is_extreme)
+/* The bits in which keys differ from numbers, for the order of inks and maxima. */
+GGPU_INLINE GgpuBytes
+keys_flips (const GgpuCodec *codec, gsize phase, gboolean is_extreme)
 {
-  return is_extreme && codec->step->maximum ? G_MAXUINT8 : 0;
+  GgpuBytes inks = GGPU_AT (const GgpuBytes, codec->ink_bytes + phase);
+
+  return is_extreme && codec->step->maximum ? ~inks : inks;
 }
 
 static void
@@ -85,47 +98,64 @@ reading_start_skipping (Reading *reading)
   reading->skipped = TRUE;
 }
 
-/* `first` is the number of the chunk's first key in its row. */
+/* `first` is the number of the chunk's first key in its row. `hiding` is the number of channels if
+ * transparent pixels are hidden, and else 0. */
+GGPU_INLINE void
+chunk_encode_hiding (Reading *reading, const guint8 *stored, gsize bytes, gsize first, guint8 *keys,
+                     int hiding, gboolean notes, int size, gboolean floats)
+{
+  const GgpuCodec *codec = reading->codec;
+  GgpuBytes nan_key = ~ggpu_bytes_of (!notes, size);
+  gsize period = ggpu_pattern_period (codec->from_size);
+
+  for (gsize phase = 0; phase < period; phase += GGPU_VECTOR_SIZE)
+    {
+      GgpuBytes colour = GGPU_AT (const GgpuBytes, codec->colour_bytes + phase);
+      GgpuBytes flips = keys_flips (codec, phase, !notes);
+
+      for (gsize i = phase; i < bytes; i += period)
+        {
+          GgpuBytes v = GGPU_AT (const GgpuBytes, stored + i);
+          GgpuBytes key = v ^ flips;
+          GgpuBytes hidden = { 0 };
+          GgpuBytes nan = { 0 };
+
+          ggpu_prefetch_ahead (stored + i);
+          if (hiding)
+            hidden = hidden_spread (v, colour, hiding * size, size, floats);
+          if (floats)
+            {
+              nan = numbers_are_nan (v, size);
+              key = ggpu_bytes_select (nan, nan_key,
+                                       key ^ (signs_spread (v, size) | sign_bits (size)));
+            }
+          ggpu_bytes_store (keys + i, key | hidden, bytes - i);
+          if (notes && ggpu_bytes_any (hidden | nan))
+            {
+              reading_start_skipping (reading);
+              skips_note (reading->skips + first + i / size,
+                          (int)MIN (bytes - i, GGPU_VECTOR_SIZE) / size, hidden, nan, size);
+            }
+        }
+    }
+}
+
 GGPU_INLINE void
 chunk_encode (Reading *reading, const guint8 *stored, gsize bytes, gsize first, guint8 *keys,
               int size, gboolean floats)
 {
   const GgpuCodec *codec = reading->codec;
   int hiding = codec->step->alpha == GGPU_ALPHA_WEIGHTED ? codec->channels : 0;
-  guint8 flip = keys_flip (codec, reading->is_extreme);
-  GgpuBytes nan_key = ~ggpu_bytes_of (reading->is_extreme, size);
-  gboolean notes = !reading->is_extreme;
+  gboolean notes = reading->skips != NULL;
 
-  for (gsize i = 0, phase = 0; i < bytes; i += GGPU_VECTOR_SIZE, phase = ggpu_pattern_next (phase))
-    {
-      GgpuBytes v = GGPU_AT (const GgpuBytes, stored + i);
-      GgpuBytes colour = GGPU_AT (const GgpuBytes, codec->colour_bytes + phase);
-      GgpuBytes key = v ^ GGPU_AT (const GgpuBytes, codec->ink_bytes + phase) ^ flip;
-      GgpuBytes hidden = { 0 };
-      GgpuBytes nan = { 0 };
-
-      if (hiding == 4 && size <= 4)
-        hidden = hidden_spread (v, colour, 4 * size, size, floats);
-      else if (hiding == 2)
-        hidden = hidden_spread (v, colour, 2 * size, size, floats);
-      if (floats)
-        {
-          nan = GGPU_SIZED (size, v & ~sign_bits (size), >, infinities (size));
-          key ^= ~signs_are_clear (v, size) | sign_bits (size);
-          key = (key & ~nan) | (nan_key & nan);
-        }
-      key |= hidden;
-      if (i + GGPU_VECTOR_SIZE <= bytes)
-        GGPU_AT (GgpuBytes, keys + i) = key;
-      else
-        memcpy (keys + i, (GgpuBytes[]){ key }, bytes - i);
-      if (notes && ggpu_bytes_any (hidden | nan))
-        {
-          reading_start_skipping (reading);
-          skips_note (reading->skips + first + i / size,
-                      (int)MIN (bytes - i, GGPU_VECTOR_SIZE) / size, hidden, nan, size);
-        }
-    }
+  if (hiding == 4 && size <= 4 && !notes)
+    chunk_encode_hiding (reading, stored, bytes, first, keys, 4, FALSE, size, floats);
+  else if (hiding == 4 && size <= 4)
+    chunk_encode_hiding (reading, stored, bytes, first, keys, 4, TRUE, size, floats);
+  else if (hiding == 2)
+    chunk_encode_hiding (reading, stored, bytes, first, keys, 2, notes, size, floats);
+  else
+    chunk_encode_hiding (reading, stored, bytes, first, keys, 0, notes, size, floats);
 }
 
 /* For the pixels that hidden_spread() can't serve. */
@@ -153,7 +183,7 @@ row_encode (Reading *reading, const GgpuTask *task, int x, int y, int n, guint8 
   const GgpuCodec *codec = reading->codec;
   gsize pixel_size = codec->from_size;
   GgpuPresent present = ggpu_input_find_present (task->input, x, y, n);
-  GgpuChunk spare;
+  GgpuSpan span;
 
   if (present.end - present.start < n)
     ggpu_present_fill_rest (&present, keys, pixel_size, G_MAXUINT8);
@@ -162,16 +192,15 @@ row_encode (Reading *reading, const GgpuTask *task, int x, int y, int n, guint8 
       reading_start_skipping (reading);
       ggpu_present_fill_rest (&present, reading->skips, codec->channels, GGPU_SKIP_HIDDEN);
     }
-  for (int done = present.start; done < present.end; done += GGPU_CHUNK)
+  ggpu_span_init (&span, task->input, x + present.start, y, present.end - present.start);
+  while (ggpu_span_next (&span))
     {
-      int length = MIN (present.end - done, GGPU_CHUNK);
-      const guint8 *stored = ggpu_input_span (task->input, x + done, y, length, (guint8 *)spare);
+      gsize done = present.start + span.done;
 
-      CALL_FOR_TYPE (task->step->from.type, chunk_encode, reading, stored, length * pixel_size,
-                     (gsize)done * codec->channels, keys + done * pixel_size);
+      CALL_FOR_TYPE (task->step->from.type, chunk_encode, reading, span.pixels, span.n * pixel_size,
+                     done * codec->channels, keys + done * pixel_size);
       if (task->step->alpha == GGPU_ALPHA_WEIGHTED && (codec->channels > 4 || pixel_size > 16))
-        chunk_hide (reading, stored, length, (gsize)done * codec->channels,
-                    keys + done * pixel_size);
+        chunk_hide (reading, span.pixels, span.n, done * codec->channels, keys + done * pixel_size);
     }
 }
 
@@ -179,7 +208,7 @@ gboolean
 ggpu_keys_read (const GgpuTask *task, int x, int y, int n, void *keys, guint8 *skips)
 {
   const GgpuCodec *codec = task->input->codec;
-  Reading reading = { codec, FALSE, skips, (gsize)n * codec->channels, FALSE };
+  Reading reading = { codec, skips, (gsize)n * codec->channels, FALSE };
 
   row_encode (&reading, task, x, y, n, keys);
   return reading.skipped;
@@ -188,7 +217,7 @@ ggpu_keys_read (const GgpuTask *task, int x, int y, int n, void *keys, guint8 *s
 void
 ggpu_keys_read_extreme (const GgpuTask *task, int x, int y, int n, void *keys)
 {
-  row_encode (&(Reading){ .codec = task->input->codec, .is_extreme = TRUE }, task, x, y, n, keys);
+  row_encode (&(Reading){ .codec = task->input->codec }, task, x, y, n, keys);
 }
 
 /* Whether a whole pixel of 2, 4 or 8 bytes has the keys that an empty window leaves. */
@@ -200,83 +229,117 @@ pixels_may_be_empty (GgpuBytes key, GgpuBytes empty, int pixel_size)
   return GGPU_SIZED (pixel_size, key, ==, empty);
 }
 
-/* Returns what ggpu_keys_write_extreme() does. Both keys of what is left out decode to NaN. */
+/* Returns whether a window may have been empty. Both keys of what is left out decode to NaN.
+ * `stored` has room for whole vectors. */
 GGPU_INLINE gboolean
-row_decode (const GgpuTask *task, int x, int y, int n, const guint8 *keys, gboolean is_extreme,
-            int size, gboolean floats)
+chunk_decode (const GgpuCodec *codec, const guint8 *keys, gsize bytes, guint8 *stored,
+              gboolean is_extreme, int size, gboolean floats)
 {
-  const GgpuCodec *codec = task->input->codec;
-  guint8 *stored = ggpu_task_output (task, x, y);
-  gsize bytes = (gsize)n * codec->to_size;
-  int hiding = task->step->alpha == GGPU_ALPHA_WEIGHTED ? codec->channels : 0;
-  guint8 flip = keys_flip (codec, is_extreme);
-  GgpuBytes empty = GGPU_AT (const GgpuBytes, codec->colour_bytes) | flip;
+  int hiding = codec->step->alpha == GGPU_ALPHA_WEIGHTED ? codec->channels : 0;
+  gsize period = ggpu_pattern_period (codec->to_size);
+  GgpuBytes empty
+      = GGPU_AT (const GgpuBytes, codec->colour_bytes) | keys_flips (codec, 0, is_extreme);
   GgpuBytes doubt = { 0 };
 
-  for (gsize i = 0, phase = 0; i < bytes; i += GGPU_VECTOR_SIZE, phase = ggpu_pattern_next (phase))
+  for (gsize phase = 0; phase < period; phase += GGPU_VECTOR_SIZE)
     {
-      gboolean is_whole = i + GGPU_VECTOR_SIZE <= bytes;
-      GgpuBytes tail[1] = { { 0 } };
-      GgpuBytes key
-          = GGPU_AT (const GgpuBytes, is_whole ? keys + i : memcpy (tail, keys + i, bytes - i));
-      GgpuBytes v = key ^ GGPU_AT (const GgpuBytes, codec->ink_bytes + phase) ^ flip;
+      GgpuBytes flips = keys_flips (codec, phase, is_extreme);
 
-      if (floats)
+      for (gsize i = phase; i < bytes; i += period)
         {
-          GgpuBytes hidden = numbers_are_zero (~key, size, FALSE);
+          GgpuBytes key = ggpu_bytes_load (keys + i, bytes - i);
+          GgpuBytes v = key ^ flips;
 
-          v ^= signs_are_clear (v, size) | sign_bits (size);
-          if (is_extreme && ggpu_bytes_any (hidden))
-            v = (v & ~hidden)
-                | (GGPU_AT (const GgpuBytes, ggpu_task_centre (task, x, y) + i) & hidden);
+          if (floats)
+            {
+              v ^= signs_spread (~v, size) | sign_bits (size);
+              doubt |= numbers_are_zero (~key, size, FALSE);
+            }
+          else if (hiding == 4)
+            doubt |= pixels_may_be_empty (key, empty, 4 * size);
+          else if (hiding == 2)
+            doubt |= pixels_may_be_empty (key, empty, 2 * size);
+          GGPU_AT (GgpuBytes, stored + i) = v;
         }
-      else if (hiding == 4 || hiding == 2)
-        doubt |= hiding == 4 ? pixels_may_be_empty (key, empty, 4 * size)
-                             : pixels_may_be_empty (key, empty, 2 * size);
-      if (is_whole)
-        GGPU_AT (GgpuBytes, stored + i) = v;
-      else
-        memcpy (stored + i, (GgpuBytes[]){ v }, bytes - i);
     }
-  return !floats && (ggpu_bytes_any (doubt) || hiding > 4 || !task->step->shape->has_centre);
+  return ggpu_bytes_any (doubt) || (!floats && (hiding > 4 || !codec->step->shape->has_centre));
 }
 
-static gboolean
-row_store (const GgpuTask *task, int x, int y, int n, const guint8 *keys, gboolean is_extreme)
+/* Takes the centre's value wherever a floating type's key says that all was hidden. */
+GGPU_INLINE void
+chunk_fill_hidden (const GgpuTask *task, int x, int y, int n, const guint8 *keys, guint8 *stored,
+                   int size, gboolean floats)
 {
-  return CALL_FOR_TYPE (task->step->from.type, row_decode, task, x, y, n, keys, is_extreme);
+  gsize pixel_size = task->input->codec->to_size;
+  GgpuSpan centre;
+
+  for (ggpu_span_init (&centre, task->centre, x, y, n); floats && ggpu_span_next (&centre);)
+    for (gsize i = 0, bytes = centre.n * pixel_size; i < bytes; i += GGPU_VECTOR_SIZE)
+      {
+        gsize at = centre.done * pixel_size + i;
+        GgpuBytes hidden = numbers_are_zero (~ggpu_bytes_load (keys + at, bytes - i), size, FALSE);
+
+        ggpu_bytes_store (stored + at,
+                          ggpu_bytes_select (hidden, GGPU_AT (const GgpuBytes, centre.pixels + i),
+                                             GGPU_AT (GgpuBytes, stored + at)),
+                          bytes - i);
+      }
 }
 
 static void
-row_fill_empties (const GgpuTask *task, int x, int y, int n, const guint8 *empties)
+chunk_fill_empties (const GgpuTask *task, int x, int y, int n, const guint8 *empties,
+                    guint8 *stored)
 {
   gsize size = ggpu_type_size (task->step->from.type);
-  guint8 *stored = ggpu_task_output (task, x, y);
-  const guint8 *centre = ggpu_task_centre (task, x, y);
+  gsize channels = task->step->from.channels;
+  GgpuSpan centre;
 
-  for (int i = 0; i < n * task->step->from.channels; i++)
-    if (empties[i] == GGPU_SKIP_HIDDEN)
-      memcpy (stored + i * size, centre + i * size, size);
-    else if (empties[i] == GGPU_SKIP_NAN)
-      memset (stored + i * size, G_MAXUINT8, size);
+  for (ggpu_span_init (&centre, task->centre, x, y, n); ggpu_span_next (&centre);)
+    for (gsize i = 0, at = centre.done * channels; i < centre.n * channels; i++, at++)
+      if (empties[at] == GGPU_SKIP_HIDDEN)
+        memcpy (stored + at * size, centre.pixels + i * size, size);
+      else if (empties[at] == GGPU_SKIP_NAN)
+        memset (stored + at * size, G_MAXUINT8, size);
+}
+
+/* Returns whether a window may have been empty. */
+static gboolean
+row_decode (const GgpuTask *task, int x, int y, int n, const guint8 *keys, const guint8 *empties,
+            gboolean is_extreme)
+{
+  const GgpuCodec *codec = task->input->codec;
+  GgpuType type = task->step->from.type;
+  gboolean any_doubt = FALSE;
+  GgpuChunk chunk;
+  guint8 *stored = (guint8 *)chunk;
+
+  for (int done = 0; done < n; done += GGPU_CHUNK)
+    {
+      int length = MIN (n - done, GGPU_CHUNK);
+      const guint8 *from = keys + (gsize)done * codec->to_size;
+      gboolean doubt = CALL_FOR_TYPE (type, chunk_decode, codec, from,
+                                      (gsize)length * codec->to_size, stored, is_extreme);
+
+      if (doubt && is_extreme)
+        CALL_FOR_TYPE (type, chunk_fill_hidden, task, x + done, y, length, from, stored);
+      if (empties)
+        chunk_fill_empties (task, x + done, y, length, empties + (gsize)done * codec->channels,
+                            stored);
+      ggpu_row_store (task, x + done, y, length, stored);
+      any_doubt |= doubt;
+    }
+  return any_doubt;
 }
 
 void
 ggpu_keys_write (const GgpuTask *task, int x, int y, int n, const void *keys, const guint8 *empties)
 {
-  row_store (task, x, y, n, keys, FALSE);
-  if (empties)
-    row_fill_empties (task, x, y, n, empties);
-  if (task->input->codec->copies_centre)
-    ggpu_row_copy_centre (task, x, y, n);
+  row_decode (task, x, y, n, keys, empties, FALSE);
 }
 
 gboolean
 ggpu_keys_write_extreme (const GgpuTask *task, int x, int y, int n, const void *keys)
 {
-  gboolean doubt = row_store (task, x, y, n, keys, TRUE);
-
-  if (task->input->codec->copies_centre)
-    ggpu_row_copy_centre (task, x, y, n);
-  return doubt && ggpu_step_window_may_be_empty (task->step);
+  return row_decode (task, x, y, n, keys, NULL, TRUE) && ggpu_type_is_integer (task->step->to.type)
+         && ggpu_step_window_may_be_empty (task->step);
 }

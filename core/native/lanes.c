@@ -1,22 +1,8 @@
 #include "native/lanes.h"
 
-#include "native/half.h"
+#include "native/tone.h"
 #include "native/vector.h"
-
-#define SRGB_SLOPE 12.92F
-#define SRGB_SCALE 1.055F
-
-/* Visits the vectors of `n` pixels, so that a pattern's vector at `lane` fits the one at `i` and
- * stays in a register. */
-#define FOR_EACH_PHASE(codec, lane) \
-  for (int lane = 0, period = phase_period (codec); lane < period; lane += GGPU_LANES)
-#define FOR_EACH_IN_PHASE(i, lane, count) for (int i = (lane); i < (count); i += period)
-
-static int
-phase_period (const GgpuCodec *codec)
-{
-  return codec->channels % 2 ? codec->channels * GGPU_LANES : GGPU_LANES;
-}
+#include "pixel/half.h"
 
 GGPU_INLINE GgpuFloats
 floats_from_ints (GgpuInts v)
@@ -77,8 +63,13 @@ floats_store (guint8 *stored, int i, GgpuFloats v, GgpuType type)
 GGPU_INLINE void
 values_load (const guint8 *stored, int count, float factor, float *values, GgpuType type)
 {
+  int size = type == GGPU_TYPE_U8 ? 1 : type == GGPU_TYPE_FLOAT ? 4 : 2;
+
   for (int i = 0; i < count; i += GGPU_LANES)
-    GGPU_AT (GgpuFloats, values + i) = floats_load (stored, i, type) * factor;
+    {
+      ggpu_prefetch_ahead (stored + i * size);
+      GGPU_AT (GgpuFloats, values + i) = floats_load (stored, i, type) * factor;
+    }
 }
 
 GGPU_INLINE void
@@ -111,37 +102,36 @@ values_look_up (const GgpuCodec *codec, const guint8 *stored, int count, float *
   int n_levels = 1 << 8 * size;
   float step = 1.0F / (n_levels - 1);
 
-  FOR_EACH_PHASE (codec, lane)
-  {
-    GgpuInts is_alpha = GGPU_AT (const GgpuInts, codec->alpha_lanes + lane);
-    GgpuInts table = GGPU_AT (const GgpuInts, codec->table_lanes + lane) * n_levels;
-
-    FOR_EACH_IN_PHASE (i, lane, count)
+  for (int lane = 0, period = ggpu_codec_period (codec); lane < period; lane += GGPU_LANES)
     {
-      GgpuInts level = ggpu_ints_load (stored + i * size, size);
-      GgpuFloats colour = (GgpuFloats)ggpu_ints_gather (levels, level + table);
-      GgpuFloats alpha = floats_from_ints (level) * step;
+      GgpuInts is_alpha = GGPU_AT (const GgpuInts, codec->alpha_lanes + lane);
+      GgpuInts table = GGPU_AT (const GgpuInts, codec->table_lanes + lane) * n_levels;
 
-      if (weighs)
-        colour *= floats_alpha (alpha, weighs);
-      GGPU_AT (GgpuFloats, values + i) = ggpu_floats_select (is_alpha, alpha, colour);
+      for (int i = lane; i < count; i += period)
+        {
+          GgpuInts level = ggpu_ints_load (stored + i * size, size);
+          GgpuFloats colour = (GgpuFloats)ggpu_ints_gather (levels, level + table);
+          GgpuFloats alpha = floats_from_ints (level) * step;
+
+          ggpu_prefetch_ahead (stored + i * size);
+          if (weighs)
+            colour *= floats_alpha (alpha, weighs);
+          GGPU_AT (GgpuFloats, values + i) = ggpu_floats_select (is_alpha, alpha, colour);
+        }
     }
-  }
 }
 
+/* The levels take the place of the values, so this goes in their order. */
 static void
-values_quantise (const GgpuCodec *codec, const float *values, int count, guint8 *stored)
+values_quantise (const GgpuCodec *codec, float *values, int count)
 {
   const guint32 *cells = codec->quantiser;
+  int period = ggpu_codec_period (codec);
 
-  FOR_EACH_PHASE (codec, lane)
-  {
-    GgpuInts is_alpha = GGPU_AT (const GgpuInts, codec->alpha_lanes + lane);
-    GgpuInts table = GGPU_AT (const GgpuInts, codec->table_lanes + lane) * GGPU_QUANTISER_CELLS
-                     - GGPU_QUANTISER_FIRST;
-
-    FOR_EACH_IN_PHASE (i, lane, count)
+  for (int i = 0, lane = 0; i < count; i += GGPU_LANES)
     {
+      GgpuInts is_alpha = GGPU_AT (const GgpuInts, codec->alpha_lanes + lane);
+      GgpuInts table = GGPU_AT (const GgpuInts, codec->cell_lanes + lane);
       GgpuFloats v = ggpu_floats_clamp (GGPU_AT (const GgpuFloats, values + i),
                                         1.0F / (1 << GGPU_QUANTISER_OCTAVES), 1);
       GgpuInts bits = (GgpuInts)v;
@@ -150,85 +140,9 @@ values_quantise (const GgpuCodec *codec, const float *values, int count, guint8 
       GgpuFloats level = ggpu_floats_select (is_alpha, (GgpuFloats)floats_round (v * G_MAXUINT8),
                                              (GgpuFloats)colour);
 
-      ggpu_ints_store (stored + i, (GgpuInts)level, 1);
+      ggpu_ints_store ((guint8 *)values + i, (GgpuInts)level, 1);
+      lane = lane + GGPU_LANES == period ? 0 : lane + GGPU_LANES;
     }
-  }
-}
-
-/* Of the magnitude of `v`. NaN gives infinity. */
-GGPU_INLINE GgpuFloats
-floats_power (GgpuFloats v, const GgpuFloats *terms, const float *octaves)
-{
-  GgpuInts bits = (GgpuInts)v;
-  GgpuFloats octave = (GgpuFloats)ggpu_ints_gather (octaves, bits >> 23 & 0xff);
-  GgpuFloats t = (GgpuFloats)((bits & 0x7fffff) | 0x3f800000) - 1;
-  GgpuFloats sum = terms[GGPU_POWER_TERMS - 1];
-
-  for (int i = GGPU_POWER_TERMS - 2; i >= 0; i--)
-    sum = sum * t + terms[i];
-  return (sum * t + 1) * octave;
-}
-
-/* The constants are arranged so that 1 stays exactly 1. */
-GGPU_INLINE GgpuFloats
-floats_transfer (GgpuFloats v, const GgpuFloats *terms, const float *octaves, gboolean is_srgb,
-                 gboolean to_linear)
-{
-  if (!is_srgb)
-    return ggpu_floats_select (
-        ggpu_floats_abs (v) > 0,
-        (GgpuFloats)((GgpuInts)floats_power (v, terms, octaves) | ((GgpuInts)v & G_MININT32)), v);
-  if (to_linear)
-    return ggpu_floats_select (
-        v > 0.04045F, floats_power (v * (1 / SRGB_SCALE) + (1 - 1 / SRGB_SCALE), terms, octaves),
-        v * (1 / SRGB_SLOPE));
-  return ggpu_floats_select (v > 0.003130805F,
-                             floats_power (v, terms, octaves) * SRGB_SCALE - (SRGB_SCALE - 1),
-                             v * SRGB_SLOPE);
-}
-
-GGPU_INLINE void
-colour_raise (const GgpuCodec *codec, const GgpuPower *power, float *values, int count,
-              gboolean is_srgb, gboolean to_linear)
-{
-  GgpuFloats terms[GGPU_POWER_TERMS];
-
-  for (int i = 0; i < GGPU_POWER_TERMS; i++)
-    terms[i] = ggpu_floats_of (power->terms[i]);
-  FOR_EACH_PHASE (codec, lane)
-  {
-    GgpuInts is_alpha = GGPU_AT (const GgpuInts, codec->alpha_lanes + lane);
-
-    FOR_EACH_IN_PHASE (i, lane, count)
-    {
-      GgpuFloats v = GGPU_AT (GgpuFloats, values + i);
-
-      GGPU_AT (GgpuFloats, values + i) = ggpu_floats_select (
-          is_alpha, v, floats_transfer (v, terms, power->octaves, is_srgb, to_linear));
-    }
-  }
-}
-
-static void
-colour_transfer (const GgpuCodec *codec, const GgpuTransfer *transfer, float *values, int count)
-{
-  const GgpuCurve *curve = transfer->curve;
-  int colours = codec->channels - codec->step->from.has_alpha;
-
-  if (curve->kind == GGPU_CURVE_LINEAR)
-    return;
-  if (!transfer->power)
-    for (int i = 0; i < count; i += codec->channels)
-      for (int c = 0; c < colours; c++)
-        values[i + c]
-            = (float)(transfer->to_linear ? ggpu_curve_to_linear
-                                          : ggpu_curve_from_linear) (curve, c, values[i + c]);
-  else if (curve->kind == GGPU_CURVE_GAMMA)
-    colour_raise (codec, transfer->power, values, count, FALSE, FALSE);
-  else if (transfer->to_linear)
-    colour_raise (codec, transfer->power, values, count, TRUE, TRUE);
-  else
-    colour_raise (codec, transfer->power, values, count, TRUE, FALSE);
 }
 
 typedef enum
@@ -303,13 +217,16 @@ ggpu_lanes_read (const GgpuCodec *codec, const guint8 *stored, int n, float *val
 {
   GgpuType type = codec->step->from.type;
   int count = n * codec->channels;
+  const float *undecoded = values;
 
   if (codec->levels && type == GGPU_TYPE_U8 && codec->weighs && codec->channels == 4)
     {
       values_look_up (codec, stored, count, values, 1, 4);
       return;
     }
-  if (codec->levels && type == GGPU_TYPE_U8)
+  if (type == GGPU_TYPE_FLOAT && codec->is_curved && !codec->divides)
+    undecoded = (const float *)stored;
+  else if (codec->levels && type == GGPU_TYPE_U8)
     values_look_up (codec, stored, count, values, 1, 0);
   else if (codec->levels)
     values_look_up (codec, stored, count, values, 2, 0);
@@ -317,16 +234,15 @@ ggpu_lanes_read (const GgpuCodec *codec, const guint8 *stored, int n, float *val
     CALL_FOR_TYPE (type, values_load, stored, count, codec->unit / ggpu_type_unit (type), values);
   if (codec->divides)
     colour_mix (codec, values, count, MIX_DIVIDE, 0);
-  for (int i = 0; i < 2 && codec->is_curved && !codec->levels; i++)
-    colour_transfer (codec, &codec->decoding[i], values, count);
+  if (codec->is_curved && !codec->levels)
+    ggpu_tone_convert (codec, codec->decoding, undecoded, count, values);
   if (codec->weighs)
     colour_mix (codec, values, count,
                 codec->step->alpha == GGPU_ALPHA_WEIGHTED ? MIX_WEIGH : MIX_MULTIPLY, 0);
 }
 
 void
-ggpu_lanes_write (const GgpuCodec *codec, float *values, const guint8 *centre, int n,
-                  guint8 *stored)
+ggpu_lanes_write (const GgpuCodec *codec, float *values, const guint8 *centre, int n)
 {
   const GgpuStep *step = codec->step;
   gboolean is_weighted = step->alpha == GGPU_ALPHA_WEIGHTED;
@@ -340,21 +256,22 @@ ggpu_lanes_write (const GgpuCodec *codec, float *values, const guint8 *centre, i
     colour_mix (codec, values, count, MIX_HIDE, 0);
   if (!is_weighted && codec->weighs)
     colour_mix (codec, values, count, MIX_DIVIDE, 0);
-  if (step->alpha == GGPU_ALPHA_KEEP && !codec->copies_centre)
+  if (codec->converts_centre)
     CALL_FOR_TYPE (step->from.type, alpha_keep, codec, centre, count, values);
   if (codec->quantiser)
     {
-      values_quantise (codec, values, count, stored);
+      values_quantise (codec, values, count);
       return;
     }
-  for (int i = 0; i < 2 && codec->is_curved; i++)
-    colour_transfer (codec, &codec->encoding[i], values, count);
+  if (codec->is_curved)
+    ggpu_tone_convert (codec, codec->encoding, values, count, values);
   if (codec->multiplies)
     colour_mix (codec, values, count, MIX_MULTIPLY, 0);
   if (!ggpu_type_is_integer (step->to.type) && codec->unit != 1)
     values_divide (values, count, (float)codec->unit);
-  CALL_FOR_TYPE (step->to.type, values_store, values, count,
-                 ggpu_type_is_integer (step->to.type) ? ggpu_type_unit (step->to.type) / codec->unit
-                                                      : 1,
-                 stored);
+  if (step->to.type != GGPU_TYPE_FLOAT)
+    CALL_FOR_TYPE (
+        step->to.type, values_store, values, count,
+        ggpu_type_is_integer (step->to.type) ? ggpu_type_unit (step->to.type) / codec->unit : 1,
+        (guint8 *)values);
 }

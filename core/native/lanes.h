@@ -10,6 +10,5 @@
 
 void ggpu_lanes_read (const GgpuCodec *codec, const guint8 *stored, int n, float *values);
 
-/* Changes `values`. It leaves the centre to its caller if the codec `copies_centre`. */
-void ggpu_lanes_write (const GgpuCodec *codec, float *values, const guint8 *centre, int n,
-                       guint8 *stored);
+/* Leaves stored pixels at the start of `values`. `centre` is for a codec that `converts_centre`. */
+void ggpu_lanes_write (const GgpuCodec *codec, float *values, const guint8 *centre, int n);

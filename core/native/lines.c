@@ -54,7 +54,7 @@ lines_take_rows (Lines *lines)
   guint8 *row = ggpu_scratch_take (task->scratch, margin + lines->size + halo->right * pixel_size);
 
   lines->spare = ggpu_scratch_take (task->scratch, ggpu_fold_along_spare (ggpu_halo_width (halo)));
-  lines->result = ggpu_scratch_take (task->scratch, task->output.rect.width * pixel_size);
+  lines->result = ggpu_scratch_take (task->scratch, task->block.width * pixel_size);
   if (ggpu_scratch_failed (task->scratch))
     return FALSE;
   lines->folded = row + margin;
@@ -85,7 +85,7 @@ lines_finish (Lines *lines, int y)
 {
   const GgpuTask *task = lines->task;
   const GgpuHalo *halo = &task->step->halo;
-  const GeglRectangle *block = &task->output.rect;
+  const GeglRectangle *block = &task->block;
   gssize pixel_size = (gssize)lines->layer->pixel_size;
   guint8 constant[GGPU_MAX_PIXEL_SIZE];
   GgpuBorderedRow row
@@ -118,7 +118,7 @@ lines_fold_ends (const Lines *lines, guint8 *rows, int n_rows)
 static gboolean
 ring_run (const GgpuTask *task, const GgpuLayer *layer)
 {
-  const GeglRectangle *block = &task->output.rect;
+  const GeglRectangle *block = &task->block;
   int window = ggpu_halo_height (&task->step->halo);
   int top = block->y - task->step->halo.top;
   Lines lines = lines_new (task, layer);
@@ -280,7 +280,7 @@ static gboolean
 slices_run (const GgpuTask *task, const GgpuLayer *layer)
 {
   const GgpuHalo *halo = &task->step->halo;
-  int end = task->output.rect.y + task->output.rect.height;
+  int end = task->block.y + task->block.height;
   Lines lines = lines_new (task, layer);
   guint8 *ends = ggpu_scratch_take (task->scratch, (SLICE_ROWS - 1) * lines.stride);
   guint8 *sum = ggpu_scratch_take (task->scratch, lines.size);
@@ -288,7 +288,7 @@ slices_run (const GgpuTask *task, const GgpuLayer *layer)
 
   if (!lines_take_rows (&lines))
     return FALSE;
-  for (int y = task->output.rect.y; y < end;)
+  for (int y = task->block.y; y < end;)
     {
       int slice = (y - task->strip.y) / SLICE_ROWS;
       int top = task->strip.y + slice * SLICE_ROWS;

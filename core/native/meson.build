@@ -33,6 +33,7 @@ native_isa_sources = files(
   'separable.c',
   'smooth.c',
   'taps.c',
+  'tone.c',
 )
 
 native_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno')

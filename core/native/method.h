@@ -7,7 +7,7 @@
 #include "native/isa.h"
 #include "native/scratch.h"
 #include "plan/step.h"
-#include "traffic/traffic.h"
+#include "traffic/mosaic.h"
 
 /* An image that a step reads. One that is too large to hold slides past in bands, so it is fastest
  * to read it row after row. */
@@ -21,10 +21,11 @@ typedef struct
   GgpuInput *centre; /* The same image, for the codecs to read behind the window's front. */
   GgpuInput *minuend;
   GgpuInput *subtrahend;
-  GgpuView output;      /* `to` pixels. Its rectangle is the block, of any size. */
-  GgpuScratch *scratch; /* Rewound after the block. */
-  GeglRectangle strip;  /* With a survey: the part of the output that it serves, */
-  guint8 *survey;       /* and its memory. */
+  GeglRectangle block;      /* What to make, of any size. */
+  const GgpuMosaic *output; /* `to` pixels, the block's among them. */
+  GgpuScratch *scratch;     /* Rewound after the block. */
+  GeglRectangle strip;      /* With a survey: the part of the output that it serves, */
+  guint8 *survey;           /* and its memory. */
 } GgpuTask;
 
 /* A pass over the input that comes before the blocks, for a method whose blocks share work. The

@@ -389,9 +389,8 @@ ranks_make_block (const GgpuTask *task)
 {
   const GgpuHalo *halo = &task->step->halo;
 
-  ggpu_percentile_run (task, task->prepared,
-                       tile_side (ggpu_halo_width (halo), task->output.rect.width),
-                       tile_side (ggpu_halo_height (halo), task->output.rect.height), tile_select);
+  ggpu_percentile_run (task, task->prepared, tile_side (ggpu_halo_width (halo), task->block.width),
+                       tile_side (ggpu_halo_height (halo), task->block.height), tile_select);
 }
 
 const GgpuMethod GGPU_ISA (ggpu_method_ranks) = {

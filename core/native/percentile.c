@@ -150,7 +150,7 @@ void
 ggpu_percentile_run (const GgpuTask *task, const GgpuSelection *window, int width, int height,
                      GgpuKeyTileFunc select)
 {
-  const GeglRectangle *block = &task->output.rect;
+  const GeglRectangle *block = &task->block;
   int channels = task->step->from.channels;
   int key_size = ggpu_type_size (task->step->from.type);
   int stride = ggpu_scratch_align ((width + 2 * window->radius_x) * channels);

@@ -32,7 +32,7 @@ static void
 point_run (const GgpuTask *task)
 {
   const GgpuCodec *codec = task->input->codec;
-  const GeglRectangle *block = &task->output.rect;
+  const GeglRectangle *block = &task->block;
   gboolean subtracts = task->step->primitive == GGPU_PRIMITIVE_SUBTRACT;
   void *row = ggpu_scratch_take (task->scratch, (gsize)block->width * codec->working_size);
   void *other = ggpu_scratch_take (task->scratch, (gsize)block->width * codec->working_size);

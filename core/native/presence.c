@@ -29,42 +29,47 @@ void
 ggpu_presence_read (const GgpuTask *task, int x, int y, int n, void *presence)
 {
   GgpuPresent present = ggpu_input_find_present (task->input, x, y, n);
-  GgpuChunk spare;
+  GgpuSpan span;
 
   memset (presence, PRESENCE_VISIBLE, n);
   ggpu_present_fill_rest (&present, presence, 1, PRESENCE_OUTSIDE);
-  for (int done = present.start; done < present.end && task->step->alpha == GGPU_ALPHA_WEIGHTED;
-       done += GGPU_CHUNK)
-    {
-      int length = MIN (present.end - done, GGPU_CHUNK);
+  ggpu_span_init (&span, task->input, x + present.start, y, present.end - present.start);
+  while (task->step->alpha == GGPU_ALPHA_WEIGHTED && ggpu_span_next (&span))
+    chunk_find_transparent (task->input->codec, span.pixels, span.n,
+                            (guint8 *)presence + present.start + span.done);
+}
 
-      chunk_find_transparent (task->input->codec,
-                              ggpu_input_span (task->input, x + done, y, length, (guint8 *)spare),
-                              length, (guint8 *)presence + done);
-    }
+/* For `n` pixels whose windows all hold the same. */
+static void
+run_settle (const GgpuTask *task, int x, int y, int n, Presence presence)
+{
+  const GgpuMosaic *output = task->output;
+  gsize pixel_size = output->pixel_size;
+  gsize colour_size = pixel_size - ggpu_type_size (task->step->from.type);
+  GgpuSpan centre;
+
+  /* A window that holds its centre and nothing visible has the centre's alpha too. */
+  gboolean is_whole = presence == PRESENCE_OUTSIDE || task->step->shape->has_centre;
+
+  for (ggpu_span_init (&centre, task->centre, x, y, n); ggpu_span_next (&centre);)
+    if (is_whole)
+      ggpu_mosaic_write (output, x + centre.done, y, centre.n, centre.pixels);
+    else
+      for (int i = 0, at = x + centre.done; i < centre.n; i++, at++)
+        memcpy (ggpu_mosaic_pixel (output, ggpu_mosaic_view_at (output, at, y), at, y),
+                centre.pixels + i * pixel_size, colour_size);
 }
 
 void
 ggpu_presence_settle (const GgpuTask *task, int x, int y, int n, const void *presence)
 {
   const guint8 *held = presence;
-  gsize pixel_size = task->input->pixel_size;
-  guint8 *stored = ggpu_task_output (task, x, y);
-  const guint8 *centre = ggpu_task_centre (task, x, y);
-  gsize colour_size = pixel_size - ggpu_type_size (task->step->from.type);
 
   for (int i = 0, end; i < n; i = end)
     {
       for (end = i + 1; end < n && held[end] == held[i];)
         end++;
-      if (held[i] == PRESENCE_VISIBLE)
-        continue;
-
-      /* A window that holds its centre and nothing visible has the centre's alpha too. */
-      if (held[i] == PRESENCE_OUTSIDE || task->step->shape->has_centre)
-        memcpy (stored + i * pixel_size, centre + i * pixel_size, (end - i) * pixel_size);
-      else
-        for (int j = i; j < end; j++)
-          memcpy (stored + j * pixel_size, centre + j * pixel_size, colour_size);
+      if (held[i] != PRESENCE_VISIBLE)
+        run_settle (task, x + i, y, end - i, held[i]);
     }
 }

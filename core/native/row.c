@@ -16,92 +16,110 @@ static void
 chunk_read (const GgpuCodec *codec, const guint8 *stored, int n, guint8 *values)
 {
   gsize body = n - n % GGPU_LANES;
-  float tail[TAIL_VALUES];
 
-  ggpu_lanes_read (codec, stored, (int)body, (float *)values);
+  if (body > 0)
+    ggpu_lanes_read (codec, stored, (int)body, (float *)values);
   if (n % GGPU_LANES == 0)
     return;
+
+  float tail[TAIL_VALUES];
+
   ggpu_lanes_read (codec, stored + body * codec->from_size, GGPU_LANES, tail);
   memcpy (values + body * codec->working_size, tail, (n - body) * codec->working_size);
 }
 
+/* Leaves stored pixels at the start of `values`. `centre` may be NULL. */
 static void
-chunk_write (const GgpuCodec *codec, guint8 *values, const guint8 *centre, int n, guint8 *stored)
+chunk_write (const GgpuCodec *codec, guint8 *values, const guint8 *centre, int n)
 {
   gsize body = n - n % GGPU_LANES;
 
-  ggpu_lanes_write (codec, (float *)values, centre, (int)body, stored);
+  ggpu_lanes_write (codec, (float *)values, centre, (int)body);
   if (n % GGPU_LANES == 0)
     return;
 
   float tail[TAIL_VALUES] = { 0 };
-  float stored_tail[TAIL_VALUES];
 
   memcpy (tail, values + body * codec->working_size, (n - body) * codec->working_size);
-  ggpu_lanes_write (codec, tail, centre + body * codec->from_size, GGPU_LANES,
-                    (guint8 *)stored_tail);
-  memcpy (stored + body * codec->to_size, stored_tail, (n - body) * codec->to_size);
+  ggpu_lanes_write (codec, tail, centre ? centre + body * codec->from_size : NULL, GGPU_LANES);
+  memcpy (values + body * codec->to_size, tail, (n - body) * codec->to_size);
 }
 
 void
 ggpu_row_read (const GgpuStep *step, GgpuInput *input, int x, int y, int n, void *values)
 {
   const GgpuCodec *codec = input->codec;
-  GgpuChunk spare;
+  GgpuSpan span;
 
-  for (int done = 0; done < n; done += GGPU_CHUNK)
+  for (ggpu_span_init (&span, input, x, y, n); ggpu_span_next (&span);)
     {
-      int length = MIN (n - done, GGPU_CHUNK);
-      const guint8 *stored = ggpu_input_span (input, x + done, y, length, (guint8 *)spare);
-      guint8 *chunk = (guint8 *)values + (gsize)done * codec->working_size;
+      guint8 *chunk = (guint8 *)values + (gsize)span.done * codec->working_size;
 
       if (codec->is_vector)
-        chunk_read (codec, stored, length, chunk);
+        chunk_read (codec, span.pixels, span.n, chunk);
       else
-        ggpu_stages_read (codec, stored, length, chunk);
+        ggpu_stages_read (codec, span.pixels, span.n, chunk);
     }
 }
 
-void
-ggpu_row_copy_centre (const GgpuTask *task, int x, int y, int n)
+static void
+chunk_copy_centre (const GgpuCodec *codec, const guint8 *centre, gsize size, guint8 *stored)
 {
-  const GgpuCodec *codec = task->input->codec;
-  const guint8 *centre = ggpu_task_centre (task, x, y);
-  guint8 *stored = ggpu_task_output (task, x, y);
-  gsize size = (gsize)n * codec->to_size;
-  gsize i = 0;
+  gsize body = size - size % GGPU_VECTOR_SIZE;
+  gsize period = ggpu_pattern_period (codec->to_size);
 
-  for (gsize phase = 0; i + GGPU_VECTOR_SIZE <= size; i += GGPU_VECTOR_SIZE)
+  for (gsize phase = 0; phase < period; phase += GGPU_VECTOR_SIZE)
     {
       GgpuBytes mask = GGPU_AT (const GgpuBytes, codec->centre_bytes + phase);
 
-      GGPU_AT (GgpuBytes, stored + i) = (GGPU_AT (const GgpuBytes, centre + i) & mask)
-                                        | (GGPU_AT (GgpuBytes, stored + i) & ~mask);
-      phase = ggpu_pattern_next (phase);
+#pragma GCC unroll 4
+      for (gsize i = phase; i < body; i += period)
+        GGPU_AT (GgpuBytes, stored + i) = ggpu_bytes_select (
+            mask, GGPU_AT (const GgpuBytes, centre + i), GGPU_AT (GgpuBytes, stored + i));
     }
-  for (; i < size; i++)
+  for (gsize i = body; i < size; i++)
     if (codec->centre_bytes[i % GGPU_PATTERN_BYTES])
       stored[i] = centre[i];
+}
+
+void
+ggpu_row_store (const GgpuTask *task, int x, int y, int n, guint8 *stored)
+{
+  const GgpuCodec *codec = task->input->codec;
+  gsize size = codec->to_size;
+  GgpuSpan centre;
+
+  if (codec->copies_centre)
+    for (ggpu_span_init (&centre, task->centre, x, y, n); ggpu_span_next (&centre);)
+      chunk_copy_centre (codec, centre.pixels, centre.n * size, stored + centre.done * size);
+  ggpu_mosaic_write (task->output, x, y, n, stored);
+}
+
+static void
+part_write (const GgpuTask *task, int x, int y, int n, guint8 *values, const guint8 *centre)
+{
+  const GgpuCodec *codec = task->input->codec;
+
+  if (codec->is_vector)
+    chunk_write (codec, values, centre, n);
+  else
+    ggpu_stages_write (codec, values, centre, n);
+  ggpu_row_store (task, x, y, n, values);
 }
 
 void
 ggpu_row_write (const GgpuTask *task, int x, int y, int n, void *values)
 {
   const GgpuCodec *codec = task->input->codec;
+  gsize size = codec->working_size;
+  GgpuSpan centre;
 
-  for (int done = 0; done < n; done += GGPU_CHUNK)
-    {
-      int length = MIN (n - done, GGPU_CHUNK);
-      guint8 *chunk = (guint8 *)values + (gsize)done * codec->working_size;
-      guint8 *stored = ggpu_task_output (task, x + done, y);
-      const guint8 *centre
-          = ggpu_step_reads_centre (task->step) ? ggpu_task_centre (task, x + done, y) : stored;
-
-      if (codec->is_vector)
-        chunk_write (codec, chunk, centre, length, stored);
-      else
-        ggpu_stages_write (codec, chunk, centre, length, stored);
-    }
-  if (codec->copies_centre)
-    ggpu_row_copy_centre (task, x, y, n);
+  if (codec->converts_centre)
+    for (ggpu_span_init (&centre, task->centre, x, y, n); ggpu_span_next (&centre);)
+      part_write (task, x + centre.done, y, centre.n, (guint8 *)values + centre.done * size,
+                  centre.pixels);
+  else
+    for (int done = 0; done < n; done += GGPU_CHUNK)
+      part_write (task, x + done, y, MIN (n - done, GGPU_CHUNK), (guint8 *)values + done * size,
+                  NULL);
 }

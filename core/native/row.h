@@ -9,7 +9,7 @@
 
 #define ggpu_row_read GGPU_ISA (ggpu_row_read)
 #define ggpu_row_write GGPU_ISA (ggpu_row_write)
-#define ggpu_row_copy_centre GGPU_ISA (ggpu_row_copy_centre)
+#define ggpu_row_store GGPU_ISA (ggpu_row_store)
 
 /* Stages 1 to 3 of step.h, for pixels (x, y) to (x + n - 1, y) of `input`. They may lie anywhere:
  * the step's border supplies what is outside. */
@@ -18,5 +18,5 @@ void ggpu_row_read (const GgpuStep *step, GgpuInput *input, int x, int y, int n,
 /* Stages 4 to 8, for pixels inside the task's block. It may change `values`. */
 void ggpu_row_write (const GgpuTask *task, int x, int y, int n, void *values);
 
-/* For a codec that `copies_centre`: copies that part of the centre into the task's block. */
-void ggpu_row_copy_centre (const GgpuTask *task, int x, int y, int n);
+/* Puts finished pixels into the task's block. If the codec `copies_centre`, that changes them. */
+void ggpu_row_store (const GgpuTask *task, int x, int y, int n, guint8 *stored);

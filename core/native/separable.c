@@ -62,7 +62,7 @@ rings_init (Rings *rings, const GgpuTask *task)
   const GgpuStep *step = task->step;
   const GgpuMatrix *rows = step->rows;
   GgpuScratch *scratch = task->scratch;
-  int width = task->output.rect.width;
+  int width = task->block.width;
 
   *rings
       = (Rings){ .task = task,
@@ -144,7 +144,7 @@ rings_sum_term (const Rings *rings, int term, int y, int n)
   guint8 *sums = rings->sums[step->hypotenuse && term > 0];
   gboolean adds = !step->hypotenuse && term > 0;
   gboolean slides = rings->slides && n == GGPU_SLIDE_ROWS;
-  gsize size = (gsize)rings->task->output.rect.width * codec->working_size;
+  gsize size = (gsize)rings->task->block.width * codec->working_size;
 
   for (int k = 0; k < (slides ? 1 : n); k++)
     {
@@ -168,7 +168,7 @@ rings_write (const Rings *rings, int y, int n)
 {
   const GgpuTask *task = rings->task;
   const GgpuCodec *codec = task->input->codec;
-  const GeglRectangle *block = &task->output.rect;
+  const GeglRectangle *block = &task->block;
 
   for (int term = 0; term < rings->n_terms; term++)
     rings_sum_term (rings, term, y, n);
@@ -190,7 +190,7 @@ rings_read (const Rings *rings, int y)
   const GgpuTask *task = rings->task;
   const GgpuStep *step = task->step;
   const GgpuCodec *codec = task->input->codec;
-  const GeglRectangle *block = &task->output.rect;
+  const GeglRectangle *block = &task->block;
   gsize size = (gsize)block->width * codec->working_size;
   int place = block->y - step->halo.top + y;
   gboolean repeats = y > 0 && ggpu_input_row_repeats (task->input, place);
@@ -213,7 +213,7 @@ rings_read (const Rings *rings, int y)
 static void
 separable_run (const GgpuTask *task)
 {
-  int height = task->output.rect.height;
+  int height = task->block.height;
   int n_read = 0;
   Rings rings;
 

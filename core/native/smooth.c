@@ -112,7 +112,7 @@ static void
 rows_filter (const GgpuTask *task, const guint8 **rows, int n_rows)
 {
   const GgpuStep *step = task->step;
-  const GeglRectangle *block = &task->output.rect;
+  const GeglRectangle *block = &task->block;
   const Axes *axes = task->prepared;
   int n_columns = block->width + step->rows->width - 1;
   gsize size = task->input->codec->working_size;
@@ -149,7 +149,7 @@ static void
 block_store_row (gpointer data, int y, guint8 *row)
 {
   const GgpuTask *task = data;
-  const GeglRectangle *block = &task->output.rect;
+  const GeglRectangle *block = &task->block;
 
   ggpu_row_write (task, block->x, block->y + y, block->width, row);
 }
@@ -157,7 +157,7 @@ block_store_row (gpointer data, int y, guint8 *row)
 static void
 smooth_run (const GgpuTask *task)
 {
-  const GeglRectangle *block = &task->output.rect;
+  const GeglRectangle *block = &task->block;
   const Axes *axes = task->prepared;
   int n_rows = block->height + axes->y.n_weights - 1;
   const guint8 **rows = ggpu_scratch_take (task->scratch, n_rows * sizeof (guint8 *));

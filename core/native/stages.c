@@ -1,6 +1,6 @@
 #include "native/stages.h"
 
-#include "native/half.h"
+#include "pixel/half.h"
 
 enum
 {
@@ -182,8 +182,7 @@ ggpu_stages_read (const GgpuCodec *codec, const guint8 *stored, int n, void *val
 }
 
 void
-ggpu_stages_write (const GgpuCodec *codec, const void *values, const guint8 *centre, int n,
-                   guint8 *stored)
+ggpu_stages_write (const GgpuCodec *codec, void *values, const guint8 *centre, int n)
 {
   double pixels[MOST_VALUES] = { 0 };
   double centres[MOST_VALUES] = { 0 };
@@ -191,10 +190,10 @@ ggpu_stages_write (const GgpuCodec *codec, const void *values, const guint8 *cen
   GgpuType type = codec->step->to.type;
 
   values_load (working_type (codec), values, count, pixels);
-  if (ggpu_step_reads_centre (codec->step))
+  if (codec->converts_centre)
     stored_load (codec, centre, n, centres);
   for (int i = 0; i < count; i += codec->channels)
     pixel_write (codec, pixels + i, centres + i);
   values_rescale (pixels, count, codec->unit, ggpu_type_unit (type));
-  values_store (type, pixels, count, stored);
+  values_store (type, pixels, count, values);
 }

@@ -6,6 +6,5 @@
 /* `n` is at most GGPU_CHUNK. */
 void ggpu_stages_read (const GgpuCodec *codec, const guint8 *stored, int n, void *values);
 
-/* `centre` is read under KEEP and ONLY alone. */
-void ggpu_stages_write (const GgpuCodec *codec, const void *values, const guint8 *centre, int n,
-                        guint8 *stored);
+/* Leaves stored pixels at the start of `values`. `centre` is for a codec that `converts_centre`. */
+void ggpu_stages_write (const GgpuCodec *codec, void *values, const guint8 *centre, int n);

@@ -87,6 +87,13 @@ power_new (const GgpuCurve *from, const GgpuCurve *to)
   for (int e = 1; e < 255; e++)
     power.octaves[e] = (float)exp2 ((e - 127) * exponent);
   power.octaves[255] = INFINITY;
+  for (int i = 0; i < 8; i++)
+    {
+      int e = 103 + 8 * i;
+
+      power.coarse[e / 8 % 8] = power.octaves[e];
+      power.fine[i] = power.octaves[120 + i];
+    }
   return power_is_close (&power, exponent) ? g_memdup2 (&power, sizeof power) : NULL;
 }
 

@@ -20,7 +20,13 @@ typedef struct
 {
   float terms[GGPU_POWER_TERMS];
   float octaves[256];
+
+  /* From 1 / GGPU_POWER_NEAR to GGPU_POWER_NEAR, octaves[i] = coarse[i / 8 % 8] * fine[i % 8]. */
+  float coarse[8];
+  float fine[8];
 } GgpuPower;
+
+#define GGPU_POWER_NEAR 0x1p31F
 
 /* One direction of a curve. Without `power`, only ggpu_curve_*() can evaluate it. */
 typedef struct

@@ -6,6 +6,7 @@
 
 #include <glib.h>
 #include <math.h>
+#include <string.h>
 
 #ifdef GGPU_ISA_AVX2
 #include <immintrin.h>
@@ -34,6 +35,14 @@ enum
 #else
 #define GGPU_SHUFFLE(v, ...) __builtin_shuffle (v, (GgpuInts){ __VA_ARGS__ })
 #endif
+
+/* For a long calculation on a tile's pixels: meanwhile fetches those that come a row or a few
+ * later. */
+GGPU_INLINE void
+ggpu_prefetch_ahead (const void *pixels)
+{
+  __builtin_prefetch ((const guint8 *)pixels + 2048, 0, 2);
+}
 
 GGPU_INLINE GgpuFloats
 ggpu_floats_of (float value)
@@ -142,6 +151,34 @@ ggpu_ints_store (guint8 *to, GgpuInts v, int size)
   else
     GGPU_AT (Wide, to) = __builtin_convertvector(v, Wide);
 #endif
+}
+
+/* These two touch no more than the `size` bytes that are left in a row. The rest loads as 0. */
+GGPU_INLINE GgpuBytes
+ggpu_bytes_load (const guint8 *from, gsize size)
+{
+  if (G_LIKELY (size >= GGPU_VECTOR_SIZE))
+    return GGPU_AT (const GgpuBytes, from);
+
+  GgpuBytes part = { 0 };
+
+  memcpy (&part, from, size);
+  return part;
+}
+
+GGPU_INLINE void
+ggpu_bytes_store (guint8 *to, GgpuBytes v, gsize size)
+{
+  if (G_LIKELY (size >= GGPU_VECTOR_SIZE))
+    GGPU_AT (GgpuBytes, to) = v;
+  else
+    memcpy (to, (GgpuBytes[]){ v }, size);
+}
+
+GGPU_INLINE GgpuBytes
+ggpu_bytes_select (GgpuBytes mask, GgpuBytes yes, GgpuBytes no)
+{
+  return (yes & mask) | (no & ~mask);
 }
 
 GGPU_INLINE gboolean

@@ -1,6 +1,7 @@
 #include "pixel/pixel.h"
 
-#include <math.h>
+#include "pixel/half.h"
+
 #include <string.h>
 
 static const struct
@@ -258,19 +259,6 @@ ggpu_pixel_store_color (const GgpuPixel *pixel, GeglColor *color, guint8 *stored
 }
 
 static double
-half_to_double (guint16 bits)
-{
-  int exponent = bits >> 10 & 31;
-  int fraction = bits & 1023;
-  double magnitude = exponent == 0   ? ldexp (fraction, -24)
-                     : exponent < 31 ? ldexp (1024 + fraction, exponent - 25)
-                     : fraction == 0 ? INFINITY
-                                     : NAN;
-
-  return bits >> 15 ? -magnitude : magnitude;
-}
-
-static double
 channel_load (GgpuType type, const guint8 *stored, gsize channel)
 {
   union
@@ -292,7 +280,7 @@ channel_load (GgpuType type, const guint8 *stored, gsize channel)
     case GGPU_TYPE_U32:
       return number.u32;
     case GGPU_TYPE_HALF:
-      return half_to_double (number.u16);
+      return ggpu_half_to_float (number.u16);
     case GGPU_TYPE_FLOAT:
       return number.single;
     default:

@@ -1,0 +1,11 @@
+/* Takes floats from one tone curve to another, in vectors. */
+#pragma once
+
+#include "native/codec.h"
+
+#define ggpu_tone_convert GGPU_ISA (ggpu_tone_convert)
+
+/* Applies the codec's `decoding` or `encoding` to the colour among `count` values, which are whole
+ * vectors of pixels, and copies alpha. `to` may be `from`. */
+void ggpu_tone_convert (const GgpuCodec *codec, const GgpuTransfer *transfers, const float *from,
+                        int count, float *to);

@@ -1,0 +1,209 @@
+#include "traffic/mosaic.h"
+
+#include "traffic/slab.h"
+
+#include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+enum
+{
+  CACHE_LINE = 64
+};
+
+static void
+mosaic_reset (GgpuMosaic *mosaic, GgpuMosaicKind kind, const GeglRectangle *rect,
+              const GeglRectangle *cell, gsize pixel_size)
+{
+  ggpu_mosaic_clear (mosaic);
+  *mosaic = (GgpuMosaic){ kind, ggpu_grid_new (rect, cell), NULL, pixel_size, FALSE };
+  mosaic->pieces = g_new0 (GgpuPiece, mosaic->grid.n_cells);
+}
+
+void
+ggpu_mosaic_clear (GgpuMosaic *mosaic)
+{
+  for (int i = 0; i < mosaic->grid.n_cells; i++)
+    {
+      GgpuPiece *piece = &mosaic->pieces[i];
+
+      if (piece->tile && mosaic->kind == GGPU_MOSAIC_OF_SOURCE)
+        gegl_tile_read_unlock (piece->tile);
+      if (piece->tile)
+        gegl_tile_unref (piece->tile);
+      else if (mosaic->kind == GGPU_MOSAIC_FOR_SINK)
+        g_free (piece->view.data);
+    }
+  g_free (mosaic->pieces);
+  *mosaic = (GgpuMosaic){ 0 };
+}
+
+void
+ggpu_mosaic_set_view (GgpuMosaic *mosaic, const GgpuView *view, gsize pixel_size)
+{
+  mosaic_reset (mosaic, GGPU_MOSAIC_OF_VIEW, &view->rect, &view->rect, pixel_size);
+  mosaic->pieces->view = *view;
+}
+
+/* Points a piece at its part of its tile. */
+static void
+mosaic_view_tile (GgpuMosaic *mosaic, int index)
+{
+  GeglRectangle cell = ggpu_grid_whole_cell (&mosaic->grid, index);
+  GgpuView *view = &mosaic->pieces[index].view;
+
+  view->rect = ggpu_grid_cell (&mosaic->grid, index);
+  view->stride = cell.width * mosaic->pixel_size;
+  view->data = gegl_tile_get_data (mosaic->pieces[index].tile)
+               + (view->rect.y - cell.y) * view->stride
+               + (view->rect.x - cell.x) * mosaic->pixel_size;
+}
+
+gboolean
+ggpu_mosaic_borrow (GgpuMosaic *mosaic, const GgpuSource *source, const GeglRectangle *rect)
+{
+  gboolean is_whole = TRUE;
+
+  ggpu_mosaic_clear (mosaic);
+  if (!source->storage || !gegl_rectangle_contains (&source->bounds, rect)
+      || !gegl_rectangle_contains (gegl_buffer_get_abyss (source->buffer), rect))
+    return FALSE;
+  mosaic_reset (mosaic, GGPU_MOSAIC_OF_SOURCE, rect, &source->tile,
+                babl_format_get_bytes_per_pixel (source->format));
+  gegl_tile_handler_lock (source->storage);
+  for (int i = 0; i < mosaic->grid.n_cells; i++)
+    {
+      GeglRectangle cell = ggpu_grid_whole_cell (&mosaic->grid, i);
+
+      mosaic->pieces[i].tile = gegl_tile_source_get_tile (
+          GEGL_TILE_SOURCE (source->buffer), (cell.x + source->shift_x) / cell.width,
+          (cell.y + source->shift_y) / cell.height, 0);
+    }
+  gegl_tile_handler_unlock (source->storage);
+  for (int i = 0; i < mosaic->grid.n_cells; i++)
+    if (mosaic->pieces[i].tile)
+      {
+        gegl_tile_read_lock (mosaic->pieces[i].tile);
+        mosaic_view_tile (mosaic, i);
+      }
+    else
+      is_whole = FALSE;
+  if (!is_whole)
+    ggpu_mosaic_clear (mosaic);
+  return is_whole;
+}
+
+/* A piece is a new tile if it has all that the buffer shows of its cell, and else plain memory. */
+static gboolean
+mosaic_allocate_piece (GgpuMosaic *mosaic, const GgpuSink *sink, int index)
+{
+  GgpuPiece *piece = &mosaic->pieces[index];
+  GeglRectangle cell = ggpu_grid_whole_cell (&mosaic->grid, index);
+  GeglRectangle part = ggpu_grid_cell (&mosaic->grid, index);
+  gsize size = mosaic->pixel_size * cell.width * cell.height;
+  GeglRectangle shown;
+
+  gegl_rectangle_intersect (&shown, &cell, gegl_buffer_get_extent (sink->buffer));
+  if (sink->storage && gegl_rectangle_equal (&shown, &part))
+    piece->tile = ggpu_slab_new_tile (size);
+  if (!piece->tile)
+    {
+      gsize stride = part.width * mosaic->pixel_size;
+
+      piece->view = (GgpuView){ g_try_malloc (stride * part.height), stride, part };
+      return piece->view.data != NULL;
+    }
+  if (!gegl_rectangle_equal (&part, &cell))
+    memset (gegl_tile_get_data (piece->tile), 0, size);
+  mosaic_view_tile (mosaic, index);
+  return TRUE;
+}
+
+gboolean
+ggpu_mosaic_allocate (GgpuMosaic *mosaic, const GgpuSink *sink, const GeglRectangle *rect)
+{
+  mosaic_reset (mosaic, GGPU_MOSAIC_FOR_SINK, rect, &sink->tile,
+                babl_format_get_bytes_per_pixel (sink->format));
+  for (int i = 0; i < mosaic->grid.n_cells; i++)
+    if (!mosaic_allocate_piece (mosaic, sink, i))
+      {
+        ggpu_mosaic_clear (mosaic);
+        return FALSE;
+      }
+  return TRUE;
+}
+
+static void
+mosaic_insert_tiles (const GgpuMosaic *mosaic, GeglTileHandler *storage)
+{
+  gegl_tile_handler_lock (storage);
+  for (int i = 0; i < mosaic->grid.n_cells; i++)
+    if (mosaic->pieces[i].tile)
+      {
+        GeglRectangle cell = ggpu_grid_whole_cell (&mosaic->grid, i);
+
+        gegl_tile_unref (gegl_tile_handler_dup_tile (storage, mosaic->pieces[i].tile,
+                                                     cell.x / cell.width, cell.y / cell.height, 0));
+        gegl_tile_handler_damage_rect (storage, &cell);
+      }
+  gegl_tile_handler_unlock (storage);
+}
+
+void
+ggpu_mosaic_hand_over (GgpuMosaic *mosaic, const GgpuSink *sink)
+{
+  for (int i = 0; i < mosaic->grid.n_cells; i++)
+    if (!mosaic->pieces[i].tile)
+      {
+        const GgpuView *view = &mosaic->pieces[i].view;
+
+        gegl_buffer_set (sink->buffer, &view->rect, 0, sink->format, view->data, (int)view->stride);
+      }
+  if (sink->storage)
+    mosaic_insert_tiles (mosaic, sink->storage);
+  ggpu_mosaic_clear (mosaic);
+}
+
+/* An ordinary store first fetches its line from memory, which doubles the traffic. Parts of lines
+ * would stream slower than that. */
+static void
+bytes_stream (guint8 *to, const guint8 *from, gsize size)
+{
+#ifdef __SSE2__
+  if (((guintptr)to | size) % CACHE_LINE == 0)
+    {
+#pragma GCC unroll 4
+      for (gsize i = 0; i < size; i += sizeof (__m128i))
+        _mm_stream_si128 ((void *)(to + i), _mm_loadu_si128 ((const void *)(from + i)));
+      return;
+    }
+#endif
+  memcpy (to, from, size);
+}
+
+void
+ggpu_mosaic_write (const GgpuMosaic *mosaic, int x, int y, int n, const guint8 *pixels)
+{
+  for (int done = 0, length; done < n; done += length)
+    {
+      const GgpuView *view = ggpu_mosaic_view_at (mosaic, x + done, y);
+      guint8 *to = ggpu_mosaic_pixel (mosaic, view, x + done, y);
+      const guint8 *from = pixels + done * mosaic->pixel_size;
+
+      length = MIN (n, view->rect.x + view->rect.width - x) - done;
+      if (mosaic->streams)
+        bytes_stream (to, from, length * mosaic->pixel_size);
+      else
+        memcpy (to, from, length * mosaic->pixel_size);
+    }
+}
+
+void
+ggpu_mosaic_flush (void)
+{
+#ifdef __SSE2__
+  _mm_sfence ();
+#endif
+}

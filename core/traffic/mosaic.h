@@ -1,0 +1,72 @@
+/* A rectangle of pixels that lies in pieces, so that GEGL's tiles can be read and written where
+ * they are, with no copy of the whole. */
+#pragma once
+
+#include "traffic/traffic.h"
+
+#include <gegl-buffer-backend.h>
+
+typedef struct
+{
+  GgpuView view; /* Nothing may be read or written beyond its rows. */
+  GeglTile *tile;
+} GgpuPiece;
+
+typedef enum
+{
+  GGPU_MOSAIC_OF_VIEW,
+  GGPU_MOSAIC_OF_SOURCE,
+  GGPU_MOSAIC_FOR_SINK,
+} GgpuMosaicKind;
+
+/* All zeros is an empty one. */
+typedef struct
+{
+  GgpuMosaicKind kind;
+  GgpuGrid grid;
+  GgpuPiece *pieces; /* One for each cell. */
+  gsize pixel_size;
+  gboolean streams; /* The owner's choice: writes pass the cache by. */
+} GgpuMosaic;
+
+/* These three first clear `mosaic`, and leave it empty if they return FALSE. */
+
+void ggpu_mosaic_set_view (GgpuMosaic *mosaic, const GgpuView *view, gsize pixel_size);
+
+/* Holds the source's own tiles, to be read. Fails where only ggpu_source_read() has the pixels. */
+gboolean ggpu_mosaic_borrow (GgpuMosaic *mosaic, const GgpuSource *source,
+                             const GeglRectangle *rect);
+
+/* Undefined pixels, to be written and then handed over. Fails if memory has run out. */
+gboolean ggpu_mosaic_allocate (GgpuMosaic *mosaic, const GgpuSink *sink, const GeglRectangle *rect);
+
+/* Stores all pixels in the sink that they were allocated for, and clears `mosaic`. */
+void ggpu_mosaic_hand_over (GgpuMosaic *mosaic, const GgpuSink *sink);
+
+void ggpu_mosaic_clear (GgpuMosaic *mosaic);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GgpuMosaic, ggpu_mosaic_clear)
+
+/* The view of the piece that holds (x, y). */
+static inline const GgpuView *
+ggpu_mosaic_view_at (const GgpuMosaic *mosaic, int x, int y)
+{
+  const GeglRectangle *first = &mosaic->grid.first;
+  int index = (y - first->y) / first->height * mosaic->grid.columns + (x - first->x) / first->width;
+
+  return &mosaic->pieces[index].view;
+}
+
+/* The pixel at (x, y) of one of the mosaic's views. */
+static inline guint8 *
+ggpu_mosaic_pixel (const GgpuMosaic *mosaic, const GgpuView *view, int x, int y)
+{
+  return view->data + (gsize)(y - view->rect.y) * view->stride
+         + (gsize)(x - view->rect.x) * mosaic->pixel_size;
+}
+
+/* Sets pixels (x, y) to (x + n - 1, y). */
+void ggpu_mosaic_write (const GgpuMosaic *mosaic, int x, int y, int n, const guint8 *pixels);
+
+/* A thread calls this after its last write, before another may see the pixels. */
+void ggpu_mosaic_flush (void);

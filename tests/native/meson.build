@@ -1,0 +1,13 @@
+foreach name : ['curves', 'tiles']
+  program = executable(name, name + '.c', dependencies: reference_dep)
+  foreach simd : ['best', 'baseline']
+    test('@0@ on native @1@'.format(name, simd), program,
+      args: '--tap',
+      protocol: 'tap',
+      env: test_env + { 'GEGL_GPU_DEVICE': 'native', 'GEGL_GPU_SIMD': simd },
+      depends: test_depends,
+      suite: 'native',
+      timeout: 300,
+    )
+  endforeach
+endforeach
