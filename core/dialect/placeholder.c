@@ -23,7 +23,6 @@ static const Spelling spellings[] = {
   { "WRITE_IMAGE_2D", NULL, GGPU_GENERATION_V1, GGPU_PLACEHOLDER_WRITE, 0 },
   { "WRITE_IMAGE_3D", NULL, GGPU_GENERATION_V1, GGPU_PLACEHOLDER_WRITE, 0 },
   { "WRITE_IMAGE", NULL, GGPU_GENERATION_SHARED, GGPU_PLACEHOLDER_WRITE, 0 },
-  { "READ_IMAGE", NULL, GGPU_GENERATION_SHARED, GGPU_PLACEHOLDER_OTHER, 0 },
   { "USE_1D", NULL, GGPU_GENERATION_CLESPERANTO, GGPU_PLACEHOLDER_OTHER, 0 },
   { "USE_2D", NULL, GGPU_GENERATION_CLESPERANTO, GGPU_PLACEHOLDER_OTHER, 0 },
   { "USE_3D", NULL, GGPU_GENERATION_CLESPERANTO, GGPU_PLACEHOLDER_OTHER, 0 },
@@ -34,6 +33,16 @@ static const Spelling spellings[] = {
   { "POS_", "_INSTANCE", GGPU_GENERATION_SHARED, GGPU_PLACEHOLDER_OTHER, 0 },
   { "READ_", "_IMAGE", GGPU_GENERATION_CLIJ2, GGPU_PLACEHOLDER_OTHER, 0 },
   { "WRITE_", "_IMAGE", GGPU_GENERATION_CLIJ2, GGPU_PLACEHOLDER_WRITE, 0 },
+};
+
+/* These say only that the file is in the dialect. READ_PIXEL is not among them, since plain OpenCL
+ * C often has a function or a macro of that name. */
+static const char *const shared_words[] = {
+  "READ_IMAGE",           "READ_IMAGE_2D",       "READ_IMAGE_3D",
+  "CONVERT_DTYPE_IN",     "CONVERT_DTYPE_OUT",   "GET_IMAGE_WIDTH",
+  "GET_IMAGE_HEIGHT",     "GET_IMAGE_DEPTH",     "GET_IMAGE_IN_WIDTH",
+  "GET_IMAGE_IN_HEIGHT",  "GET_IMAGE_IN_DEPTH",  "GET_IMAGE_OUT_WIDTH",
+  "GET_IMAGE_OUT_HEIGHT", "GET_IMAGE_OUT_DEPTH", NULL,
 };
 
 static gboolean
@@ -73,6 +82,8 @@ ggpu_placeholder_read (const char *word)
 {
   if (!g_ascii_isupper (*word))
     return (GgpuPlaceholder){ 0 };
+  if (g_strv_contains (shared_words, word))
+    return (GgpuPlaceholder){ .generation = GGPU_GENERATION_SHARED };
 
   for (gsize i = 0; i < G_N_ELEMENTS (spellings); i++)
     {

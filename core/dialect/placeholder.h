@@ -7,7 +7,7 @@
 typedef enum
 {
   GGPU_GENERATION_NONE,   /* Plain OpenCL C. */
-  GGPU_GENERATION_SHARED, /* A placeholder of both CLIJ2 and clEsperanto; never a file's. */
+  GGPU_GENERATION_SHARED, /* A placeholder that settles no generation; never a file's. */
   GGPU_GENERATION_V1,
   GGPU_GENERATION_CLIJ2,
   GGPU_GENERATION_CLESPERANTO,

@@ -80,6 +80,9 @@ static const Row generations[] = {
   { "clij2", "IMAGE_src_TYPE READ_IMAGE WRITE_dst_IMAGE", "CLIJ2" },
   { "clij2-with-v1", "#define R READ_src_IMAGE\nDTYPE_IN", "CLIJ2" },
   { "clesperanto", "IMAGE_src_TYPE READ_IMAGE WRITE_IMAGE", "clEsperanto" },
+  { "size-alone", "GET_IMAGE_WIDTH (src)", "clEsperanto" },
+  { "read-alone", "READ_IMAGE_2D (src, sampler, at)", "clEsperanto" },
+  { "own-read-pixel", "#define READ_PIXEL(x) in[x]", "plain OpenCL C" },
   { "clesperanto-by-switch", "#ifdef USE_3D\n#endif\nREAD_src_IMAGE", "clEsperanto" },
 };
 
