@@ -1,5 +1,7 @@
 #include "dialect/number.h"
 
+#include "pixel/half.h"
+
 #include <float.h>
 #include <math.h>
 #include <string.h>
@@ -81,7 +83,8 @@ integer_from_text (const GgpuNumberType *type, const char *text, Number *number)
   return TRUE;
 }
 
-/* A half's bits count steps of its last place, so a carry runs on into the exponent. */
+/* Not through a float, which would round twice. A half's bits count steps of its last place, so a
+ * carry runs on into the exponent. */
 static guint16
 half_from_double (double value)
 {
@@ -89,18 +92,6 @@ half_from_double (double value)
   const int steps = (int)nearbyint (scalbn (fabs (value), 10 - exponent));
 
   return (guint16)((signbit (value) ? 0x8000 : 0) | (((exponent + 14) << 10) + steps));
-}
-
-static double
-half_to_double (guint16 half)
-{
-  const int exponent = (half >> 10) & 31;
-  const int steps = half & 1023;
-  double magnitude = exponent ? scalbn (1024 + steps, exponent - 25) : scalbn (steps, -24);
-
-  if (exponent == 31)
-    magnitude = steps ? NAN : INFINITY;
-  return half & 0x8000 ? -magnitude : magnitude;
 }
 
 static gboolean
@@ -162,7 +153,7 @@ ggpu_number_to_double (GeglGpuType type, const void *numbers, gsize index)
     case GEGL_GPU_TYPE_S64:
       return (double)number.s64;
     case GEGL_GPU_TYPE_HALF:
-      return half_to_double (number.u16);
+      return ggpu_half_to_float (number.u16);
     case GEGL_GPU_TYPE_FLOAT:
       return number.f32;
     default:

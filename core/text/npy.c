@@ -1,10 +1,10 @@
 #include "text/npy.h"
 
+#include "pixel/half.h"
 #include "text/check.h"
 #include "text/scanner.h"
 
 #include <glib/gi18n-lib.h>
-#include <math.h>
 
 #define MAGIC "\x93NUMPY"
 
@@ -40,18 +40,6 @@ load_bits (const char *bytes, int size, gboolean big_endian)
 }
 
 static double
-half_to_double (guint64 bits)
-{
-  int exponent = (int)(bits >> 10 & 31);
-  int fraction = (int)(bits & 1023);
-  double magnitude = exponent == 31  ? INFINITY
-                     : exponent == 0 ? ldexp (fraction, -24)
-                                     : ldexp (fraction + 1024, exponent - 25);
-
-  return bits >> 15 ? -magnitude : magnitude;
-}
-
-static double
 load_value (const Header *header, const char *bytes)
 {
   guint64 bits = load_bits (bytes, header->size, header->big_endian);
@@ -76,7 +64,7 @@ load_value (const Header *header, const char *bytes)
     case 'u':
       return (double)bits;
     default:
-      return header->size == 2   ? half_to_double (bits)
+      return header->size == 2   ? ggpu_half_to_float ((guint16)bits)
              : header->size == 4 ? narrow.value
                                  : wide.value;
     }
