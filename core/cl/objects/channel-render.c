@@ -278,21 +278,12 @@ job_estimate_bytes (const GgpuChannelJob *job)
   return bytes;
 }
 
-gboolean
-ggpu_channel_job_render (const GgpuChannelJob *job, const GeglRectangle *rect, GgpuStats *stats,
-                         GError **error)
+static gboolean
+job_try_render (const GgpuChannelJob *job, const GeglRectangle *rect, GError **error)
 {
   GeglGpuDevice *device = job->kernel->device;
   Render render = { .job = job, .device = device, .signature = job->kernel->signature };
-  const guint64 bytes = job_estimate_bytes (job);
-  GGPU_QUEUE_LOCK (device);
 
-  if (bytes > device->context->budget)
-    return ggpu_fail_with (error, GGPU_ERROR_MEMORY, "it needs %" G_GUINT64_FORMAT " MiB",
-                           (bytes >> 20) + 1);
-
-  ggpu_pool_admit (device->context->pool, bytes);
-  device->stats = *stats;
   render.output = render_take_pixels (&render, rect, &job->output);
   for (int i = 0; i < job->n_inputs; i++)
     render.inputs[i] = render_take_pixels (&render, &job->inputs[i].window, &job->inputs[i].pixel);
@@ -304,6 +295,39 @@ ggpu_channel_job_render (const GgpuChannelJob *job, const GeglRectangle *rect, G
   ggpu_queue_give_memory (device, render.output.memory);
   for (int i = 0; i < job->n_inputs; i++)
     ggpu_queue_give_memory (device, render.inputs[i].memory);
+  return is_done;
+}
+
+/* Whether a failure deserves one more try, with the pools emptied. If not, hands on `cause`. */
+static gboolean
+job_recover (const GgpuChannelJob *job, const GError *cause, GError **error)
+{
+  if (cause->code != GGPU_ERROR_MEMORY)
+    return ggpu_fail_with (error, cause->code, "%s", cause->message);
+  ggpu_context_trim (job->kernel->device->context);
+  return TRUE;
+}
+
+gboolean
+ggpu_channel_job_render (const GgpuChannelJob *job, const GeglRectangle *rect, GgpuStats *stats,
+                         GError **error)
+{
+  GeglGpuDevice *device = job->kernel->device;
+  const guint64 bytes = job_estimate_bytes (job);
+  g_autoptr (GError) cause = NULL;
+  GGPU_QUEUE_LOCK (device);
+
+  if (bytes > device->context->budget)
+    return ggpu_fail_with (error, GGPU_ERROR_MEMORY, "it needs %" G_GUINT64_FORMAT " MiB",
+                           (bytes >> 20) + 1);
+
+  ggpu_pool_admit (device->context->pool, bytes);
+  device->stats = *stats;
+
+  const gboolean is_done
+      = job_try_render (job, rect, &cause)
+        || (job_recover (job, cause, error) && job_try_render (job, rect, error));
+
   *stats = device->stats;
   ggpu_pool_leave (device->context->pool, bytes);
   return is_done;
@@ -327,6 +351,7 @@ ggpu_channel_job_compile (GgpuChannelJob *job, GgpuStats *stats, GError **error)
   const GgpuScript *script = kernel->script;
   const int count = kernel->signature->n_parameters;
   g_autofree const GeglGpuArg **placed = g_new0 (const GeglGpuArg *, count);
+  g_autoptr (GError) cause = NULL;
   GGPU_QUEUE_LOCK (kernel->device);
 
   job->forms = g_new (GgpuImageForm, count);
@@ -348,7 +373,9 @@ ggpu_channel_job_compile (GgpuChannelJob *job, GgpuStats *stats, GError **error)
       = job_check_doubles (job, error)
         && ggpu_kernel_place_args (kernel, (const GeglGpuArg *)job->numbers->data,
                                    (int)job->numbers->len, placed, error)
-        && ggpu_kernel_find_forms (kernel, job->forms, error);
+        && (ggpu_kernel_find_forms (kernel, job->forms, &cause)
+            || (job_recover (job, cause, error)
+                && ggpu_kernel_find_forms (kernel, job->forms, error)));
   *stats = kernel->device->stats;
   return is_good;
 }

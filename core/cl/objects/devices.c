@@ -18,6 +18,7 @@ info_new (const GgpuDevice *device)
     .memory = device->memory,
     .max_allocation = ggpu_device_largest_buffer (device),
     .local_memory = device->local_memory,
+    .constant_memory = 64 << 10, /* What OpenCL promises, should the driver not say. */
     .max_group_size = device->most_group,
   };
 

@@ -108,9 +108,10 @@ ggpu_image_desc_check_format (const GeglGpuImageDesc *desc, GError **error)
                             ggpu_number_type (desc->type)->nick);
 }
 
-static gboolean
-context_has_format (const GgpuContext *context, cl_mem_object_type layout,
-                    const cl_image_format *wanted)
+/* These two return what clCreateImage should, unless the question itself fails. */
+static cl_int
+context_check_format (const GgpuContext *context, cl_mem_object_type layout,
+                      const cl_image_format *wanted)
 {
   cl_image_format formats[512];
   cl_uint count = 0;
@@ -118,21 +119,26 @@ context_has_format (const GgpuContext *context, cl_mem_object_type layout,
   /* PoCL 3.1 lists this one, but its kernels read and write it wrongly. */
   if (wanted->image_channel_data_type == CL_HALF_FLOAT && wanted->image_channel_order == CL_R
       && g_str_equal (context->device->platform, "Portable Computing Language"))
-    return FALSE;
+    return CL_IMAGE_FORMAT_NOT_SUPPORTED;
 
-  if (context->device->has_images)
-    ggpu_cl.GetSupportedImageFormats (context->handle, CL_MEM_READ_WRITE, layout,
-                                      G_N_ELEMENTS (formats), formats, &count);
+  if (!context->device->has_images)
+    return CL_IMAGE_FORMAT_NOT_SUPPORTED;
+
+  const cl_int status = ggpu_cl.GetSupportedImageFormats (
+      context->handle, CL_MEM_READ_WRITE, layout, G_N_ELEMENTS (formats), formats, &count);
+
+  if (status != CL_SUCCESS)
+    return status;
   for (cl_uint i = 0; i < MIN (count, G_N_ELEMENTS (formats)); i++)
     if (formats[i].image_channel_order == wanted->image_channel_order
         && formats[i].image_channel_data_type == wanted->image_channel_data_type)
-      return TRUE;
-  return FALSE;
+      return CL_SUCCESS;
+  return CL_IMAGE_FORMAT_NOT_SUPPORTED;
 }
 
 /* Not every driver refuses an image that is beyond its own limits. */
-static gboolean
-context_has_size (const GgpuContext *context, const GeglGpuImageDesc *desc)
+static cl_int
+context_check_size (const GgpuContext *context, const GeglGpuImageDesc *desc)
 {
   const cl_device_info *limits = layouts[desc->layout].limits;
   const size_t sides[] = { desc->width, desc->height, desc->depth };
@@ -140,12 +146,15 @@ context_has_size (const GgpuContext *context, const GeglGpuImageDesc *desc)
   for (int axis = 0; axis < 3 && limits[axis]; axis++)
     {
       size_t most = 0;
+      const cl_int status
+          = ggpu_cl.GetDeviceInfo (context->device->id, limits[axis], sizeof most, &most, NULL);
 
-      ggpu_cl.GetDeviceInfo (context->device->id, limits[axis], sizeof most, &most, NULL);
+      if (status != CL_SUCCESS)
+        return status;
       if (sides[axis] > most)
-        return FALSE;
+        return CL_INVALID_IMAGE_SIZE;
     }
-  return TRUE;
+  return CL_SUCCESS;
 }
 
 cl_mem
@@ -166,12 +175,12 @@ ggpu_image_desc_create_texture (const GeglGpuImageDesc *desc, GgpuContext *conte
     .image_depth = desc->layout == GEGL_GPU_LAYOUT_3D ? desc->depth : 1,
     .image_array_size = desc->layout == GEGL_GPU_LAYOUT_2D_ARRAY ? desc->depth : 1,
   };
-  cl_int status = CL_INVALID_IMAGE_SIZE;
+  cl_int status = context_check_format (context, shape.image_type, &format);
   cl_mem texture = NULL;
 
-  if (!context_has_format (context, shape.image_type, &format))
-    status = CL_IMAGE_FORMAT_NOT_SUPPORTED;
-  else if (context_has_size (context, desc))
+  if (status == CL_SUCCESS)
+    status = context_check_size (context, desc);
+  if (status == CL_SUCCESS)
     texture
         = ggpu_cl.CreateImage (context->handle, CL_MEM_READ_WRITE, &format, &shape, NULL, &status);
 
@@ -182,6 +191,6 @@ ggpu_image_desc_create_texture (const GeglGpuImageDesc *desc, GgpuContext *conte
                     desc->depth, desc->channels, ggpu_number_type (desc->type)->nick,
                     ggpu_cl_status_name (status));
   else
-    ggpu_cl_check (status, "clCreateImage", error);
+    ggpu_cl_check (status, "making an image object", error);
   return texture;
 }

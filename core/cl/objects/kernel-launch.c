@@ -295,11 +295,13 @@ event_clear (gpointer data)
 }
 
 static GeglGpuEvent *
-event_new (GeglGpuDevice *device, cl_event handle)
+event_new (GeglGpuDevice *device, cl_event handle, GError **error)
 {
+  if (!ggpu_cl_check (ggpu_cl.RetainEvent (handle), "clRetainEvent", error))
+    return NULL;
+
   GeglGpuEvent *event = ggpu_object_new (sizeof *event, event_clear);
 
-  ggpu_cl.RetainEvent (handle);
   event->handle = handle;
   event->device = gegl_gpu_ref (device);
   return event;
@@ -318,7 +320,7 @@ gegl_gpu_kernel_launch (GeglGpuKernel *kernel, const GeglGpuLaunch *launch, cons
     return NULL;
 
   cl_event handle = kernel_enqueue (kernel, &ours, args, n_args, error);
-  g_autoptr (GeglGpuEvent) event = handle ? event_new (kernel->device, handle) : NULL;
+  g_autoptr (GeglGpuEvent) event = handle ? event_new (kernel->device, handle, error) : NULL;
 
   return ggpu_queue_flush (kernel->device, error && *error ? NULL : error)
              ? g_steal_pointer (&event)
@@ -330,6 +332,6 @@ gegl_gpu_event_wait (GeglGpuEvent *event, GError **error)
 {
   g_return_val_if_fail (event, FALSE);
 
-  ggpu_cl.RetainEvent (event->handle);
-  return ggpu_event_finish (event->handle, NULL, error);
+  return ggpu_cl_check (ggpu_cl.RetainEvent (event->handle), "clRetainEvent", error)
+         && ggpu_event_finish (event->handle, NULL, error);
 }

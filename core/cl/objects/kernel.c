@@ -274,11 +274,21 @@ ggpu_kernel_find_forms (GeglGpuKernel *kernel, GgpuImageForm *forms, GError **er
   for (gsize i = 0; i < G_N_ELEMENTS (layouts); i++)
     for (gboolean as_objects = FALSE; as_objects <= may_need_objects; as_objects++)
       {
-        const GeglGpuKernelInfo *info = kernel_try_forms (kernel, forms, layouts[i], as_objects,
-                                                          first_error ? NULL : &first_error);
+        g_autoptr (GError) cause = NULL;
+        const GeglGpuKernelInfo *info
+            = kernel_try_forms (kernel, forms, layouts[i], as_objects, &cause);
 
         if (info)
           return info;
+
+        /* A driver's failure says nothing about these forms. */
+        if (cause->code == GGPU_ERROR_MEMORY || cause->code == GGPU_ERROR_DEVICE)
+          {
+            g_propagate_error (error, g_steal_pointer (&cause));
+            return NULL;
+          }
+        if (!first_error)
+          first_error = g_steal_pointer (&cause);
       }
   g_propagate_error (error, g_steal_pointer (&first_error));
   return NULL;

@@ -4,6 +4,7 @@ enum
 {
   MOST_EVENTS = 1024, /* A batch that has this many is finished, so that it can't grow for ever. */
   LEAST_HEADER = 128,
+  PAGE_HEADER = 4096,
 };
 
 static void
@@ -21,23 +22,30 @@ queue_clear (gpointer data)
   ggpu_context_unref (device->context);
 }
 
+/* Pixels start where a sub-buffer may. A page will do for a driver that doesn't say. */
+static int
+device_header_size (const GgpuDevice *device)
+{
+  cl_uint bits = 0;
+  const cl_int status
+      = ggpu_cl.GetDeviceInfo (device->id, CL_DEVICE_MEM_BASE_ADDR_ALIGN, sizeof bits, &bits, NULL);
+
+  return status == CL_SUCCESS ? MAX ((int)bits / 8, LEAST_HEADER) : PAGE_HEADER;
+}
+
 GeglGpuDevice *
 ggpu_queue_new (GgpuContext *context, GError **error)
 {
   const GeglGpuDeviceInfo *const *list = gegl_gpu_list_devices (error);
-  cl_uint bits = 0;
 
-  if (!list
-      || !ggpu_cl_check (ggpu_cl.GetDeviceInfo (context->device->id, CL_DEVICE_MEM_BASE_ADDR_ALIGN,
-                                                sizeof bits, &bits, NULL),
-                         "clGetDeviceInfo", error))
+  if (!list)
     return NULL;
 
   GeglGpuDevice *device = ggpu_object_new (sizeof *device, queue_clear);
 
   device->context = ggpu_context_ref (context);
   device->info = list[context->device->index];
-  device->header_size = MAX ((int)bits / 8, LEAST_HEADER);
+  device->header_size = device_header_size (context->device);
   g_rec_mutex_init (&device->mutex);
   return device;
 }
