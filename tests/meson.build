@@ -13,6 +13,7 @@ test_env = {
 }
 optimised = { 'POCL_EXTRA_BUILD_FLAGS': '' }
 test_depends = [gegl_gpu_module]
+unsanitized_args = cc.get_supported_arguments('-fno-sanitize=all')
 
 # A folder adds { 'name': …, 'program': executable(…) } to have a GTest program run once on each
 # back end. Optional keys: 'args', 'env', 'suite', 'opencl_suite' (such as 'oclgrind'), and
