@@ -45,6 +45,7 @@ filter_expecting (Expectation expectation, const char *traits)
 static void
 cache_fill (void)
 {
+  scenarios_load_driver ();
   scenarios_clear_cache ();
   filter_expecting (EXPECT_NO_BINARY, "renamed");
 }

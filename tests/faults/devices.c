@@ -14,18 +14,13 @@ run_on_processor (gconstpointer words)
   g_assert_true (!layer || layer->get_counts ().objects == 0);
 }
 
-/* "auto" looks for a GPU after less than a second of work. */
 static void
 run_auto_on_processor (gconstpointer words)
 {
-  for (double seconds = 0; seconds < 1.2 || (words && scenario_count_warnings () == 0)
-                           || (layer && layer->get_counts ().calls[CALL_GetPlatformIDs] == 0);)
-    {
-      JobReport report = job_run_heavy ();
-
-      g_assert_cmpint (report.on_processor, ==, report.requests);
-      seconds += report.seconds;
-    }
+  do
+    job_work_until_auto_starts ();
+  while ((words && scenario_count_warnings () == 0)
+         || layer->get_counts ().calls[CALL_GetPlatformIDs] == 0);
   run_on_processor (words);
 }
 
@@ -167,8 +162,6 @@ device_tests_add (void)
   static const LayerFault hung
       = { CALL_EnqueueNDRangeKernel, 1, CL_OUT_OF_RESOURCES, .lasting = TRUE, .late = TRUE };
   static const ScenarioTest tests[] = {
-    { "/devices/auto-no-driver", { run_auto_on_processor, NULL, "auto", .variable = NO_DRIVER } },
-    { "/devices/auto-no-loader", { run_auto_on_processor, NULL, "auto", .variable = NO_LOADER } },
     { "/devices/auto-no-gpu", { run_auto_on_processor, NULL, "auto" } },
     { "/devices/auto-wrong-answer", { run_auto_on_processor, "wrong answer", "auto", "gpu,idle" } },
     { "/devices/native", { run_native, NULL, "native" } },

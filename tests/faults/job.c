@@ -7,6 +7,8 @@
 const JobSpec job_chain = { "gpu-filter2d kernel='1 2 0; 3 1 1; 0 2 5' normalize=true",
                             "R'G'B'A u8", 70, 50, .before = "gpu-min radius=2" };
 
+const JobSpec job_fft = { "gpu-filter2d normalize=true", "Y float", 7, 5, .dense_side = 85 };
+
 const JobSpec job_family[] = {
   { "gpu-min radius=2", "R'G'B'A u8", 70, 50 },
   { "gpu-max radius=40 radius-y=3", "R'G'B'A u8", 150, 40 },
@@ -34,19 +36,38 @@ image_new_ranked (const GgpuTestImage *input, const char *filter)
   return image;
 }
 
+static char *
+spec_filter (const JobSpec *spec)
+{
+  const int side = spec->dense_side;
+  g_autoptr (GRand) rand = g_rand_new_with_seed (side);
+  GString *filter = g_string_new (spec->filter);
+
+  for (int i = 0; i < side * side; i++)
+    g_string_append_printf (filter, "%s%d%s",
+                            i == 0     ? " kernel='"
+                            : i % side ? " "
+                                       : ";",
+                            g_rand_int_range (rand, 1, 10), i == side * side - 1 ? "'" : "");
+  return g_string_free (filter, FALSE);
+}
+
 Job *
 job_new (const JobSpec *spec, guint32 seed)
 {
   Job *job = g_new0 (Job, 1);
   g_autoptr (GgpuTestImage) middle = NULL;
+  g_autofree char *filter = spec_filter (spec);
 
-  job->chain = g_strjoin (" ", spec->before ? spec->before : "", spec->filter, NULL);
+  job->chain = g_strjoin (" ", spec->before ? spec->before : "", filter, NULL);
+  job->is_fft = spec->dense_side > 0;
   job->input = ggpu_test_image_new_seeded (ggpu_test_format (spec->format),
                                            GEGL_RECTANGLE (0, 0, spec->width, spec->height),
                                            GGPU_TEST_NOISE, seed);
   if (spec->before)
     middle = image_new_ranked (job->input, spec->before);
-  job->expected = ref_filter (middle ? middle : job->input, spec->filter, REF_LEEWAY_NONE);
+  job->expected = ref_filter (middle ? middle : job->input, filter,
+                              job->is_fft ? REF_LEEWAY_BLOCK_MAGNITUDE : REF_LEEWAY_NONE);
   return job;
 }
 
@@ -67,7 +88,7 @@ job_check (const Job *job, GeglNode *node)
   g_autofree char *problem = ref_result_judge (job->expected, output);
 
   if (problem)
-    g_error ("%s: %s", job->chain, problem);
+    g_error ("%.200s: %s", job->chain, problem);
 }
 
 JobReport
@@ -82,6 +103,7 @@ job_take_report (void)
 
       report.on_device += g_str_equal (request->backend, "opencl");
       report.on_processor += g_str_equal (request->backend, "native");
+      report.by_fft += strstr (request->algorithm, "fft") != NULL;
       report.pieces += request->pieces;
       report.compiles += request->compiles;
       report.seconds += g_ascii_strtod (strrchr (request->line, '=') + 1, NULL) / 1e3;
@@ -120,19 +142,25 @@ job_run_spec (const JobSpec *spec)
   return job_run (job);
 }
 
+static void
+job_run_on (const JobSpec *spec, gboolean on_device)
+{
+  JobReport report = job_run_spec (spec);
+
+  if (!(on_device ? report.on_device : report.on_processor))
+    {
+      scenario_take_warnings (0, "");
+      g_error ("%s ran on the wrong back end", spec->filter);
+    }
+  g_assert_cmpint (report.by_fft, ==, spec->dense_side > 0);
+}
+
 void
 job_run_family (gboolean on_device)
 {
   for (const JobSpec *spec = job_family; spec->filter; spec++)
-    {
-      JobReport report = job_run_spec (spec);
-
-      if (!(on_device ? report.on_device : report.on_processor))
-        {
-          scenario_take_warnings (0, "");
-          g_error ("%s ran on the wrong back end", spec->filter);
-        }
-    }
+    job_run_on (spec, on_device);
+  job_run_on (&job_fft, on_device);
 }
 
 /* A flat picture needs no reference. */
@@ -155,4 +183,16 @@ job_run_heavy (void)
     if (pixels[i] != grey)
       g_error ("pixel %zu of a flat picture became %08x", i, pixels[i]);
   return job_take_report ();
+}
+
+void
+job_work_until_auto_starts (void)
+{
+  for (double seconds = 0; seconds < 1.2;)
+    {
+      JobReport report = job_run_heavy ();
+
+      g_assert_cmpint (report.on_processor, ==, report.requests);
+      seconds += report.seconds;
+    }
 }

@@ -10,6 +10,7 @@ typedef struct
   int width;
   int height;
   const char *before; /* A rank filter to chain in front, or NULL. */
+  int dense_side;     /* If not 0, the filter gets a kernel of this side, made for the FFT. */
 } JobSpec;
 
 typedef struct
@@ -17,6 +18,7 @@ typedef struct
   char *chain;
   GgpuTestImage *input;
   RefResult *expected;
+  gboolean is_fft;
 } Job;
 
 /* The sum of the debug lines. */
@@ -25,6 +27,7 @@ typedef struct
   int requests;
   int on_device; /* Wholly. */
   int on_processor;
+  int by_fft;
   int pieces;
   int compiles;
   double seconds;
@@ -33,7 +36,9 @@ typedef struct
 /* Two filters that run as one plan, with tables and weights to upload. */
 extern const JobSpec job_chain;
 
-/* Every filter, by each of its main algorithms. A NULL filter ends the list. */
+extern const JobSpec job_fft;
+
+/* Every filter, by each of its other main algorithms. A NULL filter ends the list. */
 extern const JobSpec job_family[];
 
 /* Jobs with different seeds show whether a result is an earlier one, left in a pool's memory. */
@@ -53,10 +58,14 @@ void job_assert_back_end (JobReport report);
 JobReport job_run (const Job *job);
 JobReport job_run_spec (const JobSpec *spec);
 
-/* Runs job_family, and fails unless all of it ran on the device, or all on the processor. */
+/* Runs job_family and job_fft, and fails unless all of it ran on the device, or all on the
+ * processor. */
 void job_run_family (gboolean on_device);
 
 /* Real work for the processor, which is what makes "auto" start a GPU. */
 JobReport job_run_heavy (void);
+
+/* "auto" looks for a GPU after less than a second of that. Fails if one is used. */
+void job_work_until_auto_starts (void);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Job, job_free)

@@ -28,10 +28,11 @@ run_in_4_mib (gconstpointer unused)
     {
       JobReport report = job_run_spec (&specs[i]);
 
-      g_assert_true (report.on_device);
-      g_assert_cmpint (report.pieces, >, 1);
+      job_assert_back_end (report);
+      g_assert_true (report.on_processor || report.pieces > 1);
     }
-  assert_budget_kept (4);
+  if (g_str_equal (ggpu_test_backend (), "opencl"))
+    assert_budget_kept (4);
 }
 
 static void
@@ -120,9 +121,16 @@ run_window_too_large (gconstpointer unused)
 static void
 run_huge_radius (gconstpointer unused)
 {
+  static const JobSpec blurs[] = {
+    { "gpu-boxblur radius=1000", "RGBA float", 16, 16 },
+    { "gpu-gaussian sigma=250", "RGBA float", 16, 16 },
+  };
+
   g_assert_true (
       specks_run (&(Specks){ "Y float", 16, 1000, "clamp", { 0, 0, 16, 16 } }).on_device);
   g_assert_true (specks_run (&(Specks){ "Y float", 16, 1000, "wrap", { 0, 0, 16, 16 } }).on_device);
+  for (gsize i = 0; i < G_N_ELEMENTS (blurs); i++)
+    g_assert_true (job_run_spec (&blurs[i]).on_device);
   assert_budget_kept (4);
 }
 
@@ -170,6 +178,8 @@ memory_tests_add (void)
 {
   static const ScenarioTest tests[] = {
     { "/memory/4-mib", { run_in_4_mib, .variable = "GEGL_GPU_MEMORY=4" } },
+    { "/memory/4-mib-native",
+      { run_in_4_mib, .device = "native", .variable = "GEGL_GPU_MEMORY=4" } },
     { "/memory/bad-budget", { run_bad_budget, .variable = "GEGL_GPU_MEMORY=lots" } },
     { "/memory/window-too-large", { run_window_too_large, .variable = "GEGL_GPU_MEMORY=1" } },
     { "/memory/huge-radius", { run_huge_radius } },

@@ -8,16 +8,25 @@ opencl_layer = shared_module('opencl-layer',
   link_args: '-Wl,--no-as-needed',
 )
 
+# The dynamic linker loads this before the sanitizers' library.
+opencl_hider = shared_module('opencl-hider', 'hider.c',
+  name_prefix: '',
+  c_args: ['-D_GNU_SOURCE', unsanitized_args],
+  link_args: unsanitized_args,
+)
+
 faults_program = executable('test-faults',
-  'cache.c', 'devices.c', 'job.c', 'main.c', 'memory.c', 'scenario.c', 'start.c', 'stress.c',
-  'sweep.c',
-  c_args: ['-D_GNU_SOURCE', '-Wno-missing-field-initializers'], # Tables leave out defaults.
-  dependencies: [reference_dep, dl_dep],
+  'absence.c', 'cache.c', 'devices.c', 'job.c', 'main.c', 'memory.c', 'scenario.c', 'start.c',
+  'stress.c', 'sweep.c', 'sweep-kernels.c', 'sweep-library.c', 'trials.c',
+  c_args: '-D_GNU_SOURCE',
+  include_directories: core_include,
+  dependencies: [reference_dep, gegl_gpu_dep, dl_dep],
 )
 
 # -p takes a group only if its tests are directly in it. The sanitizers hold freed memory back,
 # so memory isn't flat under them, and they slow the groups that start many processes.
 foreach group, suites : {
+  'absence': [],
   'cache': 'unsanitized',
   'devices': [],
   'flat-memory': 'unsanitized',
@@ -25,6 +34,8 @@ foreach group, suites : {
   'memory': [],
   'small': 'unsanitized',
   'start': [],
+  'sweep-kernels': [],
+  'sweep-library': [],
   'sweep-start': 'unsanitized',
   'sweep-warm': [],
   'threads': [],
@@ -33,7 +44,7 @@ foreach group, suites : {
     args: ['--tap', '-p', '/' + group],
     protocol: 'tap',
     env: test_env,
-    depends: [test_depends, opencl_layer],
+    depends: [test_depends, opencl_layer, opencl_hider],
     suite: ['faults', suites],
     timeout: 600,
   )

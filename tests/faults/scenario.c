@@ -36,20 +36,26 @@ tree_remove (const char *path)
 void
 scenarios_init (int *argc, char ***argv)
 {
-  const char *old_home = g_getenv ("XDG_CACHE_HOME");
-  g_autofree char *pocl = old_home ? g_build_filename (old_home, "pocl", "kcache", NULL)
-                                   : g_build_filename (g_get_home_dir (), ".cache", "pocl", NULL);
+  g_autofree char *old_home = g_strdup (g_getenv ("XDG_CACHE_HOME"));
 
+  /* GLib reads the variable once, so the product gets the new folder. babl and PoCL keep theirs. */
   cache_home = g_dir_make_tmp ("gegl-gpu-XXXXXX", NULL);
   g_assert_nonnull (cache_home);
-  cache_folder = g_build_filename (cache_home, "gegl-gpu", NULL);
   g_setenv ("XDG_CACHE_HOME", cache_home, TRUE);
-  g_setenv ("POCL_CACHE_DIR", pocl, FALSE);
+  cache_folder = g_build_filename (g_get_user_cache_dir (), "gegl-gpu", NULL);
+  g_assert_true (g_str_has_prefix (cache_folder, cache_home));
+  if (old_home)
+    g_setenv ("XDG_CACHE_HOME", old_home, TRUE);
+  else
+    g_unsetenv ("XDG_CACHE_HOME");
   g_unsetenv ("GEGL_GPU_MEMORY");
 
   /* Threads don't survive a fork. */
   g_setenv ("GEGL_THREADS", "1", TRUE);
   ggpu_test_init (argc, argv);
+
+  /* The first look for an operation loads all of GEGL's plug-ins. Once is enough. */
+  g_assert_true (gegl_has_operation ("ocl:gpu-min"));
 }
 
 int
@@ -71,6 +77,12 @@ void
 scenarios_clear_cache (void)
 {
   tree_remove (cache_folder);
+}
+
+void
+scenarios_load_driver (void)
+{
+  dlopen ("libpocl.so.2", RTLD_NOW);
 }
 
 gpointer

@@ -41,6 +41,9 @@ gboolean scenario_wait (GPid pid);
 void scenario_take_warnings (guint count, const char *words);
 guint scenario_count_warnings (void);
 
+/* Spares later scenarios the loading of PoCL's libraries, which takes longer than their work. */
+void scenarios_load_driver (void);
+
 /* Zeroed memory that the scenarios share with this process, for the life of the program. */
 gpointer scenarios_share (gsize size);
 
@@ -49,8 +52,11 @@ const char *scenarios_cache_folder (void);
 void scenarios_clear_cache (void);
 
 /* The groups of tests, one file each. */
+void absence_tests_add (void);
 void cache_tests_add (void);
 void device_tests_add (void);
+void kernel_sweep_tests_add (void);
+void library_sweep_tests_add (void);
 void memory_tests_add (void);
 void start_tests_add (void);
 void stress_tests_add (void);

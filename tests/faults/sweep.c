@@ -1,18 +1,29 @@
-/* Fails each OpenCL call of a run in turn. The pixels stay right, the user is told once, and
+/* Fails each OpenCL call of a filter in turn. The pixels stay right, the user is told once, and
  * nothing leaks. */
-#include "job.h"
-#include "scenario.h"
-
-#define CL_TARGET_OPENCL_VERSION 120
-#include <CL/cl.h>
+#include "cl/loader.h"
+#include "trials.h"
 
 typedef struct
 {
   Job *job;
   Job *other; /* The same with other pixels. */
-  LayerFault fault;
-  LayerCounts *census; /* Shared; a run with no fault fills it. */
-} Trial;
+  gboolean is_cold;
+} Twins;
+
+static Twins
+twins_new (const JobSpec *spec)
+{
+  return (Twins){ job_new (spec, 1), job_new (spec, 2) };
+}
+
+static void
+twins_clear (Twins *twins)
+{
+  job_free (twins->job);
+  job_free (twins->other);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Twins, twins_clear)
 
 /* Calls whose failure may cost nothing but a statistic, a limit's default or a cached binary. */
 static gboolean
@@ -22,143 +33,101 @@ call_may_fail_unnoticed (LayerCall call)
          || call == CALL_CreateProgramWithBinary || call == CALL_BuildProgram;
 }
 
-static gboolean
-call_may_fail_late (LayerCall call)
-{
-  return call >= CALL_EnqueueWriteBuffer && call <= CALL_EnqueueReadBufferRect;
-}
-
-/* The product retries after a lack of memory, and takes the C path after any other error. */
-static const int statuses[] = { CL_OUT_OF_RESOURCES, CL_INVALID_OPERATION };
-
-/* A dropped device must leave no object behind, so this finds every leak of the process. */
-static void
-device_drop (const Job *job)
-{
-  layer->set_fault (&(LayerFault){ CALL_EnqueueNDRangeKernel, 1, CL_INVALID_OPERATION, TRUE });
-  for (int i = 0; i < 3; i++)
-    g_assert_true (job_run (job).on_processor);
-  g_assert_cmpint (layer->get_counts ().objects, ==, 0);
-}
-
 /* The fault strikes while the device starts or serves its first request. */
 static void
-trial_run_first (gconstpointer data)
+run_first_request (gconstpointer data)
 {
-  const Trial *trial = data;
+  const Twins *twins = data;
+  LayerFault fault = *trial_begin ();
 
-  layer->set_fault (&trial->fault);
+  if (fault.call == CALL_BuildProgram && fault.nth % 2)
+    {
+      fault.status = CL_BUILD_PROGRAM_FAILURE;
+      layer->set_fault (&fault);
+    }
 
-  JobReport first = job_run (trial->job);
-  LayerCounts counts = layer->get_counts ();
+  JobReport first = job_run (twins->job);
+  LayerCounts counts = trial_end ();
   guint told = scenario_count_warnings ();
 
-  g_assert_cmpint (counts.faults, ==, trial->fault.nth > 0);
-  g_assert_cmpint (counts.events, ==, 0);
-  if (trial->fault.nth == 0)
-    *trial->census = counts;
+  if (fault.nth == 0 && twins->is_cold)
+    g_assert_cmpint (counts.calls[CALL_CreateProgramWithSource], >, 0);
   if (told == 0)
     {
       g_assert_true (first.on_device);
-      g_assert_true (trial->fault.nth == 0 || call_may_fail_unnoticed (trial->fault.call));
+      g_assert_true (fault.nth == 0 || call_may_fail_unnoticed (fault.call));
     }
 
-  gboolean started = job_run (trial->other).on_device;
+  gboolean started = job_run (twins->other).on_device;
 
   g_assert_true (started || counts.objects == 0);
   scenario_take_warnings (MIN (told, 1), "");
-  device_drop (trial->job);
+  device_drop (twins->job, CALL_EnqueueNDRangeKernel);
   scenario_take_warnings (started ? 2 - told : 0, "keeps failing");
 }
 
-static void
-trial_fork (Trial *trial, const LayerFault *fault, gboolean cold)
+static gboolean
+call_is_any (LayerCall call)
 {
-  trial->fault = *fault;
-  if (cold)
-    scenarios_clear_cache ();
-  if (!scenario_wait (scenario_start (
-          &(Scenario){ trial_run_first, trial, .traits = "renamed", .threads = 1 })))
-    g_test_message ("failed: LayerCall %d, number %d, status %d%s", fault->call, fault->nth,
-                    fault->status, fault->late ? ", late" : "");
+  return TRUE;
 }
 
-/* A run from a cold cache differs from one from a warm cache only in its calls about programs. */
+/* A run from a cold cache differs from one from a warm cache only in these. */
+static gboolean
+call_is_about_programs (LayerCall call)
+{
+  return call >= CALL_CreateProgramWithSource && call <= CALL_GetProgramBuildInfo;
+}
+
 static void
 test_first_request (gconstpointer cold)
 {
-  g_autoptr (Job) job = job_new (&job_chain, 1);
-  g_autoptr (Job) other = job_new (&job_chain, 2);
-  Trial trial = { job, other, .census = scenarios_share (sizeof (LayerCounts)) };
-  LayerCall first = cold ? CALL_CreateProgramWithSource : 0;
-  LayerCall last = cold ? CALL_GetProgramBuildInfo : N_CALLS - 1;
-  int n_trials = 0;
+  g_auto (Twins) twins = twins_new (&job_chain);
 
-  /* The first run fills the cache. */
-  for (int i = 0; i < 2; i++)
-    trial_fork (&trial, &(LayerFault){ 0 }, cold != NULL);
-  g_assert_cmpint (trial.census->calls[CALL_CreateProgramWithSource] > 0, ==, cold != NULL);
-  for (LayerCall call = first; call <= last; call++)
-    for (int nth = 1; nth <= trial.census->calls[call]; nth++)
-      for (int late = FALSE; late <= call_may_fail_late (call); late++, n_trials++)
-        {
-          int status = call == CALL_BuildProgram && nth % 2 ? CL_BUILD_PROGRAM_FAILURE
-                                                            : statuses[(nth + late) % 2];
+  twins.is_cold = cold != NULL;
+  sweep_in_scenarios (&(Scenario){ run_first_request, &twins, .traits = "renamed", .threads = 1 },
+                      cold ? call_is_about_programs : call_is_any,
+                      cold ? scenarios_clear_cache : NULL);
+}
 
-          trial_fork (&trial, &(LayerFault){ call, nth, status, .late = late }, cold != NULL);
-        }
-  g_test_message ("%d faults", n_trials);
+/* The FFT has a program, kernels and buffers of its own. */
+static gboolean
+call_makes_object (LayerCall call)
+{
+  return call >= CALL_CreateBuffer && call < CALL_SetKernelArg;
 }
 
 static void
-trial_run_warm (const Trial *trial)
+test_first_fft (void)
 {
-  const LayerFault *fault = &trial->fault;
-  g_autoptr (GgpuTestImage) output = NULL;
-  g_autofree char *problem = NULL;
+  g_auto (Twins) twins = twins_new (&job_fft);
 
-  layer->set_fault (fault);
-  output = ggpu_test_apply (trial->job->input, trial->job->chain);
-  problem = ref_result_judge (trial->job->expected, output);
-  if (problem)
-    g_error ("%s, after %s number %d gave %d%s: %s", trial->job->chain,
-             layer->name_call (fault->call), fault->nth, fault->status, fault->late ? " late" : "",
-             problem);
-  g_assert_cmpint (layer->get_counts ().faults, ==, 1);
-  g_assert_cmpint (layer->get_counts ().events, ==, 0);
-  job_take_report ();
-  layer->set_fault (&(LayerFault){ 0 });
-  g_assert_true (job_run (trial->other).on_device);
+  sweep_in_scenarios (&(Scenario){ run_first_request, &twins, .threads = 1 }, call_makes_object,
+                      NULL);
 }
 
-/* Pools make the number of these calls depend on what went before. The first request's sweep has
- * them. */
-static gboolean
-call_is_pooled (LayerCall call)
+static char *
+twins_attempt (gpointer data, const LayerFault *fault)
 {
-  return call < CALL_SetKernelArg || call == CALL_EnqueueMapBuffer
-         || call == CALL_EnqueueUnmapMemObject || call > CALL_ReleaseEvent;
+  const Twins *twins = data;
+  const Job *job = fault->nth ? twins->job : twins->other;
+  g_autoptr (GgpuTestImage) output = ggpu_test_apply (job->input, job->chain);
+  g_autofree char *problem = ref_result_judge (job->expected, output);
+  const JobReport report = job_take_report ();
+
+  if (fault->nth == 0 && (report.requests != 1 || !report.on_device))
+    return g_strdup_printf ("%.60s didn't run on the device", job->chain);
+  if (fault->nth == 0 && report.by_fft != job->is_fft)
+    return g_strdup_printf ("%.60s ran by another algorithm", job->chain);
+  return problem ? g_strdup_printf ("%.60s: %s", job->chain, problem) : NULL;
 }
 
 static int
 job_sweep (const JobSpec *spec)
 {
-  g_autoptr (Job) job = job_new (spec, 1);
-  g_autoptr (Job) other = job_new (spec, 2);
-  int n_trials = 0;
+  g_auto (Twins) twins = twins_new (spec);
 
-  job_run (job);
-  layer->set_fault (&(LayerFault){ 0 });
-  g_assert_true (job_run (other).on_device);
-
-  LayerCounts census = layer->get_counts ();
-
-  for (LayerCall call = 0; call < N_CALLS; call++)
-    for (int nth = 1; !call_is_pooled (call) && nth <= census.calls[call]; nth++)
-      for (int kind = 0; kind < (call_may_fail_late (call) ? 4 : 2); kind++, n_trials++)
-        trial_run_warm (
-            &(Trial){ job, other, { call, nth, statuses[kind % 2], .late = kind >= 2 } });
-  return n_trials;
+  return sweep_in_process (&(Sweep){ twins_attempt, &twins, call_is_per_request });
 }
 
 static void
@@ -168,7 +137,7 @@ sweep_finish (int n_trials)
 
   g_test_message ("%d faults", n_trials);
   scenario_take_warnings (1, "failed");
-  device_drop (job);
+  device_drop (job, CALL_EnqueueNDRangeKernel);
   scenario_take_warnings (1, "keeps failing");
 }
 
@@ -182,6 +151,12 @@ run_family (gconstpointer unused)
   sweep_finish (n_trials);
 }
 
+static void
+run_fft (gconstpointer unused)
+{
+  sweep_finish (job_sweep (&job_fft));
+}
+
 /* Large enough for several pieces, each of which several threads move. */
 static void
 run_pieces (gconstpointer unused)
@@ -192,15 +167,32 @@ run_pieces (gconstpointer unused)
   sweep_finish (job_sweep (&spec));
 }
 
+/* A call that the layer lacks would escape the sweeps. */
+static void
+test_layer_is_complete (void)
+{
+#define NAME(name) #name,
+  static const char *const called[] = { GGPU_CL_FUNCTIONS (NAME) };
+  static const char *const wrapped[] = { LAYER_CALLS (NAME) NULL };
+#undef NAME
+
+  for (gsize i = 0; i < G_N_ELEMENTS (called); i++)
+    if (!g_strv_contains (wrapped, called[i]))
+      g_test_fail_printf ("the layer doesn't wrap cl%s", called[i]);
+}
+
 void
 sweep_tests_add (void)
 {
   static const ScenarioTest tests[] = {
     { "/sweep-warm/filters", { run_family } },
+    { "/sweep-warm/fft", { run_fft } },
     { "/sweep-warm/pieces", { run_pieces, .variable = "GEGL_GPU_MEMORY=4" } },
   };
 
+  g_test_add_func ("/sweep-warm/layer-is-complete", test_layer_is_complete);
+  scenarios_add (tests, G_N_ELEMENTS (tests));
   g_test_add_data_func ("/sweep-start/cached", NULL, test_first_request);
   g_test_add_data_func ("/sweep-start/compiling", "cold", test_first_request);
-  scenarios_add (tests, G_N_ELEMENTS (tests));
+  g_test_add_func ("/sweep-start/fft", test_first_fft);
 }

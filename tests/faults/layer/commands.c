@@ -25,11 +25,24 @@ command_skip (cl_int outcome, cl_command_queue queue, WAIT_PARAMETERS)
   return command_end (real.EnqueueMarkerWithWaitList (queue, WAITS), outcome, event);
 }
 
-#define ENQUEUE(name, blocking, ...)                                               \
-  cl_int refusal = call_begin (CALL_##name);                                       \
-  if (refusal == CL_SUCCESS)                                                       \
-    return command_end (real.name (queue, __VA_ARGS__, WAITS), CL_SUCCESS, event); \
-  return fault_is_late () && !(blocking) ? command_skip (refusal, queue, WAITS) : refusal
+static cl_int
+events_outcome (cl_uint count, const cl_event *events)
+{
+  for (cl_uint i = 0; i < count; i++)
+    if (object_get (events[i]).outcome != CL_SUCCESS)
+      return CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+  return CL_SUCCESS;
+}
+
+/* Takes the real function's arguments after the queue. */
+#define ENQUEUE(name, blocking, ...)                                                    \
+  cl_int refusal = call_begin (CALL_##name);                                            \
+  cl_int outcome = refusal != CL_SUCCESS ? refusal : events_outcome (n_waited, waited); \
+  if (outcome == CL_SUCCESS)                                                            \
+    return command_end (real.name (queue, __VA_ARGS__), CL_SUCCESS, event);             \
+  if ((blocking) || (refusal != CL_SUCCESS && !fault_is_late ()))                       \
+    return outcome;                                                                     \
+  return command_skip (outcome, queue, WAITS)
 
 void *
 clEnqueueMapBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_map_flags flags,
@@ -47,28 +60,69 @@ clEnqueueMapBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blocking, cl_
 cl_int
 clEnqueueUnmapMemObject (cl_command_queue queue, cl_mem buffer, void *data, WAIT_PARAMETERS)
 {
-  ENQUEUE (EnqueueUnmapMemObject, FALSE, buffer, data);
+  ENQUEUE (EnqueueUnmapMemObject, FALSE, buffer, data, WAITS);
 }
 
 cl_int
 clEnqueueWriteBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
                       size_t size, const void *data, WAIT_PARAMETERS)
 {
-  ENQUEUE (EnqueueWriteBuffer, blocking, buffer, blocking, offset, size, data);
+  ENQUEUE (EnqueueWriteBuffer, blocking, buffer, blocking, offset, size, data, WAITS);
 }
 
 cl_int
 clEnqueueWriteBufferRect (cl_command_queue queue, cl_mem buffer, cl_bool blocking, RECT_PARAMETERS,
                           const void *data, WAIT_PARAMETERS)
 {
-  ENQUEUE (EnqueueWriteBufferRect, blocking, buffer, blocking, RECT, data);
+  ENQUEUE (EnqueueWriteBufferRect, blocking, buffer, blocking, RECT, data, WAITS);
+}
+
+cl_int
+clEnqueueFillBuffer (cl_command_queue queue, cl_mem buffer, const void *pattern,
+                     size_t pattern_size, size_t offset, size_t size, WAIT_PARAMETERS)
+{
+  ENQUEUE (EnqueueFillBuffer, FALSE, buffer, pattern, pattern_size, offset, size, WAITS);
+}
+
+cl_int
+clEnqueueCopyBufferRect (cl_command_queue queue, cl_mem from, cl_mem to, RECT_PARAMETERS,
+                         WAIT_PARAMETERS)
+{
+  ENQUEUE (EnqueueCopyBufferRect, FALSE, from, to, RECT, WAITS);
+}
+
+cl_int
+clEnqueueCopyBufferToImage (cl_command_queue queue, cl_mem buffer, cl_mem image, size_t offset,
+                            const size_t *origin, const size_t *region, WAIT_PARAMETERS)
+{
+  ENQUEUE (EnqueueCopyBufferToImage, FALSE, buffer, image, offset, origin, region, WAITS);
+}
+
+cl_int
+clEnqueueCopyImageToBuffer (cl_command_queue queue, cl_mem image, cl_mem buffer,
+                            const size_t *origin, const size_t *region, size_t offset,
+                            WAIT_PARAMETERS)
+{
+  ENQUEUE (EnqueueCopyImageToBuffer, FALSE, image, buffer, origin, region, offset, WAITS);
+}
+
+cl_int
+clEnqueueMarkerWithWaitList (cl_command_queue queue, WAIT_PARAMETERS)
+{
+  ENQUEUE (EnqueueMarkerWithWaitList, FALSE, WAITS);
+}
+
+cl_int
+clEnqueueBarrierWithWaitList (cl_command_queue queue, WAIT_PARAMETERS)
+{
+  ENQUEUE (EnqueueBarrierWithWaitList, FALSE, WAITS);
 }
 
 static cl_int
 buffer_read (cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset, size_t size,
              void *data, WAIT_PARAMETERS)
 {
-  ENQUEUE (EnqueueReadBuffer, blocking, buffer, blocking, offset, size, data);
+  ENQUEUE (EnqueueReadBuffer, blocking, buffer, blocking, offset, size, data, WAITS);
 }
 
 cl_int
@@ -94,7 +148,7 @@ clEnqueueReadBufferRect (cl_command_queue queue, cl_mem buffer, cl_bool blocking
       ((guint8 *)data)[3] ^= 0x10;
       return command_end (status, CL_SUCCESS, event);
     }
-  ENQUEUE (EnqueueReadBufferRect, blocking, buffer, blocking, RECT, data);
+  ENQUEUE (EnqueueReadBufferRect, blocking, buffer, blocking, RECT, data, WAITS);
 }
 
 static cl_int
@@ -126,7 +180,7 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimens
     band_count ();
   if (traits & TRAIT_IDLE)
     return command_skip (CL_SUCCESS, queue, WAITS);
-  ENQUEUE (EnqueueNDRangeKernel, FALSE, kernel, dimensions, offset, items, group);
+  ENQUEUE (EnqueueNDRangeKernel, FALSE, kernel, dimensions, offset, items, group, WAITS);
 }
 
 cl_int
@@ -148,10 +202,7 @@ clWaitForEvents (cl_uint count, const cl_event *events)
 
   if (status == CL_SUCCESS)
     status = real.WaitForEvents (count, events);
-  for (cl_uint i = 0; status == CL_SUCCESS && i < count; i++)
-    if (object_get (events[i]).outcome != CL_SUCCESS)
-      status = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
-  return status;
+  return status == CL_SUCCESS ? events_outcome (count, events) : status;
 }
 
 cl_int

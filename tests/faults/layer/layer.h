@@ -4,40 +4,53 @@
 
 #include <glib.h>
 
-/* Functions that aren't listed reach the real loader unseen. Tests rely on the order. */
-#define LAYER_CALLS(X)        \
-  X (GetPlatformIDs)          \
-  X (GetPlatformInfo)         \
-  X (GetDeviceIDs)            \
-  X (GetDeviceInfo)           \
-  X (CreateContext)           \
-  X (CreateCommandQueue)      \
-  X (CreateBuffer)            \
-  X (CreateProgramWithSource) \
-  X (CreateProgramWithBinary) \
-  X (BuildProgram)            \
-  X (GetProgramInfo)          \
-  X (GetProgramBuildInfo)     \
-  X (CreateKernel)            \
-  X (GetKernelWorkGroupInfo)  \
-  X (SetKernelArg)            \
-  X (EnqueueMapBuffer)        \
-  X (EnqueueUnmapMemObject)   \
-  X (EnqueueWriteBuffer)      \
-  X (EnqueueWriteBufferRect)  \
-  X (EnqueueNDRangeKernel)    \
-  X (EnqueueReadBuffer)       \
-  X (EnqueueReadBufferRect)   \
-  X (Flush)                   \
-  X (Finish)                  \
-  X (WaitForEvents)           \
-  X (GetEventInfo)            \
-  X (GetEventProfilingInfo)   \
-  X (ReleaseEvent)            \
-  X (ReleaseKernel)           \
-  X (ReleaseProgram)          \
-  X (ReleaseMemObject)        \
-  X (ReleaseCommandQueue)     \
+/* All that the product calls. Others reach the real loader unseen. Tests rely on the order. */
+#define LAYER_CALLS(X)           \
+  X (GetPlatformIDs)             \
+  X (GetPlatformInfo)            \
+  X (GetDeviceIDs)               \
+  X (GetDeviceInfo)              \
+  X (GetSupportedImageFormats)   \
+  X (CreateContext)              \
+  X (CreateCommandQueue)         \
+  X (CreateBuffer)               \
+  X (CreateSubBuffer)            \
+  X (CreateImage)                \
+  X (CreateSampler)              \
+  X (CreateProgramWithSource)    \
+  X (CreateProgramWithBinary)    \
+  X (BuildProgram)               \
+  X (GetProgramInfo)             \
+  X (GetProgramBuildInfo)        \
+  X (CreateKernel)               \
+  X (GetKernelInfo)              \
+  X (GetKernelWorkGroupInfo)     \
+  X (SetKernelArg)               \
+  X (EnqueueMapBuffer)           \
+  X (EnqueueUnmapMemObject)      \
+  X (EnqueueWriteBuffer)         \
+  X (EnqueueWriteBufferRect)     \
+  X (EnqueueFillBuffer)          \
+  X (EnqueueCopyBufferRect)      \
+  X (EnqueueCopyBufferToImage)   \
+  X (EnqueueCopyImageToBuffer)   \
+  X (EnqueueMarkerWithWaitList)  \
+  X (EnqueueBarrierWithWaitList) \
+  X (EnqueueNDRangeKernel)       \
+  X (EnqueueReadBuffer)          \
+  X (EnqueueReadBufferRect)      \
+  X (Flush)                      \
+  X (Finish)                     \
+  X (WaitForEvents)              \
+  X (GetEventInfo)               \
+  X (GetEventProfilingInfo)      \
+  X (RetainEvent)                \
+  X (ReleaseEvent)               \
+  X (ReleaseKernel)              \
+  X (ReleaseProgram)             \
+  X (ReleaseSampler)             \
+  X (ReleaseMemObject)           \
+  X (ReleaseCommandQueue)        \
   X (ReleaseContext)
 
 #define LAYER_CALL_ENUM(name) CALL_##name,
@@ -69,7 +82,10 @@ typedef struct
   int nth;          /* Counting from 1, from when the fault is set. 0 is no fault. */
   int status;       /* OpenCL's error. */
   gboolean lasting; /* Every later call of the kind fails too. */
-  gboolean late;    /* The command is accepted and never run, and its event holds the error. */
+
+  /* The command is accepted and never run, and its event holds the error. The same then happens to
+   * a command that waits for that event. */
+  gboolean late;
 } LayerFault;
 
 typedef struct
@@ -87,7 +103,6 @@ typedef struct
 {
   void (*set_fault) (const LayerFault *fault);
   LayerCounts (*get_counts) (void);
-  const char *(*name_call) (LayerCall call);
 
   /* Makes calls of a kind wait until N_CALLS is passed. */
   void (*hold) (LayerCall call);

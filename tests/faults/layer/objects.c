@@ -1,4 +1,4 @@
-/* Queues, buffers, programs and kernels. */
+/* Queues, memory, samplers, programs and kernels. */
 #include "state.h"
 
 #include <string.h>
@@ -31,6 +31,50 @@ clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size, void *host,
     return NULL;
   return object_add (real.CreateBuffer (context, flags, size, host, result),
                      &(Object){ .bytes = flags & CL_MEM_ALLOC_HOST_PTR ? 0 : size });
+}
+
+cl_mem
+clCreateSubBuffer (cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
+                   const void *region, cl_int *result)
+{
+  if (status_refuses (call_begin (CALL_CreateSubBuffer), result))
+    return NULL;
+  return object_add (real.CreateSubBuffer (buffer, flags, type, region, result), &(Object){ 0 });
+}
+
+cl_int
+clGetSupportedImageFormats (cl_context context, cl_mem_flags flags, cl_mem_object_type type,
+                            cl_uint room, cl_image_format *formats, cl_uint *count)
+{
+  FORWARD (GetSupportedImageFormats, context, flags, type, room, formats, count);
+}
+
+/* What a call that needs image support gives. */
+static cl_int
+image_call_begin (LayerCall call)
+{
+  cl_int status = call_begin (call);
+
+  return status == CL_SUCCESS && traits & TRAIT_SMALL ? CL_INVALID_OPERATION : status;
+}
+
+cl_mem
+clCreateImage (cl_context context, cl_mem_flags flags, const cl_image_format *format,
+               const cl_image_desc *desc, void *host, cl_int *result)
+{
+  if (status_refuses (image_call_begin (CALL_CreateImage), result))
+    return NULL;
+  return object_add (real.CreateImage (context, flags, format, desc, host, result), &(Object){ 0 });
+}
+
+cl_sampler
+clCreateSampler (cl_context context, cl_bool normalized, cl_addressing_mode addressing,
+                 cl_filter_mode filter, cl_int *result)
+{
+  if (status_refuses (image_call_begin (CALL_CreateSampler), result))
+    return NULL;
+  return object_add (real.CreateSampler (context, normalized, addressing, filter, result),
+                     &(Object){ 0 });
 }
 
 cl_program
@@ -91,6 +135,12 @@ clCreateKernel (cl_program program, const char *name, cl_int *result)
 }
 
 cl_int
+clGetKernelInfo (cl_kernel kernel, cl_kernel_info what, size_t size, void *value, size_t *size_out)
+{
+  FORWARD (GetKernelInfo, kernel, what, size, value, size_out);
+}
+
+cl_int
 clGetKernelWorkGroupInfo (cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info what,
                           size_t size, void *value, size_t *size_out)
 {
@@ -109,13 +159,24 @@ clSetKernelArg (cl_kernel kernel, cl_uint index, size_t size, const void *value)
   FORWARD (SetKernelArg, kernel, index, size, value);
 }
 
+cl_int
+clRetainEvent (cl_event event)
+{
+  cl_int status = call_begin (CALL_RetainEvent);
+
+  if (status != CL_SUCCESS)
+    return status;
+  object_retain (event);
+  return real.RetainEvent (event);
+}
+
 /* A release that "fails" still releases: the caller could do nothing about it. */
 #define DEFINE_RELEASE(name, type)            \
   cl_int cl##name (type handle)               \
   {                                           \
     cl_int status = call_begin (CALL_##name); \
                                               \
-    object_remove (handle);                   \
+    object_release (handle);                  \
     real.name (handle);                       \
     return status;                            \
   }
@@ -123,6 +184,7 @@ clSetKernelArg (cl_kernel kernel, cl_uint index, size_t size, const void *value)
 DEFINE_RELEASE (ReleaseEvent, cl_event)
 DEFINE_RELEASE (ReleaseKernel, cl_kernel)
 DEFINE_RELEASE (ReleaseProgram, cl_program)
+DEFINE_RELEASE (ReleaseSampler, cl_sampler)
 DEFINE_RELEASE (ReleaseMemObject, cl_mem)
 DEFINE_RELEASE (ReleaseCommandQueue, cl_command_queue)
 DEFINE_RELEASE (ReleaseContext, cl_context)

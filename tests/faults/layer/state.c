@@ -29,7 +29,6 @@ layer_init (void)
     g_error ("%s", dlerror ());
 #define FIND(name) *(void **)&real.name = dlsym (loader, "cl" #name);
   LAYER_CALLS (FIND)
-  FIND (EnqueueMarkerWithWaitList)
 #undef FIND
   traits = g_parse_debug_string (g_getenv ("GEGL_GPU_TEST_LAYER"), names, G_N_ELEMENTS (names));
   objects = g_hash_table_new_full (NULL, NULL, NULL, g_free);
@@ -80,27 +79,45 @@ object_add (gpointer handle, const Object *object)
   return handle;
 }
 
+/* With the mutex held. */
+static Object *
+object_find (gpointer handle)
+{
+  Object *object = g_hash_table_lookup (objects, handle);
+
+  if (!object)
+    g_error ("the OpenCL object %p was never created, or is released", handle);
+  return object;
+}
+
 Object
 object_get (gpointer handle)
 {
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
-  const Object *object = g_hash_table_lookup (objects, handle);
 
-  if (!object)
-    g_error ("the OpenCL object %p was never created, or is released", handle);
-  return *object;
+  return *object_find (handle);
 }
 
 void
-object_remove (gpointer handle)
+object_retain (gpointer handle)
 {
-  Object object = object_get (handle);
   g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
 
-  g_hash_table_remove (objects, handle);
+  object_find (handle)->retains++;
+}
+
+void
+object_release (gpointer handle)
+{
+  g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+  Object *object = object_find (handle);
+
+  if (object->retains-- > 0)
+    return;
   counts.objects--;
-  counts.events -= object.is_event;
-  bytes -= object.bytes;
+  counts.events -= object->is_event;
+  bytes -= object->bytes;
+  g_hash_table_remove (objects, handle);
 }
 
 gboolean
@@ -141,16 +158,6 @@ get_counts (void)
   return counts;
 }
 
-static const char *
-name_call (LayerCall call)
-{
-#define NAME(name) "cl" #name,
-  static const char *const names[] = { LAYER_CALLS (NAME) };
-#undef NAME
-
-  return names[call];
-}
-
 static void
 hold (LayerCall call)
 {
@@ -160,4 +167,4 @@ hold (LayerCall call)
   g_cond_broadcast (&let_go);
 }
 
-const LayerControls layer_controls = { set_fault, get_counts, name_call, hold };
+const LayerControls layer_controls = { set_fault, get_counts, hold };

@@ -12,7 +12,6 @@
 typedef struct
 {
   LAYER_CALLS (LAYER_CALL_POINTER)
-  LAYER_CALL_POINTER (EnqueueMarkerWithWaitList)
 } RealCl;
 
 G_GNUC_INTERNAL extern RealCl real;
@@ -28,14 +27,16 @@ typedef struct
   gboolean is_event;
   cl_int outcome; /* An event's error. */
   gsize bytes;    /* A buffer's device memory. */
+  int retains;    /* References beyond the first. */
 } Object;
 
 /* Returns `handle`, which may be NULL. */
 G_GNUC_INTERNAL gpointer object_add (gpointer handle, const Object *object);
 
-/* These two abort if the handle isn't alive. */
+/* These three abort if the handle isn't alive. */
 G_GNUC_INTERNAL Object object_get (gpointer handle);
-G_GNUC_INTERNAL void object_remove (gpointer handle);
+G_GNUC_INTERNAL void object_retain (gpointer handle);
+G_GNUC_INTERNAL void object_release (gpointer handle);
 
 /* Sets `*result` if there is one, and returns whether `status` is an error. */
 G_GNUC_INTERNAL gboolean status_refuses (cl_int status, cl_int *result);

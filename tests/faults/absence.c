@@ -1,0 +1,139 @@
+/* Machines with no OpenCL driver, or no loader library either. Nothing stands in for them: the
+ * product opens the system's loader by its own names, in a process that is started anew. */
+#include "job.h"
+#include "scenario.h"
+
+#include <dlfcn.h>
+#include <string.h>
+#include <unistd.h>
+
+typedef struct
+{
+  const char *name;
+  gboolean has_loader;
+  gboolean has_driver;
+  const char *cause;
+} Machine;
+
+static const Machine machines[] = {
+  { "no-driver", TRUE, FALSE, "no OpenCL driver" },
+  { "no-loader", FALSE, TRUE, "no OpenCL loader" },
+  { "neither", FALSE, FALSE, "no OpenCL loader" },
+};
+
+static void
+assert_loader (gboolean is_there)
+{
+  g_autofree char *maps = NULL;
+
+  g_assert_true (g_file_get_contents ("/proc/self/maps", &maps, NULL, NULL));
+  g_assert_cmpint (strstr (maps, "libOpenCL") != NULL, ==, is_there);
+  g_assert_null (strstr (maps, "libpocl"));
+  g_assert_cmpint (dlopen ("libOpenCL.so.1", RTLD_NOW) != NULL, ==, is_there);
+  g_assert_true (is_there || !dlopen ("libOpenCL.so", RTLD_NOW));
+}
+
+/* A kernel is OpenCL C, so these two can only keep the picture and say why. */
+static void
+assert_kernel_refuses (const char *operation, const Machine *machine)
+{
+  g_autoptr (Job) job = job_new (job_family, 1);
+  g_autoptr (GeglNode) graph = gegl_node_new ();
+  GeglNode *node = ggpu_test_add_chain (graph, ggpu_test_add_image (graph, job->input), operation);
+  g_autoptr (GgpuTestImage) output = ggpu_test_render (node, NULL);
+
+  ggpu_test_assert_images (output, job->input, 0);
+  scenario_take_warnings (1, machine->cause);
+}
+
+static void
+operation_check (const char *operation, const Machine *machine)
+{
+  if (g_str_has_prefix (operation, "gpu-kernel"))
+    assert_kernel_refuses (operation, machine);
+  else
+    job_assert_back_end (job_run_spec (&(JobSpec){ operation, "R'G'B'A u8", 40, 30 }));
+  scenario_take_warnings (0, "");
+}
+
+static void
+run_every_operation (gconstpointer data)
+{
+  const Machine *machine = data;
+  guint count, n_ours = 0;
+  g_autofree char **names = gegl_list_operations (&count);
+
+  job_run_family (FALSE);
+  job_work_until_auto_starts ();
+  job_run_family (FALSE);
+  scenario_take_warnings (0, "");
+  for (guint i = 0; i < count; i++)
+    if (g_str_has_prefix (names[i], "ocl:"))
+      {
+        operation_check (names[i] + strlen ("ocl:"), machine);
+        n_ours++;
+      }
+  g_assert_cmpuint (n_ours, >=, 11);
+  assert_loader (machine->has_loader);
+}
+
+/* GEGL's FFmpeg plug-ins need the loader, so a machine without it lacks them too. */
+static void
+plug_ins_link (const char *folder)
+{
+  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; dir && (name = g_dir_read_name (dir));)
+    {
+      g_autofree char *relative = g_build_filename (folder, name, NULL);
+      g_autofree char *path = g_canonicalize_filename (relative, NULL);
+      g_autofree char *link = ggpu_test_scratch_path (name);
+
+      if (g_str_has_suffix (name, ".so") && !g_str_has_prefix (name, "ff-")
+          && !g_file_test (link, G_FILE_TEST_EXISTS))
+        g_assert_no_errno (symlink (path, link));
+    }
+}
+
+/* The dynamic linker reads its variable when a program starts, so a fork won't do. */
+static void
+machine_start (const Machine *machine)
+{
+  g_autofree char *hider = g_test_build_filename (G_TEST_BUILT, "faults", "opencl-hider.so", NULL);
+  g_autofree char *old_path = g_strdup (g_getenv ("GEGL_PATH"));
+  g_auto (GStrv) folders = g_strsplit (old_path, ":", -1);
+  g_autofree char *path = ggpu_test_scratch_path ("");
+
+  for (char **folder = folders; *folder; folder++)
+    plug_ins_link (*folder);
+  g_setenv ("GEGL_PATH", path, TRUE);
+  if (!machine->has_loader)
+    g_setenv ("LD_AUDIT", hider, TRUE);
+  g_test_trap_subprocess (NULL, 0, 0);
+  g_unsetenv ("LD_AUDIT");
+  g_setenv ("GEGL_PATH", old_path, TRUE);
+}
+
+static void
+test_machine (gconstpointer data)
+{
+  const Machine *machine = data;
+
+  if (g_test_subprocess ())
+    {
+      if (!machine->has_driver)
+        g_setenv ("OCL_ICD_VENDORS", "/nonexistent", TRUE);
+      scenario_run (&(Scenario){ run_every_operation, machine, "auto",
+                                 .variable = "GEGL_GPU_OPENCL_LIBRARY=" });
+      return;
+    }
+  machine_start (machine);
+  g_test_trap_assert_stderr ("");
+  g_test_trap_assert_passed ();
+}
+
+void
+absence_tests_add (void)
+{
+  ggpu_test_add_rows ("/absence", machines, test_machine);
+}
