@@ -75,12 +75,25 @@ codec_init_curves (GgpuCodec *codec)
     codec->quantiser = ggpu_quantiser_get (step->light, step->to.curve);
 }
 
+/* Floating pixels shrink before a box adds them, so that a finite mean has a finite sum. A power of
+ * two loses nothing. */
+static double
+step_shrinking (const GgpuStep *step)
+{
+  int area = ggpu_halo_width (&step->halo) * ggpu_halo_height (&step->halo);
+
+  if (step->primitive != GGPU_PRIMITIVE_BOX || ggpu_type_is_integer (step->from.type))
+    return 1;
+  return 1.0 / (1 << g_bit_storage (area - 1));
+}
+
 static void
 codec_init_arithmetic (GgpuCodec *codec)
 {
   const GgpuStep *step = codec->step;
   gboolean is_plain = ggpu_step_is_plain (step);
 
+  codec->shrinking = step_shrinking (step);
   codec->is_double = ggpu_step_needs_double (step);
   codec->is_curved = step->light != step->from.curve && step->alpha != GGPU_ALPHA_ONLY;
   codec->divides = !is_plain && step->from.premultiplied;

@@ -36,6 +36,7 @@ typedef struct
   gboolean weighs;     /* Stage 3 is, and so 4 or 6. */
   gboolean multiplies; /* The end of stage 7 is. */
   double unit;         /* The working number that means 1. */
+  double shrinking;    /* A last factor in reading, which the box undoes. */
   GgpuTransfer decoding[2];
   GgpuTransfer encoding[2];
   const float *levels;      /* Instead of `decoding`, or NULL. */

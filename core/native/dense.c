@@ -72,8 +72,8 @@ dense_run (const GgpuTask *task)
       int oldest = (y + n_rows) % n_rows;
       GgpuTap *end = taps;
 
-      ggpu_row_read (step, task->input, block->x - step->halo.left,
-                     block->y + y + step->halo.bottom, block->width + step->weights->width - 1,
+      ggpu_row_read (task->input, block->x - step->halo.left, block->y + y + step->halo.bottom,
+                     block->width + step->weights->width - 1,
                      ring + (y + n_rows - 1) % n_rows * stride);
       if (y < 0)
         continue;

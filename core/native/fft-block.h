@@ -143,7 +143,7 @@ block_load (Block *block, gboolean clean)
     {
       int room = y < height - 1 ? pitch : block->length - y * pitch;
 
-      ggpu_row_read (step, block->task->input, block->rect.x - step->halo.left,
+      ggpu_row_read (block->task->input, block->rect.x - step->halo.left,
                      block->rect.y - step->halo.top + y, width, block->row);
       for (int i = 0; clean && i < width * step->from.channels; i++)
         block->row[i] = isfinite (block->row[i]) ? block->row[i] : 0;

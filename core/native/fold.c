@@ -8,6 +8,7 @@ enum
 {
   /* Up to this window, a few passes of whole vectors beat a sweep of single pixels. */
   MOST_DOUBLED_WINDOW = 27,
+  MOST_TRIPLED_VECTORS = 11, /* The same against a sweep of whole vectors. */
 
   /* A sweep folds this many pixels apart from the rest, which keeps long sums accurate and their
    * additions independent. */
@@ -70,15 +71,14 @@ ggpu_fold_get (GgpuFoldKind kind)
 
 /* Runs may overlap in a minimum, so each pass triples them, and the last takes what is left. */
 static void
-minima_by_tripling (const GgpuFold *fold, guint8 *to, guint8 *row, gsize pixel_size, int window,
-                    int n)
+minima_by_tripling (const GgpuFold *fold, guint8 *row, gsize pixel_size, int window, int n)
 {
   int run = 1;
 
   for (; 3 * run < window; run *= 3)
     fold->triple (row, row, row + run * pixel_size, row + 2 * run * pixel_size,
                   (n + window - 3 * run) * pixel_size);
-  fold->triple (to, row, row + (window - run) / 2 * pixel_size, row + (window - run) * pixel_size,
+  fold->triple (row, row, row + (window - run) / 2 * pixel_size, row + (window - run) * pixel_size,
                 n * pixel_size);
 }
 
@@ -112,92 +112,127 @@ sums_by_doubling (const GgpuFold *fold, guint8 *to, guint8 *row, gsize pixel_siz
     fold->pair (to, to, second + run * pixel_size, size);
 }
 
-/* Three or four channels of 32 bits. */
-typedef GGPU_VECTOR (guint32, 16) Pixel;
-
-GGPU_INLINE Pixel
-pixels_fold (Pixel a, Pixel b, gboolean sums)
+/* A sweep moves cells of 16 bytes, which hold a pixel of 12 or 16, or whole vectors of pixels. */
+GGPU_INLINE GgpuBytes
+cell_load (const guint8 *from, gsize size)
 {
-  typedef GGPU_VECTOR (float, 16) Floats;
-
-  if (sums)
-    return (Pixel)((Floats)a + (Floats)b);
 #ifdef GGPU_ISA_AVX2
-  return (Pixel)_mm_min_epu32 ((__m128i)a, (__m128i)b);
-#else
-  return b ^ ((a ^ b) & (Pixel)(a < b));
+  if (size < GGPU_VECTOR_SIZE)
+    return (GgpuBytes)_mm256_zextsi128_si256 (_mm_loadu_si128 ((const void *)from));
 #endif
+  return GGPU_AT (const GgpuBytes, from);
 }
 
-/* Van Herk's scheme: a window is the end of one block and the start of the next. Makes `n` pixels,
+GGPU_INLINE void
+cell_store (guint8 *to, GgpuBytes v, gsize size)
+{
+#ifdef GGPU_ISA_AVX2
+  if (size < GGPU_VECTOR_SIZE)
+    _mm_storeu_si128 ((void *)to, _mm256_castsi256_si128 ((__m256i)v));
+  else
+#endif
+    GGPU_AT (GgpuBytes, to) = v;
+}
+
+/* Van Herk's scheme: a window is the end of one block and the start of the next. Makes `n` cells,
  * at most `window`. */
 GGPU_INLINE void
-block_sweep (guint8 *to, const guint8 *block, Pixel *ends, int window, int n, gsize pixel_size,
-             gboolean sums)
+block_sweep (guint8 *to, const guint8 *block, guint8 *ends, int window, int n, gsize size,
+             GgpuFoldKind kind)
 {
-  const Pixel nothing = (Pixel){ 0 } - (sums ? 0 : 1);
-  const guint8 *next = block + window * pixel_size;
-  Pixel carry = nothing;
+  const gboolean sums = kind >= GGPU_FOLD_SUM_FLOAT;
+  const GgpuBytes nothing = ggpu_bytes_of (sums ? 0 : G_MAXUINT8, 1);
+  const int group_size = sums ? SWEEP_GROUP : window;
+  const gsize room = size < GGPU_VECTOR_SIZE ? 16 : size;
+  const guint8 *next = block + window * size;
+  GgpuBytes carry = nothing;
 
-  for (int group = window; group > 0; group -= SWEEP_GROUP)
+  for (int group = window; group > 0; group -= group_size)
     {
-      Pixel part = nothing;
-      gssize last = MAX (group - SWEEP_GROUP, 0);
+      GgpuBytes part = nothing;
+      gssize last = MAX (group - group_size, 0);
 
 #pragma GCC unroll 4
       for (gssize i = group - 1; i >= last; i--)
         {
-          part = pixels_fold (part, GGPU_AT (const Pixel, block + i * pixel_size), sums);
-          ends[i] = pixels_fold (carry, part, sums);
+          part = vectors_fold (part, cell_load (block + i * size, size), kind);
+          cell_store (ends + i * room, sums ? vectors_fold (carry, part, kind) : part, size);
         }
-      carry = pixels_fold (carry, part, sums);
+      carry = vectors_fold (carry, part, kind);
     }
   carry = nothing;
-  for (int group = 0; group < n; group += SWEEP_GROUP)
+  for (int group = 0; group < n; group += group_size)
     {
-      Pixel part = nothing;
-      gssize end = MIN (group + SWEEP_GROUP, n);
+      GgpuBytes part = nothing;
+      gssize end = MIN (group + group_size, n);
 
 #pragma GCC unroll 4
       for (gssize i = group; i < end; i++)
         {
-          GGPU_AT (Pixel, to + i * pixel_size)
-              = pixels_fold (pixels_fold (ends[i], carry, sums), part, sums);
-          part = pixels_fold (part, GGPU_AT (const Pixel, next + i * pixel_size), sums);
+          GgpuBytes v = cell_load (ends + i * room, size);
+
+          if (sums)
+            v = vectors_fold (v, carry, kind);
+          cell_store (to + i * size, vectors_fold (v, part, kind), size);
+          part = vectors_fold (part, cell_load (next + i * size, size), kind);
         }
-      carry = pixels_fold (carry, part, sums);
+      carry = vectors_fold (carry, part, kind);
     }
 }
 
 GGPU_INLINE void
-row_sweep (guint8 *to, const guint8 *row, guint8 *spare, gsize pixel_size, int window, int n,
-           gboolean sums)
+row_sweep (guint8 *to, const guint8 *row, guint8 *spare, gsize size, int window, int n,
+           GgpuFoldKind kind)
 {
   for (int x = 0; x < n; x += window)
-    block_sweep (to + x * pixel_size, row + x * pixel_size, (Pixel *)spare, window,
-                 MIN (window, n - x), pixel_size, sums);
+    block_sweep (to + x * size, row + x * size, spare, window, MIN (window, n - x), size, kind);
 }
 
-void
-ggpu_fold_along (const GgpuFold *fold, guint8 *to, guint8 *row, guint8 *spare, gsize pixel_size,
-                 int window, int n)
+/* Runs that are a vector apart, and at least that long, make up a window. So the sweep can take
+ * whole vectors. */
+static void
+minima_by_vectors (const GgpuFold *fold, guint8 *row, guint8 *spare, gsize pixel_size, int window,
+                   int n)
+{
+  int step = GGPU_VECTOR_SIZE / (int)pixel_size;
+  int run = step + window % step;
+
+  minima_by_tripling (fold, row, pixel_size, run, n + window - run);
+  window /= step;
+  n = (n + step - 1) / step;
+  if (fold->kind == GGPU_FOLD_MIN_8)
+    row_sweep (row, row, spare, GGPU_VECTOR_SIZE, window, n, GGPU_FOLD_MIN_8);
+  else if (fold->kind == GGPU_FOLD_MIN_16)
+    row_sweep (row, row, spare, GGPU_VECTOR_SIZE, window, n, GGPU_FOLD_MIN_16);
+  else
+    row_sweep (row, row, spare, GGPU_VECTOR_SIZE, window, n, GGPU_FOLD_MIN_32);
+}
+
+guint8 *
+ggpu_fold_along (const GgpuFold *fold, guint8 *row, guint8 *spare, gsize pixel_size, int window,
+                 int n)
 {
   gboolean sweeps = window > MOST_DOUBLED_WINDOW && (pixel_size == 12 || pixel_size == 16);
+  guint8 *result = sweeps ? row - GGPU_VECTOR_SIZE : row; /* A cell may be wider than its pixel. */
 
   if (window == 1)
-    memcpy (to, row, n * pixel_size);
-  else if (sweeps && fold->kind == GGPU_FOLD_SUM_FLOAT)
-    row_sweep (to, row, spare, pixel_size, window, n, TRUE);
+    return row;
+  if (sweeps && fold->kind == GGPU_FOLD_SUM_FLOAT)
+    row_sweep (result, row, spare, pixel_size, window, n, GGPU_FOLD_SUM_FLOAT);
   else if (sweeps && fold->kind == GGPU_FOLD_MIN_32)
-    row_sweep (to, row, spare, pixel_size, window, n, FALSE);
-  else if (fold->kind < GGPU_FOLD_SUM_FLOAT)
-    minima_by_tripling (fold, to, row, pixel_size, window, n);
+    row_sweep (result, row, spare, pixel_size, window, n, GGPU_FOLD_MIN_32);
+  else if (fold->kind >= GGPU_FOLD_SUM_FLOAT)
+    sums_by_doubling (fold, result = spare, row, pixel_size, window, n);
+  else if (fold->kind < GGPU_FOLD_MIN_64 && GGPU_VECTOR_SIZE % pixel_size == 0
+           && window * pixel_size > (gsize)MOST_TRIPLED_VECTORS * GGPU_VECTOR_SIZE)
+    minima_by_vectors (fold, result = row, spare, pixel_size, window, n);
   else
-    sums_by_doubling (fold, to, row, pixel_size, window, n);
+    minima_by_tripling (fold, result = row, pixel_size, window, n);
+  return result;
 }
 
 gsize
-ggpu_fold_along_spare (int window)
+ggpu_fold_along_spare (gsize pixel_size, int window, int n)
 {
-  return window * sizeof (Pixel);
+  return MAX (n * pixel_size, (gsize)window * 16);
 }

@@ -30,10 +30,10 @@ typedef struct
 
 const GgpuFold *ggpu_fold_get (GgpuFoldKind kind);
 
-/* Pixel i of `to` becomes the fold of pixels i to i + window - 1 of `row`, for `n` pixels. It
- * changes `row`, and never subtracts. */
-void ggpu_fold_along (const GgpuFold *fold, guint8 *to, guint8 *row, guint8 *spare,
-                      gsize pixel_size, int window, int n);
+/* Returns `n` pixels, of which pixel i is the fold of pixels i to i + window - 1 of `row`. They lie
+ * in `spare`, or in or just before `row`, which has slack on both sides. It never subtracts. */
+guint8 *ggpu_fold_along (const GgpuFold *fold, guint8 *row, guint8 *spare, gsize pixel_size,
+                         int window, int n);
 
 /* The bytes that `spare` needs. */
-gsize ggpu_fold_along_spare (int window);
+gsize ggpu_fold_along_spare (gsize pixel_size, int window, int n);

@@ -41,7 +41,9 @@ GgpuInput
 ggpu_input_for_source (const GgpuSource *source, const GeglRectangle *rect, const GgpuCodec *codec,
                        GgpuScratch *scratch)
 {
-  guint8 *band = ggpu_scratch_take (scratch, ggpu_input_band_size (rect, codec->from_size));
+  guint8 *band = ggpu_source_lends (source, rect)
+                     ? NULL
+                     : ggpu_scratch_take (scratch, ggpu_input_band_size (rect, codec->from_size));
 
   return (GgpuInput){ .rect = *rect, .source = source, .band = band, .codec = codec };
 }
@@ -52,7 +54,7 @@ ggpu_input_clear (GgpuInput *input)
   ggpu_mosaic_clear (&input->held);
 }
 
-static gboolean
+static void
 input_borrow_band (GgpuInput *input, int y)
 {
   GeglRectangle band = input->rect;
@@ -65,11 +67,11 @@ input_borrow_band (GgpuInput *input, int y)
       band.height = tiles.first.height;
       gegl_rectangle_intersect (&band, &band, &input->rect);
     }
-  return ggpu_mosaic_borrow (&input->held, input->source, &band);
+  ggpu_mosaic_borrow (&input->held, input->source, &band);
 }
 
 static void
-input_copy_band (GgpuInput *input, int y, gboolean rises)
+input_copy_band (GgpuInput *input, int y)
 {
   gsize stride = ggpu_scratch_align ((gsize)input->rect.width * input->codec->from_size);
   GgpuView band = { input->band, stride, input->rect };
@@ -77,7 +79,7 @@ input_copy_band (GgpuInput *input, int y, gboolean rises)
 
   if (band.rect.height > height)
     {
-      band.rect.y = rises ? y + 1 - height : y;
+      band.rect.y = input->rises ? y + 1 - height : y;
       band.rect.height = height;
       gegl_rectangle_intersect (&band.rect, &band.rect, &input->rect);
     }
@@ -88,10 +90,14 @@ input_copy_band (GgpuInput *input, int y, gboolean rises)
 static void
 input_hold_row (GgpuInput *input, int y)
 {
-  GeglRectangle held = input->held.grid.area;
+  const GeglRectangle *held = &input->held.grid.area;
 
-  if ((y < held.y || y >= held.y + held.height) && !input_borrow_band (input, y))
-    input_copy_band (input, y, held.height > 0 && y == held.y - 1);
+  if (y >= held->y && y < held->y + held->height)
+    return;
+  if (input->band)
+    input_copy_band (input, y);
+  else
+    input_borrow_band (input, y);
 }
 
 static int
@@ -192,6 +198,7 @@ span_gather (GgpuSpan *span, const Stretch *stretch, const guint8 *first)
 {
   stretch_copy (stretch, (guint8 *)span->spare, first, span->input->codec->from_size);
   span->pixels = (guint8 *)span->spare;
+  span->ahead = 0;
   span->n = stretch->n;
 }
 
@@ -214,6 +221,7 @@ span_take (GgpuSpan *span, Stretch stretch, int y)
       return;
     }
   span->pixels = first;
+  span->ahead = span->input->rises ? -(gssize)view->stride : (gssize)view->stride;
   span->n = stretch.n;
 }
 
@@ -250,6 +258,9 @@ ggpu_span_init (GgpuSpan *span, GgpuInput *input, int x, int y, int n)
   span->position = x - input->rect.x;
   span->row = input_map_row (input, y);
   span->n_all = n;
+  if (span->row != input->last_row)
+    input->rises = span->row == input->last_row - 1;
+  input->last_row = span->row;
 }
 
 GgpuPresent

@@ -11,6 +11,8 @@ struct GgpuInput
   const GgpuSource *source;
   guint8 *band; /* For a source that can't lend its tiles. */
   const GgpuCodec *codec;
+  int last_row;   /* Of the last span. */
+  gboolean rises; /* Rows are being read upwards. */
 };
 
 /* An image that is in memory already. */
@@ -44,6 +46,7 @@ typedef double GgpuChunk[GGPU_CHUNK * GGPU_MAX_CHANNELS + GGPU_SPAN_OVERRUN / si
 typedef struct
 {
   const guint8 *pixels; /* They last until the input's next span. */
+  gssize ahead;         /* From them to those of the next row, which are worth a prefetch. */
   int n;
   int done; /* The pixels before these. */
 

@@ -4,67 +4,39 @@
 #include "native/layout.h"
 #include "plan/region.h"
 
+#include <string.h>
+
 enum
 {
   MOST_CACHED_BYTES = 8 << 20 /* A larger output would leave the cache before its use. */
 };
 
-typedef struct Run Run;
+/* New tiles for the output, which the last of their blocks hands over. */
+typedef struct
+{
+  GMutex mutex;
+  GgpuMosaic pixels;
+  int rows_left;
+} Sheet;
 
-typedef void (*PartFunc) (Run *run, int part, GgpuScratch *scratch);
-
-struct Run
+typedef struct
 {
   const GgpuJob *job;
   GgpuLayout layout;
   GgpuCodec *codecs;
   gpointer prepared[GGPU_PLAN_MAX_STEPS];
 
-  GgpuGrid blocks; /* Of the current strip. */
-  GgpuRegions strip_regions;
-  guint8 *survey;
+  /* Of the current strip. */
+  GgpuGrid blocks;
+  GgpuGrid sheet_grid;
+  Sheet *sheets;
+  GeglRectangle strip; /* These three are for a method with `sharing`. */
+  GeglRectangle strip_input;
+  guint8 *shared;
 
-  PartFunc function;
-  int n_parts;
-  int next_part;
+  int next_block;
   int failed;
-};
-
-static void
-run_take_parts (int thread, int n_threads, gpointer data)
-{
-  Run *run = data;
-  g_autoptr (GgpuScratch) scratch = ggpu_scratch_acquire ();
-  int part;
-
-  while (!g_atomic_int_get (&run->failed)
-         && (part = g_atomic_int_add (&run->next_part, 1)) < run->n_parts)
-    {
-      run->function (run, part, scratch);
-      ggpu_scratch_rewind (scratch, 0);
-      if (ggpu_scratch_failed (scratch))
-        g_atomic_int_set (&run->failed, TRUE);
-    }
-}
-
-static void
-run_distribute (Run *run, PartFunc function, int n_parts)
-{
-  run->function = function;
-  run->n_parts = n_parts;
-  run->next_part = 0;
-  gegl_parallel_distribute (MIN (run->layout.n_threads, n_parts), run_take_parts, run);
-}
-
-static GgpuTask
-run_task (const Run *run, int index, GgpuScratch *scratch)
-{
-  return (GgpuTask){ .step = &run->job->plan->steps[index],
-                     .prepared = run->prepared[index],
-                     .scratch = scratch,
-                     .strip = run->blocks.area,
-                     .survey = run->survey };
-}
+} Run;
 
 /* The plan's input comes from `source`, and any other image from an earlier step. */
 static GgpuInput
@@ -81,18 +53,22 @@ step_run (const Run *run, int index, const GgpuView *images, const GgpuMosaic *o
 {
   const GgpuJob *job = run->job;
   const GgpuCodec *codec = &run->codecs[index];
-  GgpuTask task = run_task (run, index, scratch);
-  const GgpuStep *step = task.step;
+  const GgpuStep *step = &job->plan->steps[index];
   const GeglRectangle *block = &images[index + 1].rect;
   g_auto (GgpuInput) input
       = image_open (images, step->input, job->source, &images[0].rect, codec, scratch);
   g_auto (GgpuInput) centre = { 0 };
   g_auto (GgpuInput) minuend = { 0 };
   g_auto (GgpuInput) subtrahend = { 0 };
+  GgpuTask task = { .step = step,
+                    .prepared = run->prepared[index],
+                    .input = &input,
+                    .block = *block,
+                    .output = output,
+                    .scratch = scratch,
+                    .strip = run->strip,
+                    .shared = run->shared };
 
-  task.block = *block;
-  task.output = output;
-  task.input = &input;
   if (ggpu_step_reads_centre (step))
     {
       centre = image_open (images, step->input, job->source, block, codec, scratch);
@@ -120,7 +96,7 @@ block_make (const Run *run, const GeglRectangle *block, const GgpuMosaic *output
   GgpuRegions regions;
 
   ggpu_regions_init (&regions, plan, &run->job->source->bounds, block);
-  images[0].rect = run->survey ? run->strip_regions.of[0] : regions.of[0];
+  images[0].rect = run->shared ? run->strip_input : regions.of[0];
   for (int i = 1; i < plan->n_steps; i++)
     {
       const GeglRectangle *rect = &regions.of[i];
@@ -135,59 +111,106 @@ block_make (const Run *run, const GeglRectangle *block, const GgpuMosaic *output
   ggpu_mosaic_flush ();
 }
 
-static void
-block_run (Run *run, int part, GgpuScratch *scratch)
+/* Returns NULL if memory has run out. */
+static Sheet *
+sheet_open (const Run *run, const GeglRectangle *block)
 {
   const GgpuJob *job = run->job;
-  GeglRectangle block = ggpu_grid_cell (&run->blocks, part);
-  g_auto (GgpuMosaic) output = { 0 };
+  int index = ggpu_grid_index (&run->sheet_grid, block->x, block->y);
+  GeglRectangle rect = ggpu_grid_cell (&run->sheet_grid, index);
+  Sheet *sheet = &run->sheets[index];
 
-  if (!ggpu_mosaic_allocate (&output, job->sink, &block))
+  g_mutex_lock (&sheet->mutex);
+  if (!sheet->pixels.pieces && ggpu_mosaic_allocate (&sheet->pixels, job->sink, &rect))
     {
-      g_atomic_int_set (&run->failed, TRUE);
-      return;
+      sheet->pixels.streams
+          = sheet->pixels.pixel_size * job->area.width * job->area.height > MOST_CACHED_BYTES;
+      sheet->rows_left = rect.height;
     }
-  output.streams = output.pixel_size * job->area.width * job->area.height > MOST_CACHED_BYTES;
-  block_make (run, &block, &output, scratch);
-  if (!ggpu_scratch_failed (scratch))
-    ggpu_mosaic_hand_over (&output, job->sink);
+
+  gboolean is_open = sheet->pixels.pieces != NULL;
+
+  g_mutex_unlock (&sheet->mutex);
+  return is_open ? sheet : NULL;
+}
+
+static gboolean
+block_run (const Run *run, int index, GgpuScratch *scratch)
+{
+  GeglRectangle block = ggpu_grid_cell (&run->blocks, index);
+  Sheet *sheet = sheet_open (run, &block);
+
+  if (!sheet)
+    return FALSE;
+  block_make (run, &block, &sheet->pixels, scratch);
+  if (ggpu_scratch_failed (scratch))
+    return FALSE;
+  if (g_atomic_int_add (&sheet->rows_left, -block.height) == block.height)
+    ggpu_mosaic_hand_over (&sheet->pixels, run->job->sink);
+  return TRUE;
 }
 
 static void
-survey_run (Run *run, int part, GgpuScratch *scratch)
+run_take_blocks (int thread, int n_threads, gpointer data)
 {
-  GgpuTask task = run_task (run, 0, scratch);
-  g_auto (GgpuInput) input
-      = ggpu_input_for_source (run->job->source, &run->strip_regions.of[0], run->codecs, scratch);
+  Run *run = data;
+  g_autoptr (GgpuScratch) scratch = ggpu_scratch_acquire ();
+  int index;
 
-  task.input = &input;
-  if (!ggpu_scratch_failed (scratch))
-    run->job->methods[0]->survey->run (&task, part);
+  while (!g_atomic_int_get (&run->failed)
+         && (index = g_atomic_int_add (&run->next_block, 1)) < run->blocks.n_cells)
+    {
+      if (!block_run (run, index, scratch))
+        g_atomic_int_set (&run->failed, TRUE);
+      ggpu_scratch_rewind (scratch, 0);
+    }
 }
 
+static void
+strip_share (Run *run, GgpuScratch *scratch)
+{
+  const GgpuJob *job = run->job;
+  const GgpuSharing *sharing = job->methods[0]->sharing;
+  GgpuRegions regions;
+
+  ggpu_regions_init (&regions, job->plan, &job->source->bounds, &run->blocks.area);
+  run->strip_input = regions.of[0];
+  run->strip = run->blocks.area;
+  run->strip.height += run->strip.y - run->blocks.first.y;
+  run->strip.y = run->blocks.first.y;
+  ggpu_scratch_rewind (scratch, 0);
+  run->shared = ggpu_scratch_take (
+      scratch, sharing->size (job->plan->steps, &run->strip, run->strip_input.width));
+  run->failed = !run->shared;
+  if (run->shared)
+    memset (run->shared, 0, sharing->zeroed (job->plan->steps, &run->strip));
+}
+
+/* `shared` is NULL unless the method has `sharing`. */
 static void
 strip_run (Run *run, const GgpuGrid *strips, int index, GgpuScratch *shared)
 {
-  const GgpuJob *job = run->job;
-  const GgpuSurvey *survey = job->methods[0]->survey;
   GeglRectangle strip = ggpu_grid_cell (strips, index);
-  GeglRectangle block = ggpu_grid_whole_cell (strips, index);
+  GeglRectangle cell = ggpu_grid_whole_cell (strips, index);
 
-  block.width = run->layout.block.width;
-  block.height = run->layout.block.height;
-  run->blocks = ggpu_grid_new (&strip, &block);
-  if (survey)
+  cell.width = run->layout.block.width;
+  cell.height = run->layout.block.height;
+  run->blocks = ggpu_grid_new (&strip, &cell);
+  cell.height = run->layout.sheet_height;
+  run->sheet_grid = ggpu_grid_new (&strip, &cell);
+  run->sheets = g_new0 (Sheet, run->sheet_grid.n_cells);
+  run->next_block = 0;
+  for (int i = 0; i < run->sheet_grid.n_cells; i++)
+    g_mutex_init (&run->sheets[i].mutex);
+  if (shared)
+    strip_share (run, shared);
+  gegl_parallel_distribute (MIN (run->layout.n_threads, run->blocks.n_cells), run_take_blocks, run);
+  for (int i = 0; i < run->sheet_grid.n_cells; i++)
     {
-      const GgpuStep *step = job->plan->steps;
-
-      ggpu_regions_init (&run->strip_regions, job->plan, &job->source->bounds, &strip);
-      ggpu_scratch_rewind (shared, 0);
-      run->survey = ggpu_scratch_take (
-          shared, survey->size (step, run->strip_regions.of[0].width, strip.height));
-      run->failed = !run->survey;
-      run_distribute (run, survey_run, survey->count (step, strip.height));
+      ggpu_mosaic_clear (&run->sheets[i].pixels);
+      g_mutex_clear (&run->sheets[i].mutex);
     }
-  run_distribute (run, block_run, run->blocks.n_cells);
+  g_free (run->sheets);
 }
 
 gboolean
@@ -195,7 +218,7 @@ ggpu_job_run (const GgpuJob *job)
 {
   const GgpuPlan *plan = job->plan;
   g_autofree GgpuCodec *codecs = g_new (GgpuCodec, plan->n_steps);
-  g_autoptr (GgpuScratch) shared = job->methods[0]->survey ? ggpu_scratch_acquire () : NULL;
+  g_autoptr (GgpuScratch) shared = job->methods[0]->sharing ? ggpu_scratch_acquire () : NULL;
   Run run = { .job = job, .layout = ggpu_layout_choose (job), .codecs = codecs };
   GgpuGrid strips = ggpu_grid_new (&job->area, &run.layout.strip);
 

@@ -10,7 +10,7 @@ typedef struct
   const GgpuPlan *plan;
   const GgpuMethod *methods[GGPU_PLAN_MAX_STEPS];
 
-  /* A method with a survey is alone in its plan. So is a subtraction that reads these: */
+  /* A method with `sharing` is alone in its plan. So is a subtraction that reads these: */
   const GgpuSource *minuend;
   const GgpuSource *subtrahend;
 

@@ -79,6 +79,7 @@ typedef struct
   guint8 *skips; /* Of the whole row. NULL for an extreme. */
   gsize n_keys;
   gboolean skipped;
+  gssize ahead; /* The current span's. */
 } Reading;
 
 /* The bits in which keys differ from numbers, for the order of inks and maxima. */
@@ -105,6 +106,7 @@ chunk_encode_hiding (Reading *reading, const guint8 *stored, gsize bytes, gsize 
                      int hiding, gboolean notes, int size, gboolean floats)
 {
   const GgpuCodec *codec = reading->codec;
+  gssize ahead = reading->ahead;
   GgpuBytes nan_key = ~ggpu_bytes_of (!notes, size);
   gsize period = ggpu_pattern_period (codec->from_size);
 
@@ -120,7 +122,7 @@ chunk_encode_hiding (Reading *reading, const guint8 *stored, gsize bytes, gsize 
           GgpuBytes hidden = { 0 };
           GgpuBytes nan = { 0 };
 
-          ggpu_prefetch_ahead (stored + i);
+          ggpu_prefetch (stored + i, ahead);
           if (hiding)
             hidden = hidden_spread (v, colour, hiding * size, size, floats);
           if (floats)
@@ -197,6 +199,7 @@ row_encode (Reading *reading, const GgpuTask *task, int x, int y, int n, guint8 
     {
       gsize done = present.start + span.done;
 
+      reading->ahead = span.ahead;
       CALL_FOR_TYPE (task->step->from.type, chunk_encode, reading, span.pixels, span.n * pixel_size,
                      done * codec->channels, keys + done * pixel_size);
       if (task->step->alpha == GGPU_ALPHA_WEIGHTED && (codec->channels > 4 || pixel_size > 16))

@@ -61,13 +61,14 @@ floats_store (guint8 *stored, int i, GgpuFloats v, GgpuType type)
                               : function (__VA_ARGS__, GGPU_TYPE_FLOAT))
 
 GGPU_INLINE void
-values_load (const guint8 *stored, int count, float factor, float *values, GgpuType type)
+values_load (const guint8 *stored, gssize ahead, int count, float factor, float *values,
+             GgpuType type)
 {
   int size = type == GGPU_TYPE_U8 ? 1 : type == GGPU_TYPE_FLOAT ? 4 : 2;
 
   for (int i = 0; i < count; i += GGPU_LANES)
     {
-      ggpu_prefetch_ahead (stored + i * size);
+      ggpu_prefetch (stored + i * size, ahead);
       GGPU_AT (GgpuFloats, values + i) = floats_load (stored, i, type) * factor;
     }
 }
@@ -95,8 +96,8 @@ floats_alpha (GgpuFloats v, int channels)
 
 /* With `weighs`, the number of channels, it does stage 3 too. */
 GGPU_INLINE void
-values_look_up (const GgpuCodec *codec, const guint8 *stored, int count, float *values, int size,
-                int weighs)
+values_look_up (const GgpuCodec *codec, const guint8 *stored, gssize ahead, int count,
+                float *values, int size, int weighs)
 {
   const float *levels = codec->levels;
   int n_levels = 1 << 8 * size;
@@ -113,7 +114,7 @@ values_look_up (const GgpuCodec *codec, const guint8 *stored, int count, float *
           GgpuFloats colour = (GgpuFloats)ggpu_ints_gather (levels, level + table);
           GgpuFloats alpha = floats_from_ints (level) * step;
 
-          ggpu_prefetch_ahead (stored + i * size);
+          ggpu_prefetch (stored + i * size, ahead);
           if (weighs)
             colour *= floats_alpha (alpha, weighs);
           GGPU_AT (GgpuFloats, values + i) = ggpu_floats_select (is_alpha, alpha, colour);
@@ -212,33 +213,67 @@ alpha_keep (const GgpuCodec *codec, const guint8 *centre, int count, float *valu
         is_alpha, floats_load (centre, i, type) / divisor, GGPU_AT (GgpuFloats, values + i));
 }
 
-void
-ggpu_lanes_read (const GgpuCodec *codec, const guint8 *stored, int n, float *values)
+/* Stage 3 and the shrinking, in the pass that loads. */
+GGPU_INLINE void
+floats_weigh (const GgpuCodec *codec, const float *stored, gssize ahead, int count, float *values)
+{
+  GgpuInts is_alpha = GGPU_AT (const GgpuInts, codec->alpha_lanes);
+  float shrinking = (float)codec->shrinking;
+
+#pragma GCC unroll 2
+  for (int i = 0; i < count; i += GGPU_LANES)
+    {
+      GgpuFloats v = GGPU_AT (const GgpuFloats, stored + i);
+      GgpuFloats alpha = floats_alpha (v, 4);
+
+      ggpu_prefetch (stored + i, ahead);
+      v = ggpu_floats_select (is_alpha, v, v * alpha) * shrinking;
+      GGPU_AT (GgpuFloats, values + i) = (GgpuFloats)((GgpuInts)v & (alpha != 0));
+    }
+}
+
+static void
+values_decode (const GgpuCodec *codec, const guint8 *stored, gssize ahead, int count, float *values)
 {
   GgpuType type = codec->step->from.type;
-  int count = n * codec->channels;
-  const float *undecoded = values;
 
-  if (codec->levels && type == GGPU_TYPE_U8 && codec->weighs && codec->channels == 4)
-    {
-      values_look_up (codec, stored, count, values, 1, 4);
-      return;
-    }
-  if (type == GGPU_TYPE_FLOAT && codec->is_curved && !codec->divides)
-    undecoded = (const float *)stored;
-  else if (codec->levels && type == GGPU_TYPE_U8)
-    values_look_up (codec, stored, count, values, 1, 0);
+  if (codec->levels && type == GGPU_TYPE_U8)
+    values_look_up (codec, stored, ahead, count, values, 1, 0);
   else if (codec->levels)
-    values_look_up (codec, stored, count, values, 2, 0);
+    values_look_up (codec, stored, ahead, count, values, 2, 0);
+  else if (type == GGPU_TYPE_FLOAT && codec->is_curved && !codec->divides)
+    ggpu_tone_convert (codec, codec->decoding, (const float *)stored, ahead, count, values);
   else
-    CALL_FOR_TYPE (type, values_load, stored, count, codec->unit / ggpu_type_unit (type), values);
-  if (codec->divides)
-    colour_mix (codec, values, count, MIX_DIVIDE, 0);
-  if (codec->is_curved && !codec->levels)
-    ggpu_tone_convert (codec, codec->decoding, undecoded, count, values);
-  if (codec->weighs)
-    colour_mix (codec, values, count,
-                codec->step->alpha == GGPU_ALPHA_WEIGHTED ? MIX_WEIGH : MIX_MULTIPLY, 0);
+    {
+      CALL_FOR_TYPE (type, values_load, stored, ahead, count, codec->unit / ggpu_type_unit (type),
+                     values);
+      if (codec->divides)
+        colour_mix (codec, values, count, MIX_DIVIDE, 0);
+      if (codec->is_curved)
+        ggpu_tone_convert (codec, codec->decoding, values, 0, count, values);
+    }
+}
+
+void
+ggpu_lanes_read (const GgpuCodec *codec, const guint8 *stored, gssize ahead, int n, float *values)
+{
+  GgpuType type = codec->step->from.type;
+  gboolean is_weighted = codec->step->alpha == GGPU_ALPHA_WEIGHTED;
+  gboolean is_usual = is_weighted && codec->channels == 4 && !codec->divides;
+  int count = n * codec->channels;
+
+  if (is_usual && type == GGPU_TYPE_U8 && codec->levels)
+    values_look_up (codec, stored, ahead, count, values, 1, 4);
+  else if (is_usual && type == GGPU_TYPE_FLOAT && !codec->is_curved)
+    floats_weigh (codec, (const float *)stored, ahead, count, values);
+  else
+    {
+      values_decode (codec, stored, ahead, count, values);
+      if (codec->weighs)
+        colour_mix (codec, values, count, is_weighted ? MIX_WEIGH : MIX_MULTIPLY, 0);
+      if (codec->shrinking != 1)
+        values_store (values, count, (float)codec->shrinking, (guint8 *)values, GGPU_TYPE_FLOAT);
+    }
 }
 
 void
@@ -264,7 +299,7 @@ ggpu_lanes_write (const GgpuCodec *codec, float *values, const guint8 *centre, i
       return;
     }
   if (codec->is_curved)
-    ggpu_tone_convert (codec, codec->encoding, values, count, values);
+    ggpu_tone_convert (codec, codec->encoding, values, 0, count, values);
   if (codec->multiplies)
     colour_mix (codec, values, count, MIX_MULTIPLY, 0);
   if (!ggpu_type_is_integer (step->to.type) && codec->unit != 1)

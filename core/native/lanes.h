@@ -8,7 +8,9 @@
 #define ggpu_lanes_read GGPU_ISA (ggpu_lanes_read)
 #define ggpu_lanes_write GGPU_ISA (ggpu_lanes_write)
 
-void ggpu_lanes_read (const GgpuCodec *codec, const guint8 *stored, int n, float *values);
+/* `stored` and `ahead` are a span's. */
+void ggpu_lanes_read (const GgpuCodec *codec, const guint8 *stored, gssize ahead, int n,
+                      float *values);
 
 /* Leaves stored pixels at the start of `values`. `centre` is for a codec that `converts_centre`. */
 void ggpu_lanes_write (const GgpuCodec *codec, float *values, const guint8 *centre, int n);

@@ -5,22 +5,6 @@
 #include "native/presence.h"
 #include "native/row.h"
 
-static int
-box_area (const GgpuStep *step)
-{
-  return ggpu_halo_width (&step->halo) * ggpu_halo_height (&step->halo);
-}
-
-/* Floating pixels shrink before they are added, so that a finite mean has a finite sum. A power of
- * two loses nothing. */
-static double
-box_shrinking (const GgpuStep *step)
-{
-  gboolean is_bounded = ggpu_type_is_integer (step->from.type);
-
-  return is_bounded ? 1 : 1.0 / (1 << g_bit_storage (box_area (step) - 1));
-}
-
 GGPU_INLINE void
 row_scale (const GgpuTask *task, guint8 *row, int n, double by, gboolean divides)
 {
@@ -39,17 +23,14 @@ row_scale (const GgpuTask *task, guint8 *row, int n, double by, gboolean divides
 static void
 box_read (const GgpuTask *task, int x, int y, int n, void *row)
 {
-  double shrinking = box_shrinking (task->step);
-
-  ggpu_row_read (task->step, task->input, x, y, n, row);
-  if (shrinking != 1)
-    row_scale (task, row, n, shrinking, FALSE);
+  ggpu_row_read (task->input, x, y, n, row);
 }
 
 static gboolean
 box_write (const GgpuTask *task, int x, int y, int n, void *row)
 {
-  double divisor = box_area (task->step) * box_shrinking (task->step);
+  const GgpuHalo *halo = &task->step->halo;
+  double divisor = ggpu_halo_width (halo) * ggpu_halo_height (halo) * task->input->codec->shrinking;
 
   /* Only a true division leaves an opaque floating pixel exactly opaque. */
   if (ggpu_type_is_integer (task->step->to.type))

@@ -71,7 +71,7 @@ block_measure (const GgpuJob *job, int width, int height)
       = { 0, 0, made.width + halo.left + halo.right, made.height + halo.top + halo.bottom };
 
   block.scratch += (gsize)made.width * made.height * ggpu_pixel_size (&plan->output)
-                   + (job->methods[0]->survey ? 2 : 4)
+                   + (job->methods[0]->sharing ? 2 : 4)
                          * ggpu_input_band_size (&read, ggpu_pixel_size (&plan->input));
   for (int i = 0; i < plan->n_steps - 1; i++)
     block.scratch += (gsize)read.width * read.height * ggpu_pixel_size (&plan->steps[i].to);
@@ -135,7 +135,8 @@ layout_choose_strips (GgpuLayout *layout, const GgpuJob *job)
   const GgpuStep *step = job->plan->steps;
   GeglRectangle cover = job_cover (job);
   int across = step->halo.left + step->halo.right;
-  int n_threads = MIN (layout->n_threads, (cover.height + TILE - 1) / TILE);
+  const GgpuSharing *sharing = job->methods[0]->sharing;
+  int n_threads = MIN (layout->n_threads, cover.height / sharing->slice_rows + 1);
 
   layout->strip.height = side_balance (MOST_SIDE, cover.height);
   for (int parts = (cover.width + MOST_SIDE - 1) / MOST_SIDE;; parts++)
@@ -143,9 +144,8 @@ layout_choose_strips (GgpuLayout *layout, const GgpuJob *job)
       int width = round_up ((cover.width + parts - 1) / parts, TILE);
 
       layout->strip.width = width;
-      layout->block = block_measure (job, width, TILE);
-      layout->block.shared
-          += job->methods[0]->survey->size (step, width + across, layout->strip.height);
+      layout->block = block_measure (job, width, sharing->slice_rows);
+      layout->block.shared += sharing->size (step, &layout->strip, width + across);
       if (block_fits (&layout->block, width > 2 * across ? n_threads : 1) || width == TILE)
         return;
     }
@@ -157,10 +157,11 @@ ggpu_layout_choose (const GgpuJob *job)
   GgpuLayout layout = { .strip = job_cover (job) };
 
   g_object_get (gegl_config (), "threads", &layout.n_threads, NULL);
-  if (job->methods[0]->survey)
+  if (job->methods[0]->sharing)
     layout_choose_strips (&layout, job);
   else
     layout.block = block_choose (job, layout.n_threads);
+  layout.sheet_height = job->methods[0]->sharing ? TILE : layout.block.height;
   while (layout.n_threads > 1 && !block_fits (&layout.block, layout.n_threads))
     layout.n_threads--;
   return layout;

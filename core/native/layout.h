@@ -7,6 +7,7 @@ typedef struct
 {
   GeglRectangle strip; /* A cell of the grid of strips, which run one after another. */
   GgpuAppetite block;  /* Its sizes are the sums for all steps, with their pixels. */
+  int sheet_height;    /* Blocks that are thinner than tiles write to a common sheet of them. */
   int n_threads;
 } GgpuLayout;
 

@@ -3,6 +3,7 @@ native_sources = files(
   'input.c',
   'job.c',
   'layout.c',
+  'ledger.c',
   'native.c',
   'network.c',
   'scratch.c',
@@ -13,6 +14,7 @@ native_sources = files(
 # These are compiled once for each instruction set: see isa.h.
 native_isa_sources = files(
   'chords.c',
+  'columns.c',
   'dense.c',
   'fft-double.c',
   'fft-float.c',
@@ -34,6 +36,7 @@ native_isa_sources = files(
   'smooth.c',
   'taps.c',
   'tone.c',
+  'totals.c',
 )
 
 native_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno')

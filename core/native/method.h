@@ -24,18 +24,18 @@ typedef struct
   GeglRectangle block;      /* What to make, of any size. */
   const GgpuMosaic *output; /* `to` pixels, the block's among them. */
   GgpuScratch *scratch;     /* Rewound after the block. */
-  GeglRectangle strip;      /* With a survey: the part of the output that it serves, */
-  guint8 *survey;           /* and its memory. */
+  GeglRectangle strip;      /* With `sharing`: from the top of its first slice, */
+  guint8 *shared;           /* and its memory. */
 } GgpuTask;
 
-/* A pass over the input that comes before the blocks, for a method whose blocks share work. The
- * output is made in strips, and each block is as wide as its strip. */
+/* For a method whose blocks share work. The output is made in strips, and a block is a slice of its
+ * strip's rows. Slices begin in order from the top, and only the first and last may be thinner. */
 typedef struct
 {
-  gsize (*size) (const GgpuStep *step, int input_width, int strip_height);
-  int (*count) (const GgpuStep *step, int strip_height); /* Its parts, which threads share. */
-  void (*run) (const GgpuTask *task, int part);          /* The task has no output. */
-} GgpuSurvey;
+  int slice_rows; /* It divides a tile's height. */
+  gsize (*size) (const GgpuStep *step, const GeglRectangle *strip, int input_width);
+  gsize (*zeroed) (const GgpuStep *step, const GeglRectangle *strip); /* The first bytes. */
+} GgpuSharing;
 
 typedef struct
 {
@@ -62,8 +62,8 @@ typedef struct
   gpointer (*prepare) (const GgpuStep *step, const GgpuAppetite *appetite);
   GDestroyNotify free_prepared;
 
-  const GgpuSurvey *survey; /* Optional. */
-  gboolean owns_blocks;     /* It is slow unless blocks are just as `size` wants them. */
+  const GgpuSharing *sharing; /* Optional. */
+  gboolean owns_blocks;       /* It is slow unless blocks are just as `size` wants them. */
 
   /* Writes every pixel of the block, in any order, unless ggpu_scratch_failed(). */
   void (*run) (const GgpuTask *task);

@@ -55,7 +55,7 @@ job_is_fusable (const GgpuJob *job)
   gboolean fusable = MAX (ggpu_halo_width (&halo), ggpu_halo_height (&halo)) <= MOST_FUSED_HALO;
 
   for (int i = 0; i < job->plan->n_steps; i++)
-    fusable &= !job->methods[i]->survey && !job->methods[i]->owns_blocks;
+    fusable &= !job->methods[i]->sharing && !job->methods[i]->owns_blocks;
   return fusable || job->plan->n_steps == 1;
 }
 

@@ -3,8 +3,6 @@
 #include "native/network.h"
 #include "native/percentile.h"
 
-#include <string.h>
-
 enum
 {
   STRIP_SIZE = 128, /* In bytes. */

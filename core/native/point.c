@@ -41,11 +41,10 @@ point_run (const GgpuTask *task)
     return;
   for (int y = block->y; y < block->y + block->height; y++)
     {
-      ggpu_row_read (task->step, subtracts ? task->minuend : task->input, block->x, y, block->width,
-                     row);
+      ggpu_row_read (subtracts ? task->minuend : task->input, block->x, y, block->width, row);
       if (subtracts)
         {
-          ggpu_row_read (task->step, task->subtrahend, block->x, y, block->width, other);
+          ggpu_row_read (task->subtrahend, block->x, y, block->width, other);
           rows_subtract (codec, row, other, block->width);
         }
       ggpu_row_write (task, block->x, y, block->width, row);

@@ -13,18 +13,19 @@ enum
 };
 
 static void
-chunk_read (const GgpuCodec *codec, const guint8 *stored, int n, guint8 *values)
+chunk_read (const GgpuCodec *codec, const GgpuSpan *span, guint8 *values)
 {
+  int n = span->n;
   gsize body = n - n % GGPU_LANES;
 
   if (body > 0)
-    ggpu_lanes_read (codec, stored, (int)body, (float *)values);
+    ggpu_lanes_read (codec, span->pixels, span->ahead, (int)body, (float *)values);
   if (n % GGPU_LANES == 0)
     return;
 
   float tail[TAIL_VALUES];
 
-  ggpu_lanes_read (codec, stored + body * codec->from_size, GGPU_LANES, tail);
+  ggpu_lanes_read (codec, span->pixels + body * codec->from_size, 0, GGPU_LANES, tail);
   memcpy (values + body * codec->working_size, tail, (n - body) * codec->working_size);
 }
 
@@ -46,7 +47,7 @@ chunk_write (const GgpuCodec *codec, guint8 *values, const guint8 *centre, int n
 }
 
 void
-ggpu_row_read (const GgpuStep *step, GgpuInput *input, int x, int y, int n, void *values)
+ggpu_row_read (GgpuInput *input, int x, int y, int n, void *values)
 {
   const GgpuCodec *codec = input->codec;
   GgpuSpan span;
@@ -56,7 +57,7 @@ ggpu_row_read (const GgpuStep *step, GgpuInput *input, int x, int y, int n, void
       guint8 *chunk = (guint8 *)values + (gsize)span.done * codec->working_size;
 
       if (codec->is_vector)
-        chunk_read (codec, span.pixels, span.n, chunk);
+        chunk_read (codec, &span, chunk);
       else
         ggpu_stages_read (codec, span.pixels, span.n, chunk);
     }

@@ -13,7 +13,7 @@
 
 /* Stages 1 to 3 of step.h, for pixels (x, y) to (x + n - 1, y) of `input`. They may lie anywhere:
  * the step's border supplies what is outside. */
-void ggpu_row_read (const GgpuStep *step, GgpuInput *input, int x, int y, int n, void *values);
+void ggpu_row_read (GgpuInput *input, int x, int y, int n, void *values);
 
 /* Stages 4 to 8, for pixels inside the task's block. It may change `values`. */
 void ggpu_row_write (const GgpuTask *task, int x, int y, int n, void *values);

@@ -196,7 +196,7 @@ rings_read (const Rings *rings, int y)
   gboolean repeats = y > 0 && ggpu_input_row_repeats (task->input, place);
 
   if (!repeats)
-    ggpu_row_read (step, task->input, block->x - step->halo.left, place,
+    ggpu_row_read (task->input, block->x - step->halo.left, place,
                    block->width + step->rows->width - 1, rings->input);
   for (int term = 0; term < rings->n_terms; term++)
     {

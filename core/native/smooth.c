@@ -132,7 +132,7 @@ rows_filter (const GgpuTask *task, const guint8 **rows, int n_rows)
         rows[i] = rows[i - 1];
       else
         {
-          ggpu_row_read (step, task->input, block->x - step->halo.left, y, n_columns, row);
+          ggpu_row_read (task->input, block->x - step->halo.left, y, n_columns, row);
           pixels_copy (turned + batch.n_rows * size, COLUMN_STRIDE, row, size, n_columns, size);
           rows[i] = batch.first + batch.n_rows++ * batch.stride;
         }

@@ -178,6 +178,7 @@ ggpu_stages_read (const GgpuCodec *codec, const guint8 *stored, int n, void *val
   stored_load (codec, stored, n, pixels);
   for (int i = 0; i < count; i += codec->channels)
     pixel_read (codec, pixels + i);
+  values_rescale (pixels, count, 1, codec->shrinking);
   values_store (working_type (codec), pixels, count, values);
 }
 

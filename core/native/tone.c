@@ -102,8 +102,8 @@ floats_after_power (GgpuFloats v, GgpuFloats raised, const Toe *toe, Form form)
 
 /* For `n` vectors that lie `period` values apart. */
 GGPU_INLINE void
-bundle_transfer (const float *from, float *to, int n, int period, const GgpuPower *power,
-                 const Toe *toe, Form form)
+bundle_transfer (const float *from, gssize ahead, float *to, int n, int period,
+                 const GgpuPower *power, const Toe *toe, Form form)
 {
   GgpuFloats raised[BUNDLE];
   GgpuInts far = { 0 };
@@ -113,7 +113,7 @@ bundle_transfer (const float *from, float *to, int n, int period, const GgpuPowe
     GgpuFloats v = GGPU_AT (const GgpuFloats, from + k * period);
 
     if (k % 2 == 0)
-      ggpu_prefetch_ahead (from + k * period);
+      ggpu_prefetch (from + k * period, ahead);
     far |= floats_are_far (v, form);
     raised[k] = floats_before_power (v, form);
   }
@@ -127,8 +127,8 @@ bundle_transfer (const float *from, float *to, int n, int period, const GgpuPowe
 }
 
 GGPU_INLINE void
-colour_raise (const GgpuCodec *codec, const GgpuPower *power, const float *from, int count,
-              float *to, Form form)
+colour_raise (const GgpuCodec *codec, const GgpuPower *power, const float *from, gssize ahead,
+              int count, float *to, Form form)
 {
   for (int lane = 0, period = ggpu_codec_period (codec); lane < period; lane += GGPU_LANES)
     {
@@ -136,9 +136,9 @@ colour_raise (const GgpuCodec *codec, const GgpuPower *power, const float *from,
       int i = lane;
 
       for (; i + (BUNDLE - 1) * period < count; i += BUNDLE * period)
-        bundle_transfer (from + i, to + i, BUNDLE, period, power, &toe, form);
+        bundle_transfer (from + i, ahead, to + i, BUNDLE, period, power, &toe, form);
       for (; i < count; i += period)
-        bundle_transfer (from + i, to + i, 1, period, power, &toe, form);
+        bundle_transfer (from + i, ahead, to + i, 1, period, power, &toe, form);
     }
 }
 
@@ -157,7 +157,7 @@ colour_transfer_singly (const GgpuCodec *codec, const GgpuTransfer *transfer, co
 
 void
 ggpu_tone_convert (const GgpuCodec *codec, const GgpuTransfer *transfers, const float *from,
-                   int count, float *to)
+                   gssize ahead, int count, float *to)
 {
   for (const GgpuTransfer *transfer = transfers; transfer < transfers + 2; transfer++)
     {
@@ -166,11 +166,12 @@ ggpu_tone_convert (const GgpuCodec *codec, const GgpuTransfer *transfers, const 
       if (!transfer->power)
         colour_transfer_singly (codec, transfer, from, count, to);
       else if (transfer->curve->kind == GGPU_CURVE_GAMMA)
-        colour_raise (codec, transfer->power, from, count, to, FORM_GAMMA);
+        colour_raise (codec, transfer->power, from, ahead, count, to, FORM_GAMMA);
       else if (transfer->to_linear)
-        colour_raise (codec, transfer->power, from, count, to, FORM_SRGB_TO_LINEAR);
+        colour_raise (codec, transfer->power, from, ahead, count, to, FORM_SRGB_TO_LINEAR);
       else
-        colour_raise (codec, transfer->power, from, count, to, FORM_SRGB_FROM_LINEAR);
+        colour_raise (codec, transfer->power, from, ahead, count, to, FORM_SRGB_FROM_LINEAR);
       from = to;
+      ahead = 0;
     }
 }

@@ -6,6 +6,6 @@
 #define ggpu_tone_convert GGPU_ISA (ggpu_tone_convert)
 
 /* Applies the codec's `decoding` or `encoding` to the colour among `count` values, which are whole
- * vectors of pixels, and copies alpha. `to` may be `from`. */
+ * vectors of pixels, and copies alpha. `to` may be `from`. `ahead` is a span's, or 0. */
 void ggpu_tone_convert (const GgpuCodec *codec, const GgpuTransfer *transfers, const float *from,
-                        int count, float *to);
+                        gssize ahead, int count, float *to);

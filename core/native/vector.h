@@ -36,12 +36,12 @@ enum
 #define GGPU_SHUFFLE(v, ...) __builtin_shuffle (v, (GgpuInts){ __VA_ARGS__ })
 #endif
 
-/* For a long calculation on a tile's pixels: meanwhile fetches those that come a row or a few
- * later. */
+/* The hardware can't foresee a walk that hops from tile to tile. So loops that read a span fetch
+ * the next row meanwhile. The address may be anywhere. */
 GGPU_INLINE void
-ggpu_prefetch_ahead (const void *pixels)
+ggpu_prefetch (const void *pixels, gssize ahead)
 {
-  __builtin_prefetch ((const guint8 *)pixels + 2048, 0, 2);
+  __builtin_prefetch ((const guint8 *)pixels + ahead, 0, 2);
 }
 
 GGPU_INLINE GgpuFloats

@@ -33,7 +33,7 @@ ggpu_mosaic_clear (GgpuMosaic *mosaic)
         gegl_tile_read_unlock (piece->tile);
       if (piece->tile)
         gegl_tile_unref (piece->tile);
-      else if (mosaic->kind == GGPU_MOSAIC_FOR_SINK)
+      else if (mosaic->kind != GGPU_MOSAIC_OF_VIEW)
         g_free (piece->view.data);
     }
   g_free (mosaic->pieces);
@@ -62,14 +62,26 @@ mosaic_view_tile (GgpuMosaic *mosaic, int index)
 }
 
 gboolean
+ggpu_source_lends (const GgpuSource *source, const GeglRectangle *rect)
+{
+  return source->storage && gegl_rectangle_contains (&source->bounds, rect)
+         && gegl_rectangle_contains (gegl_buffer_get_abyss (source->buffer), rect);
+}
+
+/* For a tile that the buffer didn't give. */
+static void
+mosaic_copy_piece (GgpuMosaic *mosaic, const GgpuSource *source, int index)
+{
+  GeglRectangle part = ggpu_grid_cell (&mosaic->grid, index);
+  gsize stride = part.width * mosaic->pixel_size;
+
+  mosaic->pieces[index].view = (GgpuView){ g_malloc (stride * part.height), stride, part };
+  ggpu_source_read (source, &mosaic->pieces[index].view);
+}
+
+void
 ggpu_mosaic_borrow (GgpuMosaic *mosaic, const GgpuSource *source, const GeglRectangle *rect)
 {
-  gboolean is_whole = TRUE;
-
-  ggpu_mosaic_clear (mosaic);
-  if (!source->storage || !gegl_rectangle_contains (&source->bounds, rect)
-      || !gegl_rectangle_contains (gegl_buffer_get_abyss (source->buffer), rect))
-    return FALSE;
   mosaic_reset (mosaic, GGPU_MOSAIC_OF_SOURCE, rect, &source->tile,
                 babl_format_get_bytes_per_pixel (source->format));
   gegl_tile_handler_lock (source->storage);
@@ -89,10 +101,7 @@ ggpu_mosaic_borrow (GgpuMosaic *mosaic, const GgpuSource *source, const GeglRect
         mosaic_view_tile (mosaic, i);
       }
     else
-      is_whole = FALSE;
-  if (!is_whole)
-    ggpu_mosaic_clear (mosaic);
-  return is_whole;
+      mosaic_copy_piece (mosaic, source, i);
 }
 
 /* A piece is a new tile if it has all that the buffer shows of its cell, and else plain memory. */

@@ -29,16 +29,18 @@ typedef struct
   gboolean streams; /* The owner's choice: writes pass the cache by. */
 } GgpuMosaic;
 
-/* These three first clear `mosaic`, and leave it empty if they return FALSE. */
+/* These three first clear `mosaic`. */
 
 void ggpu_mosaic_set_view (GgpuMosaic *mosaic, const GgpuView *view, gsize pixel_size);
 
-/* Holds the source's own tiles, to be read. Fails where only ggpu_source_read() has the pixels. */
-gboolean ggpu_mosaic_borrow (GgpuMosaic *mosaic, const GgpuSource *source,
-                             const GeglRectangle *rect);
+/* Holds the source's own tiles, to be read. `rect` is one that the source lends. */
+void ggpu_mosaic_borrow (GgpuMosaic *mosaic, const GgpuSource *source, const GeglRectangle *rect);
 
-/* Undefined pixels, to be written and then handed over. Fails if memory has run out. */
+/* Undefined pixels, to be written and then handed over. Stays empty if memory has run out. */
 gboolean ggpu_mosaic_allocate (GgpuMosaic *mosaic, const GgpuSink *sink, const GeglRectangle *rect);
+
+/* If not, only ggpu_source_read() has the pixels. */
+gboolean ggpu_source_lends (const GgpuSource *source, const GeglRectangle *rect);
 
 /* Stores all pixels in the sink that they were allocated for, and clears `mosaic`. */
 void ggpu_mosaic_hand_over (GgpuMosaic *mosaic, const GgpuSink *sink);
@@ -47,14 +49,19 @@ void ggpu_mosaic_clear (GgpuMosaic *mosaic);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GgpuMosaic, ggpu_mosaic_clear)
 
-/* The view of the piece that holds (x, y). */
+/* The cell that holds (x, y). */
+static inline int
+ggpu_grid_index (const GgpuGrid *grid, int x, int y)
+{
+  const GeglRectangle *first = &grid->first;
+
+  return (y - first->y) / first->height * grid->columns + (x - first->x) / first->width;
+}
+
 static inline const GgpuView *
 ggpu_mosaic_view_at (const GgpuMosaic *mosaic, int x, int y)
 {
-  const GeglRectangle *first = &mosaic->grid.first;
-  int index = (y - first->y) / first->height * mosaic->grid.columns + (x - first->x) / first->width;
-
-  return &mosaic->pieces[index].view;
+  return &mosaic->pieces[ggpu_grid_index (&mosaic->grid, x, y)].view;
 }
 
 /* The pixel at (x, y) of one of the mosaic's views. */
