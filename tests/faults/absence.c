@@ -5,7 +5,6 @@
 
 #include <dlfcn.h>
 #include <string.h>
-#include <unistd.h>
 
 typedef struct
 {
@@ -77,43 +76,6 @@ run_every_operation (gconstpointer data)
   assert_loader (machine->has_loader);
 }
 
-/* GEGL's FFmpeg plug-ins need the loader, so a machine without it lacks them too. */
-static void
-plug_ins_link (const char *folder)
-{
-  g_autoptr (GDir) dir = g_dir_open (folder, 0, NULL);
-
-  for (const char *name; dir && (name = g_dir_read_name (dir));)
-    {
-      g_autofree char *relative = g_build_filename (folder, name, NULL);
-      g_autofree char *path = g_canonicalize_filename (relative, NULL);
-      g_autofree char *link = ggpu_test_scratch_path (name);
-
-      if (g_str_has_suffix (name, ".so") && !g_str_has_prefix (name, "ff-")
-          && !g_file_test (link, G_FILE_TEST_EXISTS))
-        g_assert_no_errno (symlink (path, link));
-    }
-}
-
-/* The dynamic linker reads its variable when a program starts, so a fork won't do. */
-static void
-machine_start (const Machine *machine)
-{
-  g_autofree char *hider = g_test_build_filename (G_TEST_BUILT, "faults", "opencl-hider.so", NULL);
-  g_autofree char *old_path = g_strdup (g_getenv ("GEGL_PATH"));
-  g_auto (GStrv) folders = g_strsplit (old_path, ":", -1);
-  g_autofree char *path = ggpu_test_scratch_path ("");
-
-  for (char **folder = folders; *folder; folder++)
-    plug_ins_link (*folder);
-  g_setenv ("GEGL_PATH", path, TRUE);
-  if (!machine->has_loader)
-    g_setenv ("LD_AUDIT", hider, TRUE);
-  g_test_trap_subprocess (NULL, 0, 0);
-  g_unsetenv ("LD_AUDIT");
-  g_setenv ("GEGL_PATH", old_path, TRUE);
-}
-
 static void
 test_machine (gconstpointer data)
 {
@@ -127,7 +89,14 @@ test_machine (gconstpointer data)
                                  .variable = "GEGL_GPU_OPENCL_LIBRARY=" });
       return;
     }
-  machine_start (machine);
+
+  /* The dynamic linker reads its variable when a program starts, so a fork won't do. */
+  g_autofree char *hider = g_test_build_filename (G_TEST_BUILT, "faults", "opencl-hider.so", NULL);
+
+  if (!machine->has_loader)
+    g_setenv ("LD_AUDIT", hider, TRUE);
+  g_test_trap_subprocess (NULL, 0, 0);
+  g_unsetenv ("LD_AUDIT");
   g_test_trap_assert_stderr ("");
   g_test_trap_assert_passed ();
 }

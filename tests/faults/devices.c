@@ -64,6 +64,17 @@ run_without_doubles (gconstpointer unused)
   run_on_device (NULL);
 }
 
+/* Such a device gets a dense kernel's weights as an argument. */
+static void
+run_roomy (gconstpointer unused)
+{
+  static const int sides[] = { 7, 15, 17 };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (sides); i++)
+    job_assert_back_end (job_run_spec (
+        &(JobSpec){ "gpu-filter2d normalize=true", "RGBA float", 70, 50, .dense_side = sides[i] }));
+}
+
 /* Launches are cut into bands that are too short to trip a display's watchdog. */
 static void
 run_slow (gconstpointer unused)
@@ -180,6 +191,7 @@ device_tests_add (void)
     { "/devices/short-of-memory-once", { run_short_once } },
     { "/devices/dropped-short-of-memory", { run_failing, &short_of_memory } },
     { "/devices/dropped-hung", { run_failing, &hung } },
+    { "/devices/roomy", { run_roomy, .traits = "roomy" } },
     { "/devices/slow", { run_slow, .traits = "slow" } },
     { "/devices/gpu-edit-in-mid-sweep", { run_edit_in_mid_sweep, .traits = "gpu" } },
     { "/small/filters", { run_small, .traits = "small" } },

@@ -7,7 +7,8 @@
 const JobSpec job_chain = { "gpu-filter2d kernel='1 2 0; 3 1 1; 0 2 5' normalize=true",
                             "R'G'B'A u8", 70, 50, .before = "gpu-min radius=2" };
 
-const JobSpec job_fft = { "gpu-filter2d normalize=true", "Y float", 7, 5, .dense_side = 85 };
+const JobSpec job_fft
+    = { "gpu-filter2d normalize=true", "Y float", 7, 5, .dense_side = 85, .is_fft = TRUE };
 
 const JobSpec job_family[] = {
   { "gpu-min radius=2", "R'G'B'A u8", 70, 50 },
@@ -60,7 +61,7 @@ job_new (const JobSpec *spec, guint32 seed)
   g_autofree char *filter = spec_filter (spec);
 
   job->chain = g_strjoin (" ", spec->before ? spec->before : "", filter, NULL);
-  job->is_fft = spec->dense_side > 0;
+  job->is_fft = spec->is_fft;
   job->input = ggpu_test_image_new_seeded (ggpu_test_format (spec->format),
                                            GEGL_RECTANGLE (0, 0, spec->width, spec->height),
                                            GGPU_TEST_NOISE, seed);
@@ -152,7 +153,7 @@ job_run_on (const JobSpec *spec, gboolean on_device)
       scenario_take_warnings (0, "");
       g_error ("%s ran on the wrong back end", spec->filter);
     }
-  g_assert_cmpint (report.by_fft, ==, spec->dense_side > 0);
+  g_assert_cmpint (report.by_fft, ==, spec->is_fft);
 }
 
 void

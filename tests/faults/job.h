@@ -10,7 +10,8 @@ typedef struct
   int width;
   int height;
   const char *before; /* A rank filter to chain in front, or NULL. */
-  int dense_side;     /* If not 0, the filter gets a kernel of this side, made for the FFT. */
+  int dense_side;     /* If not 0, the filter gets a kernel of this side. */
+  gboolean is_fft;    /* That kernel is for the FFT. */
 } JobSpec;
 
 typedef struct

@@ -13,5 +13,5 @@ main (int argc, char **argv)
   memory_tests_add ();
   cache_tests_add ();
   stress_tests_add ();
-  return scenarios_main ();
+  return ggpu_test_main ();
 }

@@ -17,7 +17,6 @@ enum
 
 const LayerControls *layer;
 
-static char *cache_home;
 static char *cache_folder;
 static GAsyncQueue *warnings;
 
@@ -28,43 +27,51 @@ entry_remove (const char *path, const struct stat *status, int kind, struct FTW 
 }
 
 static void
-tree_remove (const char *path)
+plug_ins_link (const char *folder)
 {
-  nftw (path, entry_remove, 8, FTW_DEPTH | FTW_PHYS);
+  static const char *const names[] = { "gegl-gpu.so", "gegl-core.so", "gegl-common.so" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      g_autofree char *relative = g_build_filename (folder, names[i], NULL);
+      g_autofree char *path = g_canonicalize_filename (relative, NULL);
+      g_autofree char *link = ggpu_test_scratch_path (names[i]);
+
+      if (g_file_test (path, G_FILE_TEST_EXISTS) && !g_file_test (link, G_FILE_TEST_EXISTS))
+        g_assert_no_errno (symlink (path, link));
+    }
+}
+
+/* GEGL's other plug-ins bring hundreds of libraries into each scenario, libOpenCL among them. */
+static void
+plug_ins_restrict (void)
+{
+  const char *path = g_getenv ("GEGL_PATH");
+
+  g_assert_nonnull (path);
+
+  g_auto (GStrv) folders = g_strsplit (path, ":", -1);
+  g_autofree char *ours = ggpu_test_scratch_path ("");
+
+  for (char **folder = folders; *folder; folder++)
+    plug_ins_link (*folder);
+  g_setenv ("GEGL_PATH", ours, TRUE);
 }
 
 void
 scenarios_init (int *argc, char ***argv)
 {
-  g_autofree char *old_home = g_strdup (g_getenv ("XDG_CACHE_HOME"));
-
-  /* GLib reads the variable once, so the product gets the new folder. babl and PoCL keep theirs. */
-  cache_home = g_dir_make_tmp ("gegl-gpu-XXXXXX", NULL);
-  g_assert_nonnull (cache_home);
-  g_setenv ("XDG_CACHE_HOME", cache_home, TRUE);
+  ggpu_test_use_own_cache ();
   cache_folder = g_build_filename (g_get_user_cache_dir (), "gegl-gpu", NULL);
-  g_assert_true (g_str_has_prefix (cache_folder, cache_home));
-  if (old_home)
-    g_setenv ("XDG_CACHE_HOME", old_home, TRUE);
-  else
-    g_unsetenv ("XDG_CACHE_HOME");
   g_unsetenv ("GEGL_GPU_MEMORY");
 
   /* Threads don't survive a fork. */
   g_setenv ("GEGL_THREADS", "1", TRUE);
+  plug_ins_restrict ();
   ggpu_test_init (argc, argv);
 
-  /* The first look for an operation loads all of GEGL's plug-ins. Once is enough. */
+  /* The first look for an operation loads the plug-ins. Once is enough. */
   g_assert_true (gegl_has_operation ("ocl:gpu-min"));
-}
-
-int
-scenarios_main (void)
-{
-  int status = ggpu_test_main ();
-
-  tree_remove (cache_home);
-  return status;
 }
 
 const char *
@@ -76,7 +83,7 @@ scenarios_cache_folder (void)
 void
 scenarios_clear_cache (void)
 {
-  tree_remove (cache_folder);
+  nftw (cache_folder, entry_remove, 8, FTW_DEPTH | FTW_PHYS);
 }
 
 void

@@ -24,9 +24,8 @@ typedef struct
 /* In a scenario's process. */
 extern const LayerControls *layer;
 
-/* In place of ggpu_test_init() and ggpu_test_main(). */
+/* In place of ggpu_test_init(). */
 void scenarios_init (int *argc, char ***argv);
-int scenarios_main (void);
 
 /* The tests must stay in memory. */
 void scenarios_add (const ScenarioTest *tests, gsize count);

@@ -66,13 +66,8 @@ test_slider (gconstpointer slider)
 int
 main (int argc, char **argv)
 {
-  g_autofree char *cache = ggpu_test_scratch_path ("cache");
-  g_autofree char *pocl_cache = g_build_filename (
-      g_getenv ("XDG_CACHE_HOME") ? g_getenv ("XDG_CACHE_HOME") : cache, "pocl", NULL);
-
-  /* Programs on disk would hide a compile. The driver may keep its own. */
-  g_setenv ("POCL_CACHE_DIR", pocl_cache, FALSE);
-  g_setenv ("XDG_CACHE_HOME", cache, TRUE);
+  /* Programs on disk would hide a compile. */
+  ggpu_test_use_own_cache ();
   ggpu_test_init (&argc, &argv);
   ggpu_test_add_rows ("/slider", sliders, test_slider);
   return ggpu_test_main ();

@@ -37,6 +37,23 @@ ggpu_test_scratch_path (const char *name)
   return g_build_filename (scratch, name, NULL);
 }
 
+/* GLib reads the variable once. babl and PoCL keep their folders, or babl would make the new one
+ * again at exit. */
+void
+ggpu_test_use_own_cache (void)
+{
+  g_autofree char *old = g_strdup (g_getenv ("XDG_CACHE_HOME"));
+  g_autofree char *own = ggpu_test_scratch_path ("cache");
+
+  g_assert_no_errno (g_mkdir (own, 0700));
+  g_setenv ("XDG_CACHE_HOME", own, TRUE);
+  g_assert_cmpstr (g_get_user_cache_dir (), ==, own);
+  if (old)
+    g_setenv ("XDG_CACHE_HOME", old, TRUE);
+  else
+    g_unsetenv ("XDG_CACHE_HOME");
+}
+
 static void
 tree_remove (const char *path)
 {

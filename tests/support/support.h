@@ -28,5 +28,8 @@ int ggpu_test_main (void);
 /* A path in a folder of this process's own, which goes when the tests end. */
 char *ggpu_test_scratch_path (const char *name);
 
+/* Gives the product an empty cache folder in that one. Call it before ggpu_test_init(). */
+void ggpu_test_use_own_cache (void);
+
 /* Whether GEGL_GPU_TEST_SMALL asks for the few tiny cases that an OpenCL simulator can bear. */
 gboolean ggpu_test_is_small (void);

@@ -74,6 +74,7 @@ typedef enum
   TRAIT_FORGETFUL = 1 << 8, /* It refuses its own binaries. */
   TRAIT_GARBLING = 1 << 9,  /* One byte of what clEnqueueReadBufferRect reads is wrong. */
   TRAIT_SLOW = 1 << 10,     /* It says that it has one compute unit, at 1 MHz. */
+  TRAIT_ROOMY = 1 << 11,    /* It takes as many bytes of arguments as NVIDIA's GPUs. */
 } LayerTraits;
 
 typedef struct

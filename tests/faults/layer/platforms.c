@@ -161,6 +161,8 @@ clGetDeviceInfo (cl_device_id device, cl_device_info what, size_t size, void *va
   if ((what == CL_DEVICE_MAX_COMPUTE_UNITS || what == CL_DEVICE_MAX_CLOCK_FREQUENCY)
       && traits & TRAIT_SLOW)
     return ANSWER (cl_uint, 1);
+  if (what == CL_DEVICE_MAX_PARAMETER_SIZE && traits & TRAIT_ROOMY)
+    return ANSWER (size_t, 4352);
   if (traits & TRAIT_SMALL)
     return small_device_answer (device, what, size, value, size_out);
   return real.GetDeviceInfo (device, what, size, value, size_out);

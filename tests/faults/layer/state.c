@@ -21,7 +21,7 @@ layer_init (void)
     { "gpu", TRAIT_GPU },           { "small", TRAIT_SMALL }, { "renamed", TRAIT_RENAMED },
     { "updated", TRAIT_UPDATED },   { "idle", TRAIT_IDLE },   { "inexact", TRAIT_INEXACT },
     { "broken", TRAIT_BROKEN },     { "lame", TRAIT_LAME },   { "forgetful", TRAIT_FORGETFUL },
-    { "garbling", TRAIT_GARBLING }, { "slow", TRAIT_SLOW },
+    { "garbling", TRAIT_GARBLING }, { "slow", TRAIT_SLOW },   { "roomy", TRAIT_ROOMY },
   };
   void *loader = dlopen ("libOpenCL.so.1", RTLD_NOW);
 
