@@ -1,8 +1,8 @@
 tests_include = include_directories('.')
 
 # GEGL_PATH replaces GEGL's own folders. PoCL's cache follows XDG_CACHE_HOME, unless the caller
-# sets POCL_CACHE_DIR. Its optimiser would take three quarters of the tests' time, so only
-# those that compute much or compile little have it.
+# sets POCL_CACHE_DIR. Its optimiser makes a compile about four times as long, so a test has it
+# only if it computes much, or shares its programs with another that has it.
 module_dir = meson.project_build_root() / 'operations'
 test_env = {
   'GEGL_PATH': ':'.join(module_dir, gegl_dep.get_variable('pluginsdir')),
@@ -15,9 +15,12 @@ optimised = { 'POCL_EXTRA_BUILD_FLAGS': '' }
 test_depends = [gegl_gpu_module]
 unsanitized_args = cc.get_supported_arguments('-fno-sanitize=all')
 
+# Priorities. Long tests start first, so that none is left to run alone at the end.
+longest = 2
+long = 1
+
 # A folder adds { 'name': …, 'program': executable(…) } to have a GTest program run once on each
-# back end. Optional keys: 'args', 'env', 'suite', 'opencl_suite' (such as 'oclgrind'), and
-# 'opencl_shards', for a program that takes GEGL_GPU_TEST_SHARD=I/N.
+# back end. Optional keys: 'args', 'env', 'suite' and 'priority'.
 pixel_tests = []
 
 subdir('support')
@@ -36,18 +39,14 @@ subdir('dialect')
 
 foreach entry : pixel_tests
   foreach device : ['native', 'opencl']
-    shards = entry.get(device + '_shards', 1)
-    foreach shard : range(shards)
-      part = shards > 1 ? '@0@/@1@'.format(shard + 1, shards) : ''
-      test('@0@ on @1@ @2@'.format(entry['name'], device, part).strip(), entry['program'],
-        args: ['--tap', entry.get('args', [])],
-        protocol: 'tap',
-        env: test_env + { 'GEGL_GPU_DEVICE': device, 'GEGL_GPU_TEST_SHARD': part }
-             + entry.get('env', {}),
-        depends: test_depends,
-        suite: [device, entry.get('suite', []), entry.get(device + '_suite', [])],
-        timeout: 1800,
-      )
-    endforeach
+    test('@0@ on @1@'.format(entry['name'], device), entry['program'],
+      args: ['--tap', entry.get('args', [])],
+      protocol: 'tap',
+      env: test_env + { 'GEGL_GPU_DEVICE': device } + entry.get('env', {}),
+      depends: test_depends,
+      suite: [device, entry.get('suite', [])],
+      priority: entry.get('priority', 0),
+      timeout: 1800,
+    )
   endforeach
 endforeach

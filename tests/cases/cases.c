@@ -1,7 +1,7 @@
 /* Runs the case table.
  *
  *   -m thorough                 every look on OpenCL too, as on the C path
- *   GEGL_GPU_TEST_SHARD=I/N     the Ith of N parts, which share no compiled program
+ *   GEGL_GPU_TEST_SHARD=I/N     the Ith of N parts; the first is the commonest look alone
  *   GEGL_GPU_TEST_SEED=NUMBER   other looks, scenes and pixels
  *   GEGL_GPU_TEST_SMALL=1       each kernel once, on a tiny picture */
 #include "cases/cases.h"
@@ -124,6 +124,12 @@ run_try (Run *run, const Look *look, const Scene *scene)
     }
 }
 
+static guint
+look_shard (guint index)
+{
+  return index == 0 || n_shards == 1 ? 1 : 2 + index % (n_shards - 1);
+}
+
 /* Scenes are drawn for the looks of other shards too, so that sharding changes none. */
 static void
 run_look (Run *run, guint index, int n_scenes)
@@ -134,7 +140,7 @@ run_look (Run *run, guint index, int n_scenes)
     {
       Scene scene = scene_new (run->row, look, run->n_scenes++, run->rand);
 
-      if (index % n_shards == shard - 1)
+      if (look_shard (index) == shard)
         run_try (run, look, &scene);
     }
 }

@@ -2,33 +2,29 @@ cases_program = executable('cases', 'cases.c', 'kernels.c', 'looks.c', 'scenes.c
   dependencies: reference_dep,
 )
 
-# The sanitizers don't see into kernels, so the small cases serve them for OpenCL's host code.
-pixel_tests += {
-  'name': 'cases',
-  'program': cases_program,
-  'env': optimised,
-  'opencl_shards': 2,
-  'opencl_suite': 'unsanitized',
-}
+native = { 'GEGL_GPU_DEVICE': 'native' }
+opencl = { 'GEGL_GPU_DEVICE': 'opencl' }
+small = opencl + { 'GEGL_GPU_TEST_SMALL': '1' }
 
-foreach part : ['1/2', '2/2']
-  test('small cases ' + part, cases_program,
+# Name, environment, suites and priority. "baseline" is the C path's copy for processors without
+# AVX2. The first shard has every row, and so shows the sanitizers all of OpenCL's host code; the
+# others vary the kernels' formats.
+foreach run : [
+  ['cases on native', native, 'native', longest],
+  ['cases on native baseline', native + { 'GEGL_GPU_SIMD': 'baseline' }, ['native', 'unsanitized'], long],
+  ['cases on opencl 1/3', opencl + optimised + { 'GEGL_GPU_TEST_SHARD': '1/3' }, 'opencl', longest + 1],
+  ['cases on opencl 2/3', opencl + { 'GEGL_GPU_TEST_SHARD': '2/3' }, ['opencl', 'unsanitized'], longest],
+  ['cases on opencl 3/3', opencl + { 'GEGL_GPU_TEST_SHARD': '3/3' }, ['opencl', 'unsanitized'], longest],
+  ['small cases 1/2', small + { 'GEGL_GPU_TEST_SHARD': '1/2' }, 'oclgrind', 0],
+  ['small cases 2/2', small + { 'GEGL_GPU_TEST_SHARD': '2/2' }, 'oclgrind', 0],
+]
+  test(run[0], cases_program,
     args: '--tap',
     protocol: 'tap',
-    env: test_env
-         + { 'GEGL_GPU_DEVICE': 'opencl', 'GEGL_GPU_TEST_SMALL': '1', 'GEGL_GPU_TEST_SHARD': part },
+    env: test_env + run[1],
     depends: test_depends,
-    suite: 'oclgrind',
-    timeout: 600,
+    suite: run[2],
+    priority: run[3],
+    timeout: 1800,
   )
 endforeach
-
-# The C path's copy for processors without AVX2.
-test('cases on native baseline', cases_program,
-  args: '--tap',
-  protocol: 'tap',
-  env: test_env + { 'GEGL_GPU_DEVICE': 'native', 'GEGL_GPU_SIMD': 'baseline' },
-  depends: test_depends,
-  suite: ['native', 'unsanitized'],
-  timeout: 600,
-)

@@ -31,6 +31,7 @@ foreach name, program : { 'library': test_library, 'gpu-kernel': test_kernel_ope
     env: test_env + { 'GEGL_GPU_DEVICE': 'opencl' },
     depends: test_depends,
     suite: 'opencl',
+    priority: long,
     timeout: 600,
   )
 endforeach

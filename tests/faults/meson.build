@@ -23,29 +23,32 @@ faults_program = executable('test-faults',
   dependencies: [reference_dep, gegl_gpu_dep, dl_dep],
 )
 
-# -p takes a group only if its tests are directly in it. The sanitizers hold freed memory back,
-# so memory isn't flat under them, and they slow the groups that start many processes.
-foreach group, suites : {
-  'absence': [],
-  'cache': 'unsanitized',
-  'devices': [],
-  'flat-memory': 'unsanitized',
-  'hung-driver': 'unsanitized',
-  'memory': [],
-  'small': 'unsanitized',
-  'start': [],
-  'sweep-kernels': [],
-  'sweep-library': [],
-  'sweep-start': 'unsanitized',
-  'sweep-warm': [],
-  'threads': [],
+# -p takes a group only if its tests are directly in it. The sanitizers hold freed memory back, so
+# memory isn't flat under them. They make a process four times as dear, and "sweep-start" needs
+# the most; the first runs of "sweep-kernels" and "sweep-library" fail the same start for them.
+once = 'sanitized-in-ci'
+foreach group, settings : {
+  'absence': {},
+  'cache': { 'suite': once },
+  'devices': { 'priority': long },
+  'flat-memory': { 'suite': 'unsanitized' },
+  'hung-driver': { 'priority': long },
+  'memory': {},
+  'small': { 'priority': long },
+  'start': { 'env': optimised },
+  'sweep-kernels': { 'suite': once, 'priority': long },
+  'sweep-library': { 'suite': once, 'priority': longest },
+  'sweep-start': { 'suite': 'unsanitized', 'priority': long },
+  'sweep-warm': { 'env': optimised },
+  'threads': { 'env': optimised },
 }
   test(group, faults_program,
     args: ['--tap', '-p', '/' + group],
     protocol: 'tap',
-    env: test_env,
+    env: test_env + settings.get('env', {}),
     depends: [test_depends, opencl_layer, opencl_hider],
-    suite: ['faults', suites],
-    timeout: 600,
+    suite: ['faults', settings.get('suite', [])],
+    priority: settings.get('priority', 0),
+    timeout: 900,
   )
 endforeach

@@ -7,11 +7,17 @@ endforeach
 foreach name : ['regions', 'chains', 'settings']
   pixel_tests += { 'name': name, 'program': programs[name] }
 endforeach
-pixel_tests += { 'name': 'hard-cases', 'program': programs['hard-cases'], 'opencl_suite': 'unsanitized' }
+pixel_tests += { 'name': 'hard-cases', 'program': programs['hard-cases'], 'priority': long }
 pixel_tests += { 'name': 'gegl program', 'program': programs['program'], 'suite': 'unsanitized' }
 
 # gegl_node_new_from_serialized() leaks, and so does glibc's setlocale() when LOCPATH is set.
-pixel_tests += { 'name': 'stock', 'program': programs['stock'], 'env': optimised, 'suite': 'unsanitized' }
+pixel_tests += {
+  'name': 'stock',
+  'program': programs['stock'],
+  'env': optimised,
+  'suite': 'unsanitized',
+  'priority': long,
+}
 pixel_tests += { 'name': 'decimal-comma', 'program': programs['decimal-comma'], 'suite': 'unsanitized' }
 
 test('properties', programs['properties'],
@@ -26,7 +32,7 @@ test('sliders', programs['sliders'],
   protocol: 'tap',
   env: test_env + { 'GEGL_GPU_DEVICE': 'opencl' },
   depends: test_depends,
-  suite: ['opencl', 'unsanitized'],
+  suite: 'opencl',
   timeout: 600,
 )
 

@@ -21,6 +21,7 @@ foreach name, command : host_tests
     env: test_env + { 'PYTHONDONTWRITEBYTECODE': '1' },
     depends: user_files,
     suite: ['hosts', 'unsanitized'],
+    priority: name == 'installation' ? longest : long,
     timeout: 900,
   )
 endforeach
