@@ -1,8 +1,9 @@
 /* The minimum over any shape, by its horizontal chords. Level k of a table holds the minimum of the
  * 2^k keys from each place on, so any chord is the minimum of two entries of one level.
  *
- * A level has a row for each row of `src` and a last one for a constant border, and is as wide as
- * `dst` with its halo. `table` is its width, its pitch, and the reach to the left. */
+ * A level has a row for each row of `src` from a first one on, and a last one for a constant
+ * border. It is as wide as `dst` with its halo. `table` is its width, its pitch, the reach to the
+ * left, and that first row. */
 #include "slide.h"
 
 INLINE uint
@@ -16,7 +17,7 @@ chords_start (STEP_PARAMETERS, __global carried *restrict levels, int4 table)
 {
   const Step step = STEP_FROM_PARAMETERS;
   int x = get_global_id (0);
-  int rows = GET_IMAGE_HEIGHT (src);
+  int rows = GET_IMAGE_HEIGHT (src) - table.w;
 
   if (x >= table.x)
     return;
@@ -27,7 +28,7 @@ chords_start (STEP_PARAMETERS, __global carried *restrict levels, int4 table)
   for (int i = 0; i < 4; i++)
     {
       int y = get_global_id (1) * 4 + i;
-      int row = y < rows ? y : -1;
+      int row = y < rows ? y + table.w : -1;
       value keys = decode (&step, read_mapped (&step, column, row));
 
       if (y <= rows)
@@ -64,7 +65,7 @@ chords_fold (STEP_PARAMETERS, __global const carried *restrict levels, int4 tabl
   const Step step = STEP_FROM_PARAMETERS;
   int x = get_global_id (0);
   int y = get_global_id (1) * 8;
-  int rows = GET_IMAGE_HEIGHT (src);
+  int rows = GET_IMAGE_HEIGHT (src) - table.w;
   value least[8];
 
   if (!dst_holds (&step, x, y))
@@ -74,7 +75,7 @@ chords_fold (STEP_PARAMETERS, __global const carried *restrict levels, int4 tabl
   for (int c = 0; c < count; c++)
     {
       int4 chord = chords[c];
-      int top = y + step.offset.y + chord.z;
+      int top = y + step.offset.y + chord.z - table.w;
       __global const carried *first = levels + ((uint)chord.x + x);
       __global const carried *last = levels + ((uint)chord.y + x);
       uint starts[8];
@@ -89,7 +90,8 @@ chords_fold (STEP_PARAMETERS, __global const carried *restrict levels, int4 tabl
         {
           UNROLL
           for (int i = 0; i < 8; i++)
-            starts[i] = min ((uint)src_row (&step, top + i), (uint)rows) * table.y;
+            starts[i]
+                = min ((uint)(src_row (&step, top + table.w + i) - table.w), (uint)rows) * table.y;
         }
       UNROLL
       for (int i = 0; i < 8; i++)

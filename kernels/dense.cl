@@ -13,6 +13,24 @@ STENCIL_KERNEL (matrix_5, 5, 0)
 #define BLOCK_WIDTH 16
 #define BLOCK_HEIGHT 17
 #define TILE_PITCH (TILE_WIDTH + BLOCK_WIDTH - 1)
+#define LINE_SIZE 24
+
+/* On NVIDIA's devices only an argument is a true constant, which takes no item's registers. So
+ * where there is room, the lines of a matrix with no weight to skip also come by value. */
+#ifdef LINES_BY_VALUE
+typedef struct
+{
+  real8 eights[LINES_BY_VALUE * LINE_SIZE / 8];
+} LinesByValue;
+
+#define BY_VALUE_PARAMETER , const LinesByValue by_value
+#define WHOLE_SPACE const
+#define WHOLE_LINES by_value.eights
+#else
+#define BY_VALUE_PARAMETER
+#define WHOLE_SPACE __constant
+#define WHOLE_LINES weights
+#endif
 
 INLINE void
 tile_fill (const Step *step, __local value *tile, int2 corner, int width, int height)
@@ -39,14 +57,13 @@ tile_fill (const Step *step, __local value *tile, int2 corner, int width, int he
 /* Adds a block of a known height in which no weight needs skipping. With no branch among them, the
  * reads run ahead of the products. */
 INLINE void
-block_add_whole (value *sums, __local const value *tile, __constant real *weights, int width,
+block_add_whole (value *sums, __local const value *tile, WHOLE_SPACE real8 *eights, int width,
                  const int height)
 {
   ROLLED
-  for (int x = 0; x < width; x++, tile++, weights += 3 * 8)
+  for (int x = 0; x < width; x++, tile++, eights += LINE_SIZE / 8)
     {
-      __constant real8 *eights = (__constant real8 *)weights;
-      const real line[] = { weights[7], EIGHT (eights[1]), EIGHT (eights[2]) };
+      const real line[] = { eights[0].s7, EIGHT (eights[1]), EIGHT (eights[2]) };
 
       UNROLL
       for (int y = 0; y < BLOCK_HEIGHT + 7; y++)
@@ -64,12 +81,12 @@ block_add_whole (value *sums, __local const value *tile, __constant real *weight
 
 /* `whole_height` is the block's height if none of its weights needs skipping, and otherwise 0. */
 INLINE void
-block_add (Slide *slide, __local const value *tile, __constant real8 *weights, int2 size,
-           int whole_height)
+block_add (Slide *slide, __local const value *tile, __constant real8 *weights,
+           WHOLE_SPACE real8 *whole_weights, int2 size, int whole_height)
 {
-#define WHOLE(height)                                                                \
-  case height:                                                                       \
-    block_add_whole (slide->sums, tile, (__constant real *)weights, size.x, height); \
+#define WHOLE(height)                                                   \
+  case height:                                                          \
+    block_add_whole (slide->sums, tile, whole_weights, size.x, height); \
     break
 
   switch (whole_height)
@@ -83,7 +100,7 @@ block_add (Slide *slide, __local const value *tile, __constant real8 *weights, i
     default:
       ROLLED
       for (int x = 0; x < size.x; x++)
-        slide_local (slide, tile + x, TILE_PITCH, weights + 3 * x, size.y);
+        slide_local (slide, tile + x, TILE_PITCH, weights + x * LINE_SIZE / 8, size.y);
     }
 }
 
@@ -92,7 +109,7 @@ block_add (Slide *slide, __local const value *tile, __constant real8 *weights, i
  *
  * `window` is the reach to the left and up, the width and the height. */
 __kernel __attribute__ ((reqd_work_group_size (TILE_WIDTH, TILE_HEIGHT / 8, 1))) void
-tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window, int is_whole)
+tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window, int is_whole BY_VALUE_PARAMETER)
 {
   __local value tile[(TILE_HEIGHT + BLOCK_HEIGHT - 1) * TILE_PITCH];
   const Step step = STEP_FROM_PARAMETERS;
@@ -100,6 +117,7 @@ tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window, int is_whole)
   int2 place = (int2)(get_global_id (0), get_global_id (1) * 8);
   int blocks_across = (window.z + BLOCK_WIDTH - 1) / BLOCK_WIDTH;
   int blocks = blocks_across * ((window.w + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT);
+  int done = 0; /* Of the real8 in `weights`. */
   value totals[8];
 
   eight_clear (totals);
@@ -114,9 +132,9 @@ tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window, int is_whole)
       tile_fill (&step, tile, place - own + step.offset - window.xy + block, width, height);
       barrier (CLK_LOCAL_MEM_FENCE);
       eight_clear (slide.sums);
-      block_add (&slide, tile + own.y * TILE_PITCH + own.x, weights, (int2)(width, height),
-                 is_whole ? height : 0);
-      weights += 3 * width;
+      block_add (&slide, tile + own.y * TILE_PITCH + own.x, weights + done,
+                 WHOLE_LINES + (is_whole ? done : 0), (int2)(width, height), is_whole ? height : 0);
+      done += width * LINE_SIZE / 8;
       eight_fold (totals, slide.sums);
       barrier (CLK_LOCAL_MEM_FENCE);
     }

@@ -16,6 +16,7 @@ kernel_files = [
   'fft.h',
   'fused.h',
   'lines.h',
+  'patch.h',
   'percentile-network.h',
   'percentile-nine.h',
   'percentile-planes.h',

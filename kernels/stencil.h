@@ -7,6 +7,9 @@
 /* In place of a number of terms: a 3x3 matrix whose corners are 0, as a Laplacian's are. */
 #define CROSS (-1)
 
+/* And one term of three by three whose only 0 is the middle weight along x, as in Sobel's. */
+#define DIFFERENCE 3
+
 /* How many rows a 3x3 stencil reads ahead. A 5x5 one has registers for only one. */
 #define STENCIL_AHEAD 2
 
@@ -56,7 +59,8 @@ stencil_weigh (const Stencil *stencil, const real *weights, const int count, con
 {
   UNROLL
   for (int i = 0; i < MOST_SIDE; i++)
-    if (i < count && (!SKIPS_ZEROS (stencil) || weights[i] != 0))
+    if (i < count
+        && (stencil->terms == DIFFERENCE ? i != 1 : !SKIPS_ZEROS (stencil) || weights[i] != 0))
       {
         UNROLL
         for (int p = 0; p < STENCIL_RUN; p++)
@@ -95,6 +99,16 @@ stencil_add (Stencil *stencil, const int term, const value *values)
       }
 }
 
+INLINE value
+stencil_result (const Stencil *stencil, const int p)
+{
+#if !RANK
+  if (stencil->terms == 2)
+    return hypotenuse (stencil->sums[0][0][p], stencil->sums[1][0][p]);
+#endif
+  return stencil->sums[0][0][p];
+}
+
 INLINE void
 stencil_write (const Step *step, const Stencil *stencil, int x, int y)
 {
@@ -102,15 +116,7 @@ stencil_write (const Step *step, const Stencil *stencil, int x, int y)
 
   UNROLL
   for (int p = 0; p < STENCIL_RUN; p++)
-    {
-      value result = stencil->sums[0][0][p];
-
-#if !RANK
-      if (stencil->terms == 2)
-        result = hypotenuse (result, stencil->sums[1][0][p]);
-#endif
-      pixels[p] = encode (step, x + p, y, result);
-    }
+    pixels[p] = encode (step, x + p, y, stencil_result (stencil, p));
   WRITE_RUN (dst, step->dst, x, y, pixels, STENCIL_RUN);
 }
 
@@ -172,11 +178,17 @@ stencil_run (const Step *step, const int side, const int terms, real16 first, re
     }
 }
 
-#define STENCIL_KERNEL(name, side, terms)                  \
-  __kernel void name (STENCIL_PARAMETERS)                  \
-  {                                                        \
-    const Step step = STEP_FROM_PARAMETERS;                \
-    stencil_run (&step, side, terms, first, second, rows); \
-  }
+#ifdef PATCH_ROWS
+#include "patch.h"
+#define STENCIL_RUN_3(step, terms) patch_run (step, terms, first)
+#else
+#define STENCIL_RUN_3(step, terms) stencil_run (step, 3, terms, first, second, rows)
+#endif
+#define STENCIL_RUN_5(step, terms) stencil_run (step, 5, terms, first, second, rows)
 
-#define STENCIL_PARAMETERS STEP_PARAMETERS, real16 first, real16 second, int rows
+#define STENCIL_KERNEL(name, side, terms)                                     \
+  __kernel void name (STEP_PARAMETERS, real16 first, real16 second, int rows) \
+  {                                                                           \
+    const Step step = STEP_FROM_PARAMETERS;                                   \
+    STENCIL_RUN_##side (&step, terms);                                        \
+  }

@@ -13,18 +13,18 @@ ggpu_batch_new_dry (GgpuContext *context)
   batch->device = context->device;
   batch->memory = g_ptr_array_new ();
   batch->spare = g_ptr_array_new ();
-  batch->host_data = g_ptr_array_new_with_free_func (g_free);
+  batch->host_data = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
   batch->events = g_ptr_array_new ();
-  batch->slots = g_ptr_array_new ();
   return batch;
 }
 
 GgpuBatch *
-ggpu_batch_new (GgpuContext *context)
+ggpu_batch_new (GgpuContext *context, gboolean is_timed)
 {
   GgpuBatch *batch = ggpu_batch_new_dry (context);
 
-  batch->queue = ggpu_context_take_queue (context, &batch->error);
+  batch->stats.timed = is_timed != FALSE;
+  batch->queue = ggpu_batch_take_queue (batch);
   return batch;
 }
 
@@ -72,7 +72,7 @@ ggpu_event_finish (cl_event event, cl_ulong span[2], GError **error)
          && ggpu_cl_check (waited, "clWaitForEvents", error);
 }
 
-/* The kernels' time runs from the start of the first launch to the end of the last. */
+/* The kernels' time includes the gaps between launches, unless pixels went up in them. */
 static void
 batch_finish_timed (GgpuBatch *batch, cl_event event)
 {
@@ -82,35 +82,78 @@ batch_finish_timed (GgpuBatch *batch, cl_event event)
   ggpu_cl.GetEventInfo (event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
   if (!ggpu_event_finish (event, span, &batch->error))
     return;
-  if (type != CL_COMMAND_NDRANGE_KERNEL)
+  if (type == CL_COMMAND_NDRANGE_KERNEL)
     {
-      batch->stats.upload += (double)(span[1] - span[0]) * 1e-9;
+      batch->stats.kernels
+          += (double)(span[1] - (batch->launch_ended ? batch->launch_ended : span[0])) * 1e-9;
+      batch->launch_ended = span[1];
       return;
     }
-  if (batch->launches_began == 0)
-    batch->launches_began = span[0];
-  batch->stats.kernels = (double)(span[1] - batch->launches_began) * 1e-9;
+  batch->stats.upload += (double)(span[1] - span[0]) * 1e-9;
+  if (type == CL_COMMAND_WRITE_BUFFER_RECT)
+    batch->launch_ended = 0;
+}
+
+gboolean
+ggpu_batch_wait_until (GgpuBatch *batch, guint mark)
+{
+  guint count = mark > batch->n_finished ? mark - batch->n_finished : 0;
+
+  for (guint i = 0; i < count; i++)
+    if (batch->stats.timed)
+      batch_finish_timed (batch, batch->events->pdata[i]);
+    else
+      ggpu_event_finish (batch->events->pdata[i], NULL, &batch->error);
+  g_ptr_array_remove_range (batch->events, 0, count);
+  batch->n_finished += count;
+  return !batch->error;
 }
 
 gboolean
 ggpu_batch_wait (GgpuBatch *batch)
 {
-  for (guint i = 0; i < batch->events->len; i++)
-    if (batch->stats.timed)
-      batch_finish_timed (batch, batch->events->pdata[i]);
-    else
-      ggpu_event_finish (batch->events->pdata[i], NULL, &batch->error);
-  for (guint i = 0; i < batch->slots->len; i++)
-    ggpu_context_give_slot (batch->context, batch->slots->pdata[i]);
-  g_ptr_array_set_size (batch->events, 0);
-  g_ptr_array_set_size (batch->slots, 0);
-  return !batch->error;
+  return ggpu_batch_wait_until (batch, batch->n_finished + batch->events->len);
+}
+
+guint
+ggpu_batch_mark (GgpuBatch *batch)
+{
+  ggpu_cl_check (ggpu_cl.Flush (batch->queue), "clFlush", &batch->error);
+  return batch->n_finished + batch->events->len;
+}
+
+gboolean
+ggpu_batch_has_reached (GgpuBatch *batch, guint mark)
+{
+  cl_int status = CL_COMPLETE;
+
+  if (mark > batch->n_finished)
+    ggpu_cl.GetEventInfo (batch->events->pdata[mark - batch->n_finished - 1],
+                          CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+  return status <= CL_COMPLETE;
+}
+
+cl_command_queue
+ggpu_batch_take_queue (GgpuBatch *batch)
+{
+  return ggpu_context_take_queue (batch->context, batch->stats.timed, &batch->error);
+}
+
+void
+ggpu_batch_drop_queue (GgpuBatch *batch, cl_command_queue queue)
+{
+  ggpu_cl_check (ggpu_cl.Finish (queue), "clFinish", &batch->error);
+  if (batch->error)
+    ggpu_cl.ReleaseCommandQueue (queue);
+  else
+    ggpu_context_give_queue (batch->context, batch->stats.timed, queue);
 }
 
 static void
 stats_add (GgpuStats *sum, const GgpuStats *part)
 {
   sum->compiles += part->compiles;
+  sum->bands += part->bands;
   sum->gather += part->gather;
   sum->upload += part->upload;
   sum->kernels += part->kernels;
@@ -124,18 +167,16 @@ ggpu_batch_finish (GgpuBatch *batch, GgpuStats *stats, GError **error)
 {
   ggpu_batch_wait (batch);
   if (batch->queue)
-    ggpu_cl_check (ggpu_cl.Finish (batch->queue), "clFinish", &batch->error);
+    ggpu_batch_drop_queue (batch, batch->queue);
 
   gboolean success = !batch->error;
 
-  if (batch->queue && success)
-    ggpu_context_give_queue (batch->context, batch->queue);
-  else if (batch->queue)
-    ggpu_cl.ReleaseCommandQueue (batch->queue);
   for (guint i = 0; i < batch->memory->len; i++)
     {
       GgpuMemory *memory = batch->memory->pdata[i];
 
+      if (!success || !memory->handle)
+        g_clear_pointer (&memory->table, g_bytes_unref);
       if (memory->handle)
         ggpu_pool_give (batch->context->pool, memory);
       else
@@ -149,99 +190,8 @@ ggpu_batch_finish (GgpuBatch *batch, GgpuStats *stats, GError **error)
   g_ptr_array_unref (batch->spare);
   g_ptr_array_unref (batch->host_data);
   g_ptr_array_unref (batch->events);
-  g_ptr_array_unref (batch->slots);
   g_free (batch);
   return success;
-}
-
-guint64
-ggpu_device_largest_buffer (const GgpuDevice *device)
-{
-  return MIN (device->most_allocation, G_MAXUINT32);
-}
-
-GgpuMemory *
-ggpu_batch_alloc (GgpuBatch *batch, guint64 size)
-{
-  GgpuMemory *memory = NULL;
-
-  size = ggpu_pool_round (size);
-  for (guint i = 0; i < batch->spare->len; i++)
-    {
-      memory = batch->spare->pdata[i];
-      if (memory->size >= size && memory->size / 2 <= size)
-        return g_ptr_array_remove_index (batch->spare, i);
-    }
-  if (batch->queue && size > ggpu_device_largest_buffer (batch->device))
-    ggpu_batch_fail (batch, GGPU_ERROR_MEMORY, "an image is larger than the device's buffers");
-  memory = ggpu_batch_is_live (batch) ? ggpu_pool_take (batch->context->pool, size, &batch->error)
-                                      : NULL;
-  if (!memory)
-    memory = g_memdup2 (&(GgpuMemory){ NULL, size }, sizeof (GgpuMemory));
-  batch->bytes += size;
-  batch->largest = MAX (batch->largest, size);
-  g_ptr_array_add (batch->memory, memory);
-  return memory;
-}
-
-void
-ggpu_batch_release (GgpuBatch *batch, GgpuMemory *memory)
-{
-  if (memory && g_ptr_array_find (batch->memory, memory, NULL))
-    g_ptr_array_add (batch->spare, memory);
-}
-
-GgpuClImage
-ggpu_batch_image (GgpuBatch *batch, int x, int y, int width, int height, gsize pixel_size)
-{
-  gsize pitch = ((gsize)width + GGPU_IMAGE_RUN - 1) / GGPU_IMAGE_RUN * GGPU_IMAGE_RUN * pixel_size;
-
-  return (GgpuClImage){
-    ggpu_batch_alloc (batch, (guint64)pitch * height), x, y, width, height, pixel_size, pitch
-  };
-}
-
-GgpuMemory *
-ggpu_batch_upload (GgpuBatch *batch, gconstpointer data, gsize size)
-{
-  GgpuMemory *memory = ggpu_batch_alloc (batch, size);
-  cl_event event;
-
-  if (!ggpu_batch_is_live (batch) || size == 0)
-    return memory;
-
-  gpointer copy = g_memdup2 (data, size);
-  cl_int status = ggpu_cl.EnqueueWriteBuffer (batch->queue, memory->handle, CL_FALSE, 0, size, copy,
-                                              0, NULL, &event);
-
-  g_ptr_array_add (batch->host_data, copy);
-  if (ggpu_cl_check (status, "clEnqueueWriteBuffer", &batch->error))
-    g_ptr_array_add (batch->events, event);
-  return memory;
-}
-
-GgpuMemory *
-ggpu_batch_upload_reals (GgpuBatch *batch, const double *values, gsize count, gboolean as_double)
-{
-  if (as_double)
-    return ggpu_batch_upload (batch, values, count * sizeof (double));
-
-  g_autofree float *floats = g_new (float, count);
-
-  for (gsize i = 0; i < count; i++)
-    floats[i] = (float)values[i];
-  return ggpu_batch_upload (batch, floats, count * sizeof (float));
-}
-
-void
-ggpu_batch_read (GgpuBatch *batch, GgpuMemory *memory, gpointer data, gsize size)
-{
-  if (batch->queue && ggpu_batch_wait (batch))
-    ggpu_cl_check (ggpu_cl.EnqueueReadBuffer (batch->queue, memory->handle, CL_TRUE, 0, size, data,
-                                              0, NULL, NULL),
-                   "clEnqueueReadBuffer", &batch->error);
-  if (!ggpu_batch_is_live (batch))
-    memset (data, 0, size);
 }
 
 GgpuProgram *

@@ -22,11 +22,11 @@ typedef struct
   GgpuStats stats;
 
   GPtrArray *memory;
-  GPtrArray *spare;     /* The part of `memory` that later commands may reuse. */
-  GPtrArray *host_data; /* What queued writes still read. */
-  GPtrArray *events;    /* Of launches and writes that nobody has waited for. */
-  GPtrArray *slots;     /* What those writes read from. */
-  cl_ulong launches_began;
+  GPtrArray *spare;      /* The part of `memory` that later commands may reuse. */
+  GPtrArray *host_data;  /* The GBytes that queued writes still read. */
+  GPtrArray *events;     /* Of launches and writes that nobody has waited for. */
+  guint n_finished;      /* The events that came before those. */
+  cl_ulong launch_ended; /* When the last of them did, if no pixels went up since. */
 } GgpuBatch;
 
 /* An image's width is padded to a multiple of this many pixels, so that each run of that many
@@ -46,6 +46,8 @@ typedef struct
   int height;
   gsize pixel_size;
   gsize pitch;
+  int first_row;        /* No window reaches a row above this one. */
+  gboolean is_borrowed; /* Its memory is needed after the plan that reads it. */
 } GgpuClImage;
 
 typedef struct
@@ -53,6 +55,7 @@ typedef struct
   gsize size;
   gboolean is_local;
   guint8 bytes[128];
+  gconstpointer large; /* In place of `bytes`, if not NULL. */
 } GgpuArg;
 
 typedef struct
@@ -76,7 +79,7 @@ typedef struct
 
 #define GGPU_ARGS(array) (array), (int)G_N_ELEMENTS (array)
 
-GgpuBatch *ggpu_batch_new (GgpuContext *context);
+GgpuBatch *ggpu_batch_new (GgpuContext *context, gboolean is_timed);
 GgpuBatch *ggpu_batch_new_dry (GgpuContext *context);
 
 /* Waits for the commands, frees the batch, adds to `stats` if given, and reports any failure. */
@@ -87,6 +90,18 @@ gboolean ggpu_batch_is_live (const GgpuBatch *batch);
 
 /* Waits for the commands so far, and says whether all went well. */
 gboolean ggpu_batch_wait (GgpuBatch *batch);
+
+/* Starts the commands so far, and returns a mark behind them. */
+guint ggpu_batch_mark (GgpuBatch *batch);
+
+/* Whether waiting for the commands before a mark would return at once, and that wait. */
+gboolean ggpu_batch_has_reached (GgpuBatch *batch, guint mark);
+gboolean ggpu_batch_wait_until (GgpuBatch *batch, guint mark);
+
+/* A further queue for the batch's memory, or NULL after a failure; and draining it, to give it
+ * back. */
+cl_command_queue ggpu_batch_take_queue (GgpuBatch *batch);
+void ggpu_batch_drop_queue (GgpuBatch *batch, cl_command_queue queue);
 
 /* Waits for one command and releases its event. If `span` is given, stores when it began and
  * ended, in nanoseconds. */
@@ -109,9 +124,14 @@ GgpuClImage ggpu_batch_image (GgpuBatch *batch, int x, int y, int width, int hei
 /* New memory with a copy of `data`. */
 GgpuMemory *ggpu_batch_upload (GgpuBatch *batch, gconstpointer data, gsize size);
 
-/* The same for doubles, which become floats unless `as_double`. */
-GgpuMemory *ggpu_batch_upload_reals (GgpuBatch *batch, const double *values, gsize count,
-                                     gboolean as_double);
+/* Memory with a copy of `data` that no command changes, and that is not released. Equal tables are
+ * sent once: a driver empties the queue for each write from ordinary memory. */
+GgpuMemory *ggpu_batch_table (GgpuBatch *batch, gconstpointer data, gsize size);
+
+/* Numbers as the device takes them: floats, unless `as_double`. And a table of them. */
+GBytes *ggpu_reals_new (const double *values, gsize count, gboolean as_double);
+GgpuMemory *ggpu_batch_table_of_reals (GgpuBatch *batch, const double *values, gsize count,
+                                       gboolean as_double);
 
 /* Waits for the commands so far and reads. Gives zeros unless the batch is live. */
 void ggpu_batch_read (GgpuBatch *batch, GgpuMemory *memory, gpointer data, gsize size);
@@ -125,6 +145,7 @@ gsize ggpu_batch_most_group (GgpuBatch *batch, GgpuProgram *program, const char 
 void ggpu_batch_launch (GgpuBatch *batch, const GgpuLaunch *launch);
 
 GgpuArg ggpu_arg_bytes (gconstpointer value, gsize size);
+GgpuArg ggpu_arg_large (GBytes *value); /* Which must last until the launch. */
 GgpuArg ggpu_arg_int (int value);
 GgpuArg ggpu_arg_int2 (int x, int y);
 GgpuArg ggpu_arg_int4 (int x, int y, int z, int w);

@@ -26,7 +26,7 @@ struct GgpuContext
   GgpuPool *pool;
 
   cl_command_queue slot_queue; /* Maps and unmaps the slots. */
-  GAsyncQueue *idle_queues;
+  GAsyncQueue *idle_queues[2]; /* Without and with profiling. */
   GAsyncQueue *idle_slots;
 
   GMutex programs_mutex;
@@ -39,9 +39,10 @@ GgpuProgram *ggpu_context_program (GgpuContext *context, const char *file, const
 
 gboolean ggpu_context_has_program (GgpuContext *context, const char *file, const char *definitions);
 
-/* An in-order queue with profiling. It is given back empty, or released if a command failed. */
-cl_command_queue ggpu_context_take_queue (GgpuContext *context, GError **error);
-void ggpu_context_give_queue (GgpuContext *context, cl_command_queue queue);
+/* An in-order queue. It is given back empty, or released if a command failed. Only the events of a
+ * timed one have times, which doubles a driver's work for each command. */
+cl_command_queue ggpu_context_take_queue (GgpuContext *context, gboolean is_timed, GError **error);
+void ggpu_context_give_queue (GgpuContext *context, gboolean is_timed, cl_command_queue queue);
 
 GgpuSlot *ggpu_context_take_slot (GgpuContext *context, GError **error);
 void ggpu_context_give_slot (GgpuContext *context, GgpuSlot *slot);

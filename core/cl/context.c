@@ -48,12 +48,13 @@ ggpu_context_new (const GgpuDevice *device, guint64 budget, GError **error)
   context->handle = handle;
   context->budget = budget > 0 ? budget : device_budget (device);
   context->pool = ggpu_pool_new (handle, context->budget);
-  context->idle_queues = g_async_queue_new ();
+  context->idle_queues[FALSE] = g_async_queue_new ();
+  context->idle_queues[TRUE] = g_async_queue_new ();
   context->idle_slots = g_async_queue_new ();
   context->programs
       = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)ggpu_program_free);
   g_mutex_init (&context->programs_mutex);
-  context->slot_queue = ggpu_context_take_queue (context, error);
+  context->slot_queue = ggpu_context_take_queue (context, FALSE, error);
   if (!context->slot_queue || !ggpu_context_probe (context, error))
     return NULL;
   return g_steal_pointer (&context);
@@ -66,16 +67,23 @@ ggpu_context_ref (GgpuContext *context)
 }
 
 static void
+queues_free (GAsyncQueue *queues)
+{
+  for (cl_command_queue queue; (queue = g_async_queue_try_pop (queues));)
+    ggpu_cl.ReleaseCommandQueue (queue);
+  g_async_queue_unref (queues);
+}
+
+static void
 context_clear (gpointer data)
 {
   GgpuContext *context = data;
 
   ggpu_context_trim (context);
-  for (cl_command_queue queue; (queue = g_async_queue_try_pop (context->idle_queues));)
-    ggpu_cl.ReleaseCommandQueue (queue);
+  queues_free (context->idle_queues[FALSE]);
+  queues_free (context->idle_queues[TRUE]);
   if (context->slot_queue)
     ggpu_cl.ReleaseCommandQueue (context->slot_queue);
-  g_async_queue_unref (context->idle_queues);
   g_async_queue_unref (context->idle_slots);
   g_hash_table_unref (context->programs);
   g_mutex_clear (&context->programs_mutex);
@@ -168,22 +176,22 @@ ggpu_context_program (GgpuContext *context, const char *file, const char *defini
 }
 
 cl_command_queue
-ggpu_context_take_queue (GgpuContext *context, GError **error)
+ggpu_context_take_queue (GgpuContext *context, gboolean is_timed, GError **error)
 {
-  cl_command_queue queue = g_async_queue_try_pop (context->idle_queues);
+  cl_command_queue queue = g_async_queue_try_pop (context->idle_queues[is_timed]);
   cl_int status = CL_SUCCESS;
 
   if (!queue)
     queue = ggpu_cl.CreateCommandQueue (context->handle, context->device->id,
-                                        CL_QUEUE_PROFILING_ENABLE, &status);
+                                        is_timed ? CL_QUEUE_PROFILING_ENABLE : 0, &status);
   return ggpu_cl_check (status, "clCreateCommandQueue", error) ? queue : NULL;
 }
 
 void
-ggpu_context_give_queue (GgpuContext *context, cl_command_queue queue)
+ggpu_context_give_queue (GgpuContext *context, gboolean is_timed, cl_command_queue queue)
 {
-  if (g_async_queue_length (context->idle_queues) < MOST_IDLE_QUEUES)
-    g_async_queue_push_front (context->idle_queues, queue);
+  if (g_async_queue_length (context->idle_queues[is_timed]) < MOST_IDLE_QUEUES)
+    g_async_queue_push_front (context->idle_queues[is_timed], queue);
   else
     ggpu_cl.ReleaseCommandQueue (queue);
 }

@@ -79,6 +79,7 @@ device_read_limits (GgpuDevice *device, GError **error)
   device_ask (id, CL_DEVICE_LOCAL_MEM_SIZE, sizeof (cl_ulong), &device->local_memory, error);
   device_ask (id, CL_DEVICE_MAX_WORK_GROUP_SIZE, sizeof (size_t), &device->most_group, error);
   device_ask (id, CL_DEVICE_MAX_WORK_ITEM_SIZES, sizeof items, items, error);
+  device_ask (id, CL_DEVICE_MAX_PARAMETER_SIZE, sizeof (size_t), &device->most_parameters, error);
   device_ask (id, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof (cl_uint), &device->compute_units, error);
   device_ask (id, CL_DEVICE_MAX_CLOCK_FREQUENCY, sizeof (cl_uint), &device->clock_mhz, error);
   memcpy (device->most_items, items, sizeof device->most_items);

@@ -24,8 +24,9 @@ typedef struct
   guint64 memory;
   guint64 most_allocation;
   guint64 local_memory;
-  gsize most_group;    /* Work-items in a group, in all... */
-  gsize most_items[3]; /* ...and along each axis. */
+  gsize most_group;      /* Work-items in a group, in all... */
+  gsize most_items[3];   /* ...and along each axis. */
+  gsize most_parameters; /* The bytes of a kernel's arguments. */
   guint32 compute_units;
   guint32 clock_mhz;
   gboolean has_doubles;

@@ -34,7 +34,7 @@ chords_upload (const GgpuPass *pass, gsize level_size)
 
       chords[i] = (cl_uint4){ { first, first + chord->length - (1 << level), chord->dy } };
     }
-  return ggpu_batch_upload (pass->batch, chords, shape->n_chords * sizeof (cl_uint4));
+  return ggpu_batch_table (pass->batch, chords, shape->n_chords * sizeof (cl_uint4));
 }
 
 static void
@@ -43,7 +43,7 @@ extreme_by_chords (const GgpuPass *pass, GgpuProgram *program)
   GgpuBatch *batch = pass->batch;
   const GgpuShape *shape = pass->step->shape;
   int width = pass->dst->width + ggpu_halo_width (&shape->halo) - 1;
-  int rows = pass->src->height;
+  int rows = pass->src->height - pass->src->first_row;
   int top_level = 0;
 
   for (int i = 0; i < shape->n_chords; i++)
@@ -53,7 +53,7 @@ extreme_by_chords (const GgpuPass *pass, GgpuProgram *program)
       = ggpu_batch_image (batch, 0, 0, width, (top_level + 1) * (rows + 1), pass->value_size);
   gsize pitch = levels.pitch / levels.pixel_size;
   GgpuArg memory = ggpu_arg_memory (levels.memory);
-  GgpuArg table = ggpu_arg_int4 (width, (int)pitch, shape->halo.left, 0);
+  GgpuArg table = ggpu_arg_int4 (width, (int)pitch, shape->halo.left, pass->src->first_row);
   GgpuArg start_args[] = { GGPU_ARG_PASS (pass), memory, table };
   GgpuArg fold_args[] = { GGPU_ARG_PASS (pass), memory, table,
                           ggpu_arg_memory (chords_upload (pass, pitch * (rows + 1))),
@@ -93,7 +93,7 @@ ggpu_cl_extreme (const GgpuPass *pass)
 {
   GgpuProgram *program = ggpu_window_program (pass, "extreme.cl");
   const GgpuShape *shape = pass->step->shape;
-  int side = ggpu_window_fits (pass, 3) ? 3 : 5;
+  int side = ggpu_stencil_side (pass);
 
   if (ggpu_window_fits (pass, 5) && shape->area != side * side
       && pass->border != GGPU_BORDER_IGNORE)

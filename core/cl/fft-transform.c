@@ -122,7 +122,7 @@ ggpu_fft_transform_new (GgpuBatch *batch, const GgpuStep *step, const GgpuFftBlo
   if (ggpu_batch_is_live (batch))
     transform.sums = ggpu_fft_sums (step->weights);
   transform.roots
-      = ggpu_batch_upload_reals (batch, g_once (&roots, roots_new, NULL), 4 * ROOTS, as_double);
+      = ggpu_batch_table_of_reals (batch, g_once (&roots, roots_new, NULL), 4 * ROOTS, as_double);
   transform.weights = weights_upload (batch, step->weights, as_double);
   transform.kernel_line = ggpu_batch_alloc (batch, line_size);
   transform.spectrum = ggpu_batch_alloc (batch, line_size);
@@ -132,7 +132,6 @@ ggpu_fft_transform_new (GgpuBatch *batch, const GgpuStep *step, const GgpuFftBlo
 void
 ggpu_fft_transform_release (GgpuFftTransform *transform)
 {
-  ggpu_batch_release (transform->batch, transform->roots);
   ggpu_batch_release (transform->batch, transform->weights);
   ggpu_batch_release (transform->batch, transform->kernel_line);
   ggpu_batch_release (transform->batch, transform->spectrum);

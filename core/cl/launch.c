@@ -1,73 +1,10 @@
-/* Kernel arguments and launches. */
+/* Launches. */
 #include "cl/batch.h"
 #include "error.h"
-
-#include <string.h>
 
 /* A display's watchdog allows about two seconds. The guess at a device's speed is a low one. */
 #define MOST_LAUNCH_SECONDS 0.25
 #define OPERATIONS_PER_UNIT_AND_CYCLE 8.0
-
-GgpuArg
-ggpu_arg_bytes (gconstpointer value, gsize size)
-{
-  GgpuArg arg = { .size = size };
-
-  g_assert (size <= sizeof arg.bytes);
-  memcpy (arg.bytes, value, size);
-  return arg;
-}
-
-GgpuArg
-ggpu_arg_int (int value)
-{
-  return ggpu_arg_bytes (&value, sizeof value);
-}
-
-GgpuArg
-ggpu_arg_int2 (int x, int y)
-{
-  return ggpu_arg_bytes ((int[]){ x, y }, sizeof (cl_int2));
-}
-
-GgpuArg
-ggpu_arg_int4 (int x, int y, int z, int w)
-{
-  return ggpu_arg_bytes ((int[]){ x, y, z, w }, sizeof (cl_int4));
-}
-
-GgpuArg
-ggpu_arg_reals (const double *values, int count, gboolean as_double)
-{
-  float floats[16];
-
-  if (as_double)
-    return ggpu_arg_bytes (values, count * sizeof (double));
-  g_assert (count <= (int)G_N_ELEMENTS (floats));
-  for (int i = 0; i < count; i++)
-    floats[i] = (float)values[i];
-  return ggpu_arg_bytes (floats, count * sizeof (float));
-}
-
-GgpuArg
-ggpu_arg_real (double value, gboolean as_double)
-{
-  return ggpu_arg_reals (&value, 1, as_double);
-}
-
-GgpuArg
-ggpu_arg_memory (const GgpuMemory *memory)
-{
-  cl_mem handle = memory ? memory->handle : NULL;
-
-  return ggpu_arg_bytes (&handle, sizeof (cl_mem));
-}
-
-GgpuArg
-ggpu_arg_local (gsize size)
-{
-  return (GgpuArg){ .size = size, .is_local = TRUE };
-}
 
 static GgpuClKernel *
 batch_kernel (GgpuBatch *batch, GgpuProgram *program, const char *name)
@@ -152,9 +89,10 @@ ggpu_batch_launch (GgpuBatch *batch, const GgpuLaunch *launch)
   for (int i = 0; i < launch->n_args && !batch->error; i++)
     {
       const GgpuArg *arg = &launch->args[i];
+      gconstpointer value = arg->large ? arg->large : arg->bytes;
 
       ggpu_cl_check (
-          ggpu_cl.SetKernelArg (kernel->handle, i, arg->size, arg->is_local ? NULL : arg->bytes),
+          ggpu_cl.SetKernelArg (kernel->handle, i, arg->size, arg->is_local ? NULL : value),
           "clSetKernelArg", &batch->error);
     }
   kernel_enqueue (batch, kernel->handle, launch, group);

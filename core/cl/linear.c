@@ -3,13 +3,6 @@
 
 #include <math.h>
 
-/* kernels/dense.cl has the same numbers. */
-enum
-{
-  BLOCK_HEIGHT = 17,
-  BLOCK_LINE_SIZE = 24,
-};
-
 /* A tap from a list reads memory for each product, where a tile reads it for one in eight. */
 #define LISTED_TAP_COST 5.0
 
@@ -42,8 +35,8 @@ dense_fits_tiles (const GgpuPass *pass)
 {
   const GgpuMatrix *weights = pass->step->weights;
 
-  return (gsize)ggpu_divide_up (weights->height, BLOCK_HEIGHT) * weights->width * BLOCK_LINE_SIZE
-             * (pass->as_double ? sizeof (double) : sizeof (float))
+  return (gsize)ggpu_divide_up (weights->height, GGPU_DENSE_BLOCK_HEIGHT) * weights->width
+             * GGPU_DENSE_LINE_SIZE * (pass->as_double ? sizeof (double) : sizeof (float))
          <= 64 << 10;
 }
 
@@ -52,9 +45,10 @@ dense_by_tiles (const GgpuPass *pass, GgpuProgram *program, GgpuTile tile)
 {
   const GgpuMatrix *weights = pass->step->weights;
   const GgpuHalo *halo = &pass->step->halo;
-  int n_lines = ggpu_divide_up (weights->height, BLOCK_HEIGHT) * weights->width;
-  gsize size = (gsize)n_lines * BLOCK_LINE_SIZE;
-  g_autofree double *lines = g_new0 (double, size);
+  int n_lines = ggpu_divide_up (weights->height, GGPU_DENSE_BLOCK_HEIGHT) * weights->width;
+  gsize size = (gsize)n_lines * GGPU_DENSE_LINE_SIZE;
+  int by_value = ggpu_dense_lines_by_value (pass);
+  g_autofree double *lines = g_new0 (double, (gsize)MAX (n_lines, by_value) * GGPU_DENSE_LINE_SIZE);
   gsize zeros = ggpu_matrix_size (weights) - ggpu_matrix_count_taps (weights);
 
   /* A zero can't harm a sum of integers, and a few cost less than looking for them. */
@@ -64,24 +58,28 @@ dense_by_tiles (const GgpuPass *pass, GgpuProgram *program, GgpuTile tile)
 
   for (int i = 0; i < n_lines; i++)
     {
-      int top = i / weights->width * BLOCK_HEIGHT;
+      int top = i / weights->width * GGPU_DENSE_BLOCK_HEIGHT;
 
-      ggpu_slide_line_fill (lines + (gsize)i * BLOCK_LINE_SIZE,
+      ggpu_slide_line_fill (lines + (gsize)i * GGPU_DENSE_LINE_SIZE,
                             ggpu_matrix_row (weights, top) + i % weights->width,
-                            MIN (weights->height - top, BLOCK_HEIGHT), weights->width);
+                            MIN (weights->height - top, GGPU_DENSE_BLOCK_HEIGHT), weights->width);
     }
 
+  g_autoptr (GBytes) first_lines
+      = ggpu_reals_new (lines, (gsize)by_value * GGPU_DENSE_LINE_SIZE, pass->as_double);
   GgpuArg args[]
       = { GGPU_ARG_PASS (pass),
-          ggpu_arg_memory (ggpu_batch_upload_reals (pass->batch, lines, size, pass->as_double)),
+          ggpu_arg_memory (ggpu_batch_table_of_reals (pass->batch, lines, size, pass->as_double)),
           ggpu_arg_int4 (halo->left, halo->top, weights->width, weights->height),
-          ggpu_arg_int (is_whole) };
+          ggpu_arg_int (is_whole && (by_value == 0 || n_lines <= by_value)),
+          ggpu_arg_large (first_lines) };
 
   ggpu_batch_note (pass->batch, "tiles");
   ggpu_batch_launch (pass->batch,
                      &(GgpuLaunch){ program,
                                     "tiles",
-                                    GGPU_ARGS (args),
+                                    args,
+                                    (int)G_N_ELEMENTS (args) - (by_value == 0),
                                     { pass->dst->width, ggpu_divide_up (pass->dst->height, 8) },
                                     { tile.width, tile.height / 8 },
                                     TRUE,
@@ -106,8 +104,8 @@ dense_by_taps (const GgpuPass *pass, GgpuProgram *program, int count)
 
   GgpuArg args[]
       = { GGPU_ARG_PASS (pass),
-          ggpu_arg_memory (ggpu_batch_upload (pass->batch, offsets, count * sizeof (cl_int2))),
-          ggpu_arg_memory (ggpu_batch_upload_reals (pass->batch, values, count, pass->as_double)),
+          ggpu_arg_memory (ggpu_batch_table (pass->batch, offsets, count * sizeof (cl_int2))),
+          ggpu_arg_memory (ggpu_batch_table_of_reals (pass->batch, values, count, pass->as_double)),
           ggpu_arg_int (count), ggpu_arg_int ((int)sqrt (count) + 1) };
 
   ggpu_batch_note (pass->batch, "taps");

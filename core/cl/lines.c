@@ -105,7 +105,7 @@ terms_upload (const GgpuPass *pass, const GgpuMatrix *terms)
       ggpu_slide_line_fill (lines + (gsize)i * PART_SIZE, ggpu_matrix_row (terms, i / parts) + done,
                             MIN (terms->width - done, PART_LENGTH), 1);
     }
-  return ggpu_batch_upload_reals (pass->batch, lines, size, pass->as_double);
+  return ggpu_batch_table_of_reals (pass->batch, lines, size, pass->as_double);
 }
 
 static GgpuMemory *
@@ -116,7 +116,7 @@ term_sums_upload (const GgpuPass *pass, const GgpuMatrix *terms)
   for (int term = 0; term < terms->height; term++)
     for (int i = 0; i < terms->width; i++)
       sums[term] += ggpu_matrix_row (terms, term)[i];
-  return ggpu_batch_upload_reals (pass->batch, sums, terms->height, pass->as_double);
+  return ggpu_batch_table_of_reals (pass->batch, sums, terms->height, pass->as_double);
 }
 
 static void

@@ -1,7 +1,10 @@
 core_sources += files(
+  'arg.c',
+  'batch-memory.c',
   'batch.c',
   'cache.c',
   'context.c',
+  'courier.c',
   'device.c',
   'extreme.c',
   'fft-transform.c',

@@ -37,7 +37,7 @@ tables_upload (GgpuBatch *batch, const GgpuStep *step)
       g_array_append_vals (tables, ggpu_curve_lookup_table (curve, step->light, levels),
                            (curve->table ? 3 : 1) * levels);
     }
-  return tables->len > 0 ? ggpu_batch_upload (batch, tables->data, tables->len * sizeof (float))
+  return tables->len > 0 ? ggpu_batch_table (batch, tables->data, tables->len * sizeof (float))
                          : NULL;
 }
 

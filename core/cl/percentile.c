@@ -59,7 +59,7 @@ job_group_rows (const Job *job, const char *kernel, int width, int most)
 static GgpuArg
 job_upload (const Job *job, gconstpointer shorts, int count)
 {
-  return ggpu_arg_memory (ggpu_batch_upload (job->pass->batch, shorts, count * sizeof (cl_short)));
+  return ggpu_arg_memory (ggpu_batch_table (job->pass->batch, shorts, count * sizeof (cl_short)));
 }
 
 static void

@@ -7,7 +7,8 @@
 enum
 {
   LEAST_SIZE = 4096,
-  MOST_IDLE = 32,
+  MOST_IDLE = 64,
+  MOST_TABLES = 32,
 };
 
 struct GgpuPool
@@ -20,7 +21,14 @@ struct GgpuPool
   guint64 admitted;
   guint64 allocated; /* Idle memory included. */
   GQueue idle;       /* The newest first. */
+  GQueue tables;     /* Idle too, but kept for what they hold. */
 };
+
+gboolean
+ggpu_memory_holds (const GgpuMemory *memory, GBytes *table)
+{
+  return memory->table && g_bytes_equal (memory->table, table);
+}
 
 GgpuPool *
 ggpu_pool_new (cl_context context, guint64 budget)
@@ -55,20 +63,36 @@ ggpu_pool_round (guint64 size)
 }
 
 static void
+pool_forget_table (GgpuPool *pool)
+{
+  GgpuMemory *memory = g_queue_pop_tail (&pool->tables);
+
+  g_clear_pointer (&memory->table, g_bytes_unref);
+  g_queue_push_head (&pool->idle, memory);
+}
+
+/* Returns whether there was any idle memory. */
+static gboolean
 pool_release_oldest (GgpuPool *pool)
 {
+  if (pool->idle.length == 0 && pool->tables.length > 0)
+    pool_forget_table (pool);
+
   GgpuMemory *memory = g_queue_pop_tail (&pool->idle);
 
+  if (!memory)
+    return FALSE;
   ggpu_cl.ReleaseMemObject (memory->handle);
   pool->allocated -= memory->size;
   g_free (memory);
+  return TRUE;
 }
 
 static gboolean
 pool_make_room (GgpuPool *pool, gsize size, GError **error)
 {
-  while (pool->allocated + size > pool->budget && pool->idle.length > 0)
-    pool_release_oldest (pool);
+  while (pool->allocated + size > pool->budget && pool_release_oldest (pool))
+    continue;
   if (pool->allocated + size > pool->budget)
     {
       g_set_error (error, GGPU_ERROR, GGPU_ERROR_MEMORY,
@@ -116,11 +140,31 @@ ggpu_pool_take (GgpuPool *pool, gsize size, GError **error)
   return memory;
 }
 
+GgpuMemory *
+ggpu_pool_take_table (GgpuPool *pool, GBytes *table)
+{
+  g_mutex_lock (&pool->mutex);
+
+  GList *link = pool->tables.head;
+
+  while (link && !ggpu_memory_holds (link->data, table))
+    link = link->next;
+
+  GgpuMemory *memory = link ? link->data : NULL;
+
+  if (link)
+    g_queue_delete_link (&pool->tables, link);
+  g_mutex_unlock (&pool->mutex);
+  return memory;
+}
+
 void
 ggpu_pool_give (GgpuPool *pool, GgpuMemory *memory)
 {
   g_mutex_lock (&pool->mutex);
-  g_queue_push_head (&pool->idle, memory);
+  g_queue_push_head (memory->table ? &pool->tables : &pool->idle, memory);
+  if (pool->tables.length > MOST_TABLES)
+    pool_forget_table (pool);
   if (pool->idle.length > MOST_IDLE)
     pool_release_oldest (pool);
   g_mutex_unlock (&pool->mutex);
@@ -150,8 +194,8 @@ void
 ggpu_pool_trim (GgpuPool *pool)
 {
   g_mutex_lock (&pool->mutex);
-  while (pool->idle.length > 0)
-    pool_release_oldest (pool);
+  while (pool_release_oldest (pool))
+    continue;
   g_mutex_unlock (&pool->mutex);
 }
 

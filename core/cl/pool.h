@@ -9,7 +9,10 @@ typedef struct
 {
   cl_mem handle;
   gsize size;
+  GBytes *table; /* What it holds, if no command changes that; or NULL. */
 } GgpuMemory;
+
+gboolean ggpu_memory_holds (const GgpuMemory *memory, GBytes *table);
 
 GgpuPool *ggpu_pool_new (cl_context context, guint64 budget);
 
@@ -21,6 +24,9 @@ guint64 ggpu_pool_round (guint64 size);
 
 /* Fails with GGPU_ERROR_MEMORY beyond the budget. */
 GgpuMemory *ggpu_pool_take (GgpuPool *pool, gsize size, GError **error);
+
+/* Memory that was given back with this table in it, or NULL. */
+GgpuMemory *ggpu_pool_take_table (GgpuPool *pool, GBytes *table);
 
 /* No command may still be using it. */
 void ggpu_pool_give (GgpuPool *pool, GgpuMemory *memory);

@@ -9,7 +9,7 @@ enum
 gboolean
 ggpu_context_probe (GgpuContext *context, GError **error)
 {
-  GgpuBatch *batch = ggpu_batch_new (context);
+  GgpuBatch *batch = ggpu_batch_new (context, FALSE);
   GgpuMemory *memory = ggpu_batch_alloc (batch, ITEMS);
   GgpuArg args[] = { ggpu_arg_memory (memory), ggpu_arg_real (5.25, FALSE) };
   guint8 answers[ITEMS] = { 0 };

@@ -8,6 +8,7 @@ typedef struct
 {
   gboolean timed;
   int compiles;
+  int bands;     /* That came down. */
   double gather; /* This and `scatter`: the mean for one thread. */
   double upload;
   double kernels;

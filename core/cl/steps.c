@@ -71,7 +71,7 @@ ggpu_cl_run_plan (GgpuBatch *batch, const GgpuPlan *plan, const GgpuRegions *reg
                                               ggpu_pixel_size (&plan->steps[i].to));
       step_run (batch, &plan->steps[i], images, &images[i + 1]);
       for (int image = 0; image <= i; image++)
-        if (ggpu_plan_last_reader (plan, image) == i)
+        if (ggpu_plan_last_reader (plan, image) == i && !images[image].is_borrowed)
           ggpu_batch_release (batch, images[image].memory);
     }
   return images[plan->n_steps];

@@ -6,7 +6,7 @@
 
 /* Queues a plan of at least one step on `input`, which holds regions->of[0], and returns the
  * output: `output` if that is given, or else memory of the batch. If the batch owns the input's
- * memory, later steps may reuse it. */
+ * memory, later steps may reuse that, unless it is borrowed. */
 GgpuClImage ggpu_cl_run_plan (GgpuBatch *batch, const GgpuPlan *plan, const GgpuRegions *regions,
                               const GgpuClImage *input, const GgpuClImage *output);
 

@@ -1,225 +1,293 @@
+/* Every thread is a courier, and takes uploads and downloads in turns. Between two errands, one at
+ * a time also conducts: it launches the bands whose rows are queued, and looks which have finished.
+ *
+ * Uploads and launches share the batch's queue, and downloads have another. A buffer is thus never
+ * written on one queue while it is used on the other, which OpenCL leaves undefined. */
 #include "cl/transfer.h"
+
+#include "cl/courier.h"
 
 enum
 {
-  LEAST_CELL_SIZE = 1 << 20, /* A smaller one repays neither a thread nor a command. */
-  FALLBACK_TILE_SIDE = 128,
+  LEAST_CELL_SIZE = 1 << 20 /* A smaller one repays neither a thread nor a command. */
 };
 
 typedef struct
 {
-  GgpuBatch *batch;
-  const GgpuClImage *image;
-  const GgpuSource *source; /* For an upload... */
-  const GgpuSink *sink;     /* ...or for a download. */
+  GgpuClImage image;
   GgpuGrid grid;
-  int next_cell;
-  GMutex mutex; /* Guards the batch. */
-} Transfer;
-
-/* A slot, and the cell that is on its way through it. */
-typedef struct
-{
-  GgpuSlot *slot;
-  GgpuView view;
-  cl_event event;
-} Parcel;
+  guint mark; /* The batch's, after its launches. */
+} Band;
 
 typedef struct
 {
-  Transfer *transfer;
+  const GgpuTransfer *transfer;
+  GgpuGrid grid; /* Of the input. */
+  gsize cell_size;
+  cl_command_queue up_queue;
+  cl_command_queue down_queue;
+
+  /* The conductor's. */
+  GgpuBatch *batch;
+  int n_queued; /* Cells from the first on, whose events the batch has. */
+  int n_launched;
+  Band bands[GGPU_MOST_BANDS];
+
+  GMutex mutex; /* Guards the rest. */
+  GCond changed;
+  gboolean has_conductor;
+  gboolean has_failed;
+  cl_event *uploads; /* For each cell, from when it is queued until the batch gets it. */
+  int next_upload;
+  int n_ready; /* Bands that are computed. */
+  int next_band;
+  int next_download; /* A cell of that band. */
+  GgpuStats stats;
   GError *error;
-  gint64 host_microseconds;
-  cl_ulong bus_nanoseconds;
-} Worker;
+} Flow;
 
-static void
-worker_copy_tiles (Worker *worker, const GgpuView *view)
+static int
+flow_cells_for_band (const Flow *flow, int band)
 {
-  const Transfer *transfer = worker->transfer;
-  gint64 start = g_get_monotonic_time ();
+  const GgpuGrid *grid = &flow->grid;
 
-  if (transfer->source)
-    ggpu_source_read (transfer->source, view);
-  else
-    ggpu_sink_write (transfer->sink, view);
-  worker->host_microseconds += g_get_monotonic_time () - start;
+  if (grid->n_cells == 0)
+    return 0;
+
+  int rows = grid->area.y - grid->first.y + flow->transfer->input_heights[band];
+
+  return ((rows - 1) / grid->first.height + 1) * grid->columns;
+}
+
+static gboolean
+flow_can_launch (const Flow *flow)
+{
+  return flow->n_launched < flow->transfer->n_bands
+         && flow->n_queued >= flow_cells_for_band (flow, flow->n_launched);
 }
 
 static void
-worker_enqueue (Worker *worker, Parcel *parcel)
+flow_launch (Flow *flow)
 {
-  const GgpuClImage *image = worker->transfer->image;
-  const GgpuView *view = &parcel->view;
-  cl_command_queue queue = worker->transfer->batch->queue;
-  size_t place[] = { (view->rect.x - image->x) * image->pixel_size, view->rect.y - image->y, 0 };
-  size_t size[] = { view->rect.width * image->pixel_size, view->rect.height, 1 };
-  size_t origin[] = { 0, 0, 0 };
-  cl_event event;
-  gboolean queued
-      = worker->transfer->source
-            ? ggpu_cl_check (ggpu_cl.EnqueueWriteBufferRect (
-                                 queue, image->memory->handle, CL_FALSE, place, origin, size,
-                                 image->pitch, 0, view->stride, 0, view->data, 0, NULL, &event),
-                             "clEnqueueWriteBufferRect", &worker->error)
-            : ggpu_cl_check (ggpu_cl.EnqueueReadBufferRect (
-                                 queue, image->memory->handle, CL_FALSE, place, origin, size,
-                                 image->pitch, 0, view->stride, 0, view->data, 0, NULL, &event),
-                             "clEnqueueReadBufferRect", &worker->error);
+  const GgpuTransfer *transfer = flow->transfer;
+  Band *band = &flow->bands[flow->n_launched];
 
-  if (queued)
+  band->image = transfer->launch (flow->batch, flow->n_launched++, transfer->data);
+  band->grid = ggpu_courier_grid (&band->image, transfer->sink->tile, flow->cell_size);
+  band->mark = ggpu_batch_mark (flow->batch);
+}
+
+/* Called with the lock, which it lets go meanwhile. Returns whether there was anything to do. */
+static gboolean
+flow_conduct (Flow *flow, gboolean may_wait)
+{
+  GgpuBatch *batch = flow->batch;
+  int n_ready = flow->n_ready;
+
+  if (flow->has_conductor)
+    return FALSE;
+  while (flow->n_queued < flow->grid.n_cells && flow->uploads[flow->n_queued])
+    g_ptr_array_add (batch->events, g_steal_pointer (&flow->uploads[flow->n_queued++]));
+  if (!flow_can_launch (flow) && n_ready == flow->n_launched)
+    return FALSE;
+  flow->has_conductor = TRUE;
+  g_mutex_unlock (&flow->mutex);
+
+  while (!batch->error && flow_can_launch (flow))
+    flow_launch (flow);
+  for (; n_ready < flow->n_launched; n_ready++, may_wait = FALSE)
+    if (!(may_wait || ggpu_batch_has_reached (batch, flow->bands[n_ready].mark))
+        || !ggpu_batch_wait_until (batch, flow->bands[n_ready].mark))
+      break;
+
+  g_mutex_lock (&flow->mutex);
+  flow->has_conductor = FALSE;
+  flow->has_failed |= batch->error != NULL;
+  flow->n_ready = n_ready;
+  g_cond_broadcast (&flow->changed);
+  return TRUE;
+}
+
+/* Stores the number of an upload's cell in `cell`. */
+static gboolean
+flow_take (Flow *flow, gboolean prefers_upload, GgpuErrand *errand, int *cell)
+{
+  const GgpuTransfer *transfer = flow->transfer;
+  gboolean has_download = flow->next_band < flow->n_ready;
+
+  if (flow->next_upload < flow->grid.n_cells && (prefers_upload || !has_download))
     {
-      parcel->event = event;
-      ggpu_cl_check (ggpu_cl.Flush (queue), "clFlush", &worker->error);
+      *cell = flow->next_upload++;
+      *errand = (GgpuErrand){ transfer->source, NULL, transfer->input,
+                              ggpu_grid_cell (&flow->grid, *cell), flow->up_queue };
+      return TRUE;
     }
+  if (has_download)
+    {
+      const Band *band = &flow->bands[flow->next_band];
+
+      *errand
+          = (GgpuErrand){ NULL, transfer->sink, &band->image,
+                          ggpu_grid_cell (&band->grid, flow->next_download++), flow->down_queue };
+      if (flow->next_download == band->grid.n_cells)
+        {
+          flow->next_band++;
+          flow->next_download = 0;
+        }
+    }
+  return has_download;
 }
 
-/* Starts the next cell on its way, if there is one. */
-static void
-worker_send (Worker *worker, Parcel *parcel)
+static gboolean
+flow_is_over (const Flow *flow)
 {
-  Transfer *transfer = worker->transfer;
-  int cell = g_atomic_int_add (&transfer->next_cell, 1);
+  return flow->has_failed
+         || (flow->next_upload == flow->grid.n_cells && flow->next_band == flow->transfer->n_bands);
+}
 
-  if (cell >= transfer->grid.n_cells || worker->error)
-    return;
-  if (!parcel->slot)
-    parcel->slot = ggpu_context_take_slot (transfer->batch->context, &worker->error);
-  if (!parcel->slot)
-    return;
+/* Called with the lock. A courier that has a download to finish does that instead of waiting. */
+static gboolean
+flow_find_errand (Flow *flow, const GgpuCourier *courier, GgpuErrand *errand, int *cell)
+{
+  gboolean awaits_download = ggpu_courier_awaits_download (courier);
 
-  GeglRectangle rect = ggpu_grid_cell (&transfer->grid, cell);
-
-  parcel->view = (GgpuView){ parcel->slot->data, rect.width * transfer->image->pixel_size, rect };
-  if (transfer->source)
-    worker_copy_tiles (worker, &parcel->view);
-  worker_enqueue (worker, parcel);
+  flow_conduct (flow, FALSE);
+  while (!flow_is_over (flow))
+    {
+      if (flow_take (flow, awaits_download, errand, cell))
+        return TRUE;
+      if (awaits_download)
+        break;
+      if (!flow_conduct (flow, TRUE))
+        g_cond_wait (&flow->changed, &flow->mutex);
+    }
+  return FALSE;
 }
 
 static void
-worker_receive (Worker *worker, Parcel *parcel)
+flow_take_report (Flow *flow, GgpuCourier *courier, int n_couriers)
 {
-  const Transfer *transfer = worker->transfer;
-  cl_ulong span[2] = { 0, 0 };
-
-  if (!parcel->event)
-    return;
-  ggpu_event_finish (g_steal_pointer (&parcel->event), transfer->batch->stats.timed ? span : NULL,
-                     &worker->error);
-  worker->bus_nanoseconds += span[1] - span[0];
-  if (transfer->sink && !worker->error)
-    worker_copy_tiles (worker, &parcel->view);
+  flow->stats.gather += courier->stats.gather / n_couriers;
+  flow->stats.scatter += courier->stats.scatter / n_couriers;
+  flow->stats.download += courier->stats.download;
+  if (!flow->error)
+    flow->error = g_steal_pointer (&courier->error);
+  g_clear_error (&courier->error);
 }
 
 static void
-worker_report (Worker *worker, int n_workers)
+flow_work (int index, int n_couriers, gpointer data)
 {
-  Transfer *transfer = worker->transfer;
-  GgpuBatch *batch = transfer->batch;
+  Flow *flow = data;
+  GgpuCourier courier = { flow->batch->context, .stats.timed = flow->stats.timed };
+  gboolean is_over = FALSE;
 
-  g_mutex_lock (&transfer->mutex);
-  *(transfer->source ? &batch->stats.gather : &batch->stats.scatter)
-      += (double)worker->host_microseconds * 1e-6 / n_workers;
-  *(transfer->source ? &batch->stats.upload : &batch->stats.download)
-      += (double)worker->bus_nanoseconds * 1e-9;
+  while (!is_over && !courier.error)
+    {
+      GgpuErrand errand;
+      int cell = 0;
+
+      g_mutex_lock (&flow->mutex);
+
+      gboolean found = flow_find_errand (flow, &courier, &errand, &cell);
+
+      is_over = flow_is_over (flow);
+      g_mutex_unlock (&flow->mutex);
+
+      cl_event upload = found ? ggpu_courier_send (&courier, &errand) : NULL;
+
+      if (upload)
+        {
+          g_mutex_lock (&flow->mutex);
+          flow->uploads[cell] = upload;
+          flow_conduct (flow, FALSE);
+          g_mutex_unlock (&flow->mutex);
+        }
+      ggpu_courier_turn (&courier);
+    }
+  ggpu_courier_finish (&courier);
+  g_mutex_lock (&flow->mutex);
+  flow->has_failed |= courier.error != NULL;
+  flow_take_report (flow, &courier, n_couriers);
+  g_cond_broadcast (&flow->changed);
+  g_mutex_unlock (&flow->mutex);
+}
+
+static void
+flow_finish (Flow *flow)
+{
+  GgpuBatch *batch = flow->batch;
+
+  for (int cell = flow->n_queued; cell < flow->grid.n_cells; cell++)
+    if (flow->uploads[cell])
+      g_ptr_array_add (batch->events, flow->uploads[cell]);
   if (!batch->error)
-    batch->error = g_steal_pointer (&worker->error);
-  g_mutex_unlock (&transfer->mutex);
-  g_clear_error (&worker->error);
+    batch->error = g_steal_pointer (&flow->error);
+  if (flow->down_queue && flow->down_queue != batch->queue)
+    ggpu_batch_drop_queue (batch, flow->down_queue);
+  batch->stats.bands += flow->next_band;
+  batch->stats.gather += flow->stats.gather;
+  batch->stats.scatter += flow->stats.scatter;
+  batch->stats.download += flow->stats.download;
+  g_clear_error (&flow->error);
+  g_free (flow->uploads);
+  g_cond_clear (&flow->changed);
+  g_mutex_clear (&flow->mutex);
 }
 
-/* Leaves a parcel that is still on its way to the batch, so that kernels can queue behind it. */
-static void
-worker_hand_over (Worker *worker, Parcel *parcel)
+/* A driver has threads of its own, and both directions stand still while those wait for a core. */
+static int
+couriers_count (gsize size)
 {
-  Transfer *transfer = worker->transfer;
+  int n_threads = ggpu_count_threads ();
 
-  if (!parcel->event)
+  n_threads = MIN (n_threads - n_threads / 5, GGPU_MOST_SLOTS / 2);
+  return (int)CLAMP (size / LEAST_CELL_SIZE, 1, (gsize)n_threads);
+}
+
+void
+ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
+{
+  const GgpuClImage *input = transfer->input;
+  gsize size = MAX (input ? input->pitch * input->height : 0, transfer->output_size);
+  Flow flow = { transfer, .batch = batch, .stats.timed = batch->stats.timed };
+  int n_couriers = couriers_count (size);
+
+  if (!ggpu_batch_is_live (batch))
     return;
-  g_mutex_lock (&transfer->mutex);
-  g_ptr_array_add (transfer->batch->events, g_steal_pointer (&parcel->event));
-  g_ptr_array_add (transfer->batch->slots, g_steal_pointer (&parcel->slot));
-  g_mutex_unlock (&transfer->mutex);
-}
 
-static void
-transfer_work (int index, int n_workers, gpointer data)
-{
-  Transfer *transfer = data;
-  Worker worker = { transfer };
-  Parcel parcels[2] = { 0 };
-  int turn = 0;
-
-  /* A parcel is free once received. A download starts a second before it waits for the first. */
-  for (; !worker.error && g_atomic_int_get (&transfer->next_cell) < transfer->grid.n_cells;
-       turn = !turn)
-    {
-      worker_receive (&worker, &parcels[turn]);
-      worker_send (&worker, &parcels[turn]);
-    }
-  for (int i = 0; i < 2; i++, turn = !turn)
-    {
-      if (transfer->source)
-        worker_hand_over (&worker, &parcels[turn]);
-      worker_receive (&worker, &parcels[turn]);
-      if (parcels[turn].slot)
-        ggpu_context_give_slot (transfer->batch->context, parcels[turn].slot);
-    }
-  worker_report (&worker, n_workers);
-}
-
-/* A block of whole tiles that fits a slot, and is small enough to give each thread a few. */
-static GeglRectangle
-cell_for_image (const GgpuClImage *image, GeglRectangle tile, int n_threads)
-{
-  gsize total = image->pitch * image->height;
-  gsize size = CLAMP (total / n_threads / 2, LEAST_CELL_SIZE, GGPU_SLOT_SIZE);
-
-  if (total < GGPU_SLOT_SIZE)
-    return (GeglRectangle){ image->x, image->y, image->width, image->height };
-  if ((gsize)tile.width * tile.height * image->pixel_size > GGPU_SLOT_SIZE)
-    tile.width = tile.height = FALLBACK_TILE_SIDE;
-
-  int tiles = (int)MAX (size / ((gsize)tile.width * tile.height * image->pixel_size), 1);
-  int across = (image->width + tile.width - 1) / tile.width;
-  int columns = (across + (across - 1) / tiles) / ((across - 1) / tiles + 1);
-
-  tile.x += (image->x - tile.x) / tile.width * tile.width;
-  tile.y += (image->y - tile.y) / tile.height * tile.height;
-  tile.width *= columns;
-  tile.height *= MAX (tiles / columns, 1);
-  return tile;
-}
-
-static void
-transfer_run (Transfer *transfer, const GeglRectangle *tile)
-{
-  const GgpuClImage *image = transfer->image;
-  GeglRectangle area = { image->x, image->y, image->width, image->height };
-  int n_threads;
-
-  g_object_get (gegl_config (), "threads", &n_threads, NULL);
-  n_threads = CLAMP (n_threads, 1, GGPU_MOST_SLOTS / 2);
-
-  GeglRectangle cell = cell_for_image (image, *tile, n_threads);
-  gsize shares = image->pitch * image->height / LEAST_CELL_SIZE;
-
-  transfer->grid = ggpu_grid_new (&area, &cell);
-  g_mutex_init (&transfer->mutex);
-  gegl_parallel_distribute ((int)CLAMP (shares, 1, (gsize)n_threads), transfer_work, transfer);
-  g_mutex_clear (&transfer->mutex);
+  /* A few cells for each. */
+  flow.cell_size = n_couriers > 1 ? MAX (size / n_couriers / 2, LEAST_CELL_SIZE) : size;
+  if (input)
+    flow.grid = ggpu_courier_grid (input, transfer->source->tile, flow.cell_size);
+  flow.uploads = g_new0 (cl_event, flow.grid.n_cells);
+  flow.up_queue = batch->queue;
+  flow.down_queue = transfer->n_bands > 1 ? ggpu_batch_take_queue (batch) : batch->queue;
+  g_mutex_init (&flow.mutex);
+  g_cond_init (&flow.changed);
+  if (flow.down_queue)
+    gegl_parallel_distribute (n_couriers, flow_work, &flow);
+  flow_finish (&flow);
 }
 
 void
 ggpu_cl_upload (GgpuBatch *batch, const GgpuSource *source, const GgpuClImage *image)
 {
-  if (ggpu_batch_is_live (batch))
-    transfer_run (&(Transfer){ batch, image, .source = source }, &source->tile);
+  ggpu_cl_transfer (batch, &(GgpuTransfer){ .source = source, .input = image });
+}
+
+static GgpuClImage
+launch_nothing (GgpuBatch *batch, int band, gconstpointer image)
+{
+  return *(const GgpuClImage *)image;
 }
 
 void
 ggpu_cl_download (GgpuBatch *batch, const GgpuClImage *image, const GgpuSink *sink)
 {
-  if (batch->queue && ggpu_batch_wait (batch))
-    transfer_run (&(Transfer){ batch, image, .sink = sink }, &sink->tile);
+  ggpu_cl_transfer (batch, &(GgpuTransfer){ .sink = sink,
+                                            .output_size = image->pitch * image->height,
+                                            .n_bands = 1,
+                                            .launch = launch_nothing,
+                                            .data = image });
 }

@@ -1,14 +1,37 @@
-/* Moves a device image from and to GEGL's tiles, on GEGL's threads, through pinned slots. Each
- * thread fills or empties one slot while the bus moves its other. */
+/* Moves device images from and to GEGL's tiles, on GEGL's threads. These calls return when all is
+ * moved. Only pixels that were computed and read back without a failure reach a sink. */
 #pragma once
 
 #include "cl/batch.h"
 #include "traffic/traffic.h"
 
-/* Queues the filling of the whole image from its place in the picture. The source has been read
- * when this returns. */
+enum
+{
+  GGPU_MOST_BANDS = 8
+};
+
+/* An upload, and results that are made from it in bands, from the top down. A band is computed as
+ * soon as its rows are on the device, and comes down while later ones go up. */
+typedef struct
+{
+  const GgpuSource *source;
+  const GgpuClImage *input; /* Filled from its place in the picture. */
+  const GgpuSink *sink;
+  gsize output_size; /* Of all bands. */
+
+  int n_bands;
+  const int *input_heights; /* How many rows from the top of the input each band waits for. */
+
+  /* Queues a band's commands on the batch, and returns its result, to which no later command may
+   * write. Calls come in order and one at a time, but from any thread. */
+  GgpuClImage (*launch) (GgpuBatch *batch, int band, gconstpointer data);
+  gconstpointer data;
+} GgpuTransfer;
+
+void ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer);
+
+/* Fills the whole image from its place in the picture. */
 void ggpu_cl_upload (GgpuBatch *batch, const GgpuSource *source, const GgpuClImage *image);
 
-/* Waits for the batch's commands, and stores the whole image at its place. Only pixels that were
- * computed and read back without a failure reach the sink. */
+/* Stores the whole image at its place, after the batch's commands so far. */
 void ggpu_cl_download (GgpuBatch *batch, const GgpuClImage *image, const GgpuSink *sink);

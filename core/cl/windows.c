@@ -6,7 +6,9 @@
 enum
 {
   STENCIL_WEIGHTS = 32,
-  DENSE_BLOCK_REACH = 16,
+  PATCH_ROWS = 3,
+  ROOMY_PARAMETERS = 4096,
+  OTHER_PARAMETERS = 256,       /* The bytes that a kernel's other arguments take, at most. */
   MOST_LOCAL_MEMORY = 48 << 10, /* More would leave too few groups on a compute unit. */
 };
 
@@ -39,7 +41,8 @@ ggpu_dense_tile (const GgpuPass *pass)
 {
   const GgpuTile tiles[] = { { 32, 32 }, { 16, 32 }, { 16, 16 }, { 8, 16 }, { 0, 0 } };
 
-  return tile_choose (pass, tiles, (GgpuTile){ DENSE_BLOCK_REACH - 1, DENSE_BLOCK_REACH });
+  return tile_choose (pass, tiles,
+                      (GgpuTile){ GGPU_DENSE_BLOCK_WIDTH - 1, GGPU_DENSE_BLOCK_HEIGHT - 1 });
 }
 
 gboolean
@@ -62,6 +65,26 @@ stencil_run (const GgpuPass *pass)
   return channels == 1 && size <= 2 ? 8 : size <= 4 ? 4 : 2;
 }
 
+/* Whether kernels/patch.h runs the 3x3 stencils. */
+static gboolean
+stencil_is_patch (const GgpuPass *pass)
+{
+  const GgpuStep *step = pass->step;
+
+  return pass->src->pixel_size == 16 && !pass->as_double && !ggpu_step_is_rank (step)
+         && step->light == step->from.curve;
+}
+
+int
+ggpu_dense_lines_by_value (const GgpuPass *pass)
+{
+  gsize line_size = GGPU_DENSE_LINE_SIZE * (pass->as_double ? sizeof (double) : sizeof (float));
+
+  return pass->batch->device->most_parameters >= ROOMY_PARAMETERS
+             ? (int)((ROOMY_PARAMETERS - OTHER_PARAMETERS) / line_size)
+             : 0;
+}
+
 GgpuProgram *
 ggpu_window_program (const GgpuPass *pass, const char *file)
 {
@@ -70,6 +93,10 @@ ggpu_window_program (const GgpuPass *pass, const char *file)
   GgpuTile dense = ggpu_dense_tile (pass);
 
   g_string_printf (text, "#define STENCIL_RUN %d\n", stencil_run (pass));
+  if (stencil_is_patch (pass))
+    g_string_append_printf (text, "#define PATCH_ROWS %d\n", PATCH_ROWS);
+  if (ggpu_dense_lines_by_value (pass) > 0)
+    g_string_append_printf (text, "#define LINES_BY_VALUE %d\n", ggpu_dense_lines_by_value (pass));
   if (fused.width > 0)
     g_string_append_printf (text, "#define FUSED_WIDTH %d\n#define FUSED_HEIGHT %d\n", fused.width,
                             fused.height);
@@ -87,13 +114,20 @@ ggpu_window_fits (const GgpuPass *pass, int side)
   return MAX (MAX (halo->left, halo->right), MAX (halo->top, halo->bottom)) <= side / 2;
 }
 
+int
+ggpu_stencil_side (const GgpuPass *pass)
+{
+  return ggpu_window_fits (pass, 3) ? 3 : 5;
+}
+
 static void
 stencil_launch (const GgpuPass *pass, GgpuProgram *program, const char *kind, int side,
                 const double weights[STENCIL_WEIGHTS])
 {
   g_autofree char *kernel = g_strdup_printf ("%s_%d", kind, side);
-  int rows = side == 3 ? 20 : 48;
-  int run = stencil_run (pass);
+  gboolean is_patch = side == 3 && stencil_is_patch (pass);
+  int rows = is_patch ? PATCH_ROWS : side == 3 ? 20 : 48;
+  int run = is_patch ? 1 : stencil_run (pass);
   GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_reals (weights, 16, pass->as_double),
                      ggpu_arg_reals (weights + 16, 16, pass->as_double), ggpu_arg_int (rows) };
 
@@ -104,7 +138,7 @@ stencil_launch (const GgpuPass *pass, GgpuProgram *program, const char *kind, in
                                     GGPU_ARGS (args),
                                     { ggpu_divide_up (pass->dst->width, run),
                                       ggpu_divide_up (pass->dst->height, rows) },
-                                    { 64, 1 },
+                                    { is_patch ? 32 : 64, is_patch ? 4 : 1 },
                                     .cost = ggpu_pass_cost (pass, run * rows, side * side) });
 }
 
@@ -119,7 +153,7 @@ void
 ggpu_stencil_matrix (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *weights)
 {
   const GgpuHalo *halo = &pass->step->halo;
-  int side = ggpu_window_fits (pass, 3) ? 3 : 5;
+  int side = ggpu_stencil_side (pass);
   double cells[STENCIL_WEIGHTS] = { 0 };
 
   for (int y = 0; y < weights->height; y++)
@@ -131,12 +165,22 @@ ggpu_stencil_matrix (const GgpuPass *pass, GgpuProgram *program, const GgpuMatri
   stencil_launch (pass, program, is_cross ? "cross" : "matrix", side, cells);
 }
 
+/* Three weights along x, and three along y. */
+static gboolean
+term_is_difference (const double *lines)
+{
+  for (int i = 0; i < 6; i++)
+    if ((lines[i] == 0) != (i == 1))
+      return FALSE;
+  return TRUE;
+}
+
 gboolean
 ggpu_stencil_try_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
                         const GgpuMatrix *columns)
 {
   const GgpuStep *step = pass->step;
-  int side = ggpu_window_fits (pass, 3) ? 3 : 5;
+  int side = ggpu_stencil_side (pass);
   double lines[STENCIL_WEIGHTS] = { 0 };
 
   if (!ggpu_window_fits (pass, side) || (rows->height > 1 && !(step->hypotenuse && side == 3)))
@@ -148,7 +192,14 @@ ggpu_stencil_try_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMa
       stencil_place_line (place, side, rows, term, step->halo.left);
       stencil_place_line (place + side, side, columns, term, step->halo.top);
     }
-  stencil_launch (pass, program, step->hypotenuse ? "hypotenuse" : "term", side, lines);
+
+  gboolean is_difference = side == 3 && stencil_is_patch (pass) && term_is_difference (lines);
+
+  stencil_launch (pass, program,
+                  step->hypotenuse ? "hypotenuse"
+                  : is_difference  ? "difference"
+                                   : "term",
+                  side, lines);
   return TRUE;
 }
 

@@ -9,6 +9,9 @@ GgpuProgram *ggpu_window_program (const GgpuPass *pass, const char *file);
 /* Whether the window fits a centred square of this side. */
 gboolean ggpu_window_fits (const GgpuPass *pass, int side);
 
+/* The side of the stencil for a window that fits a centred 5x5. */
+int ggpu_stencil_side (const GgpuPass *pass);
+
 /* Runs a matrix as large as the halo, which fits a centred 5x5. */
 void ggpu_stencil_matrix (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *weights);
 
@@ -36,6 +39,17 @@ typedef struct
 
 GgpuTile ggpu_fused_tile (const GgpuPass *pass);
 GgpuTile ggpu_dense_tile (const GgpuPass *pass);
+
+/* kernels/dense.cl has the same numbers. */
+enum
+{
+  GGPU_DENSE_BLOCK_WIDTH = 16,
+  GGPU_DENSE_BLOCK_HEIGHT = 17,
+  GGPU_DENSE_LINE_SIZE = 24,
+};
+
+/* How many lines of weights the kernel `tiles` takes as an argument; 0 on most devices. */
+int ggpu_dense_lines_by_value (const GgpuPass *pass);
 
 /* Whether the compiled kernel can run groups for that tile. */
 gboolean ggpu_tile_is_usable (const GgpuPass *pass, GgpuProgram *program, const char *kernel,

@@ -263,6 +263,7 @@ ggpu_run (const GgpuRequest *request, GError **error)
     .source = ggpu_source_for_buffer (request->input, plan->input.format, &request->bounds),
     .sink = ggpu_sink_for_buffer (request->output),
     .halo = ggpu_plan_halo (plan),
+    .n_threads = ggpu_count_threads (),
     .waiting = waiting,
     .pixels_left = rect_area (&request->rect),
     .most_bytes = G_MAXUINT64,
@@ -271,8 +272,6 @@ ggpu_run (const GgpuRequest *request, GError **error)
 
   if (gegl_rectangle_is_empty (&request->rect))
     return TRUE;
-  g_object_get (gegl_config (), "threads", &run.n_threads, NULL);
-  run.n_threads = MAX (run.n_threads, 1);
   if (plan->n_steps == 0)
     gegl_buffer_copy (request->input, &request->rect, GEGL_ABYSS_NONE, request->output, NULL);
   else if (!run_pieces (&run, error))

@@ -1,1 +1,1 @@
-core_sources += files('grid.c', 'mosaic.c', 'slab.c', 'traffic.c')
+core_sources += files('copy.c', 'grid.c', 'mosaic.c', 'slab.c', 'traffic.c')

@@ -1,17 +1,9 @@
 #include "traffic/mosaic.h"
 
+#include "traffic/copy.h"
 #include "traffic/slab.h"
 
 #include <string.h>
-
-#ifdef __SSE2__
-#include <emmintrin.h>
-#endif
-
-enum
-{
-  CACHE_LINE = 64
-};
 
 static void
 mosaic_reset (GgpuMosaic *mosaic, GgpuMosaicKind kind, const GeglRectangle *rect,
@@ -61,6 +53,8 @@ mosaic_view_tile (GgpuMosaic *mosaic, int index)
                + (view->rect.x - cell.x) * mosaic->pixel_size;
 }
 
+/* gegl_buffer_get() takes the buffer's one lock for each tile, and with many threads the queue for
+ * it costs more than the copies. So this takes it once. */
 gboolean
 ggpu_source_lends (const GgpuSource *source, const GeglRectangle *rect)
 {
@@ -104,9 +98,8 @@ ggpu_mosaic_borrow (GgpuMosaic *mosaic, const GgpuSource *source, const GeglRect
       mosaic_copy_piece (mosaic, source, i);
 }
 
-/* A piece is a new tile if it has all that the buffer shows of its cell, and else plain memory. */
-static gboolean
-mosaic_allocate_piece (GgpuMosaic *mosaic, const GgpuSink *sink, int index)
+static void
+mosaic_take_tile (GgpuMosaic *mosaic, const GgpuSink *sink, int index)
 {
   GgpuPiece *piece = &mosaic->pieces[index];
   GeglRectangle cell = ggpu_grid_whole_cell (&mosaic->grid, index);
@@ -117,30 +110,41 @@ mosaic_allocate_piece (GgpuMosaic *mosaic, const GgpuSink *sink, int index)
   gegl_rectangle_intersect (&shown, &cell, gegl_buffer_get_extent (sink->buffer));
   if (sink->storage && gegl_rectangle_equal (&shown, &part))
     piece->tile = ggpu_slab_new_tile (size);
+  piece->view.rect = part;
   if (!piece->tile)
-    {
-      gsize stride = part.width * mosaic->pixel_size;
-
-      piece->view = (GgpuView){ g_try_malloc (stride * part.height), stride, part };
-      return piece->view.data != NULL;
-    }
+    return;
   if (!gegl_rectangle_equal (&part, &cell))
     memset (gegl_tile_get_data (piece->tile), 0, size);
   mosaic_view_tile (mosaic, index);
-  return TRUE;
+}
+
+void
+ggpu_mosaic_take_tiles (GgpuMosaic *mosaic, const GgpuSink *sink, const GeglRectangle *rect)
+{
+  mosaic_reset (mosaic, GGPU_MOSAIC_FOR_SINK, rect, &sink->tile,
+                babl_format_get_bytes_per_pixel (sink->format));
+  for (int i = 0; i < mosaic->grid.n_cells; i++)
+    mosaic_take_tile (mosaic, sink, i);
 }
 
 gboolean
 ggpu_mosaic_allocate (GgpuMosaic *mosaic, const GgpuSink *sink, const GeglRectangle *rect)
 {
-  mosaic_reset (mosaic, GGPU_MOSAIC_FOR_SINK, rect, &sink->tile,
-                babl_format_get_bytes_per_pixel (sink->format));
+  ggpu_mosaic_take_tiles (mosaic, sink, rect);
   for (int i = 0; i < mosaic->grid.n_cells; i++)
-    if (!mosaic_allocate_piece (mosaic, sink, i))
-      {
-        ggpu_mosaic_clear (mosaic);
-        return FALSE;
-      }
+    {
+      GgpuView *view = &mosaic->pieces[i].view;
+
+      if (view->data)
+        continue;
+      view->stride = view->rect.width * mosaic->pixel_size;
+      view->data = g_try_malloc (view->stride * view->rect.height);
+      if (!view->data)
+        {
+          ggpu_mosaic_clear (mosaic);
+          return FALSE;
+        }
+    }
   return TRUE;
 }
 
@@ -164,7 +168,7 @@ void
 ggpu_mosaic_hand_over (GgpuMosaic *mosaic, const GgpuSink *sink)
 {
   for (int i = 0; i < mosaic->grid.n_cells; i++)
-    if (!mosaic->pieces[i].tile)
+    if (!mosaic->pieces[i].tile && mosaic->pieces[i].view.data)
       {
         const GgpuView *view = &mosaic->pieces[i].view;
 
@@ -173,23 +177,6 @@ ggpu_mosaic_hand_over (GgpuMosaic *mosaic, const GgpuSink *sink)
   if (sink->storage)
     mosaic_insert_tiles (mosaic, sink->storage);
   ggpu_mosaic_clear (mosaic);
-}
-
-/* An ordinary store first fetches its line from memory, which doubles the traffic. Parts of lines
- * would stream slower than that. */
-static void
-bytes_stream (guint8 *to, const guint8 *from, gsize size)
-{
-#ifdef __SSE2__
-  if (((guintptr)to | size) % CACHE_LINE == 0)
-    {
-#pragma GCC unroll 4
-      for (gsize i = 0; i < size; i += sizeof (__m128i))
-        _mm_stream_si128 ((void *)(to + i), _mm_loadu_si128 ((const void *)(from + i)));
-      return;
-    }
-#endif
-  memcpy (to, from, size);
 }
 
 void
@@ -203,7 +190,7 @@ ggpu_mosaic_write (const GgpuMosaic *mosaic, int x, int y, int n, const guint8 *
 
       length = MIN (n, view->rect.x + view->rect.width - x) - done;
       if (mosaic->streams)
-        bytes_stream (to, from, length * mosaic->pixel_size);
+        ggpu_bytes_stream (to, from, length * mosaic->pixel_size);
       else
         memcpy (to, from, length * mosaic->pixel_size);
     }
@@ -212,7 +199,5 @@ ggpu_mosaic_write (const GgpuMosaic *mosaic, int x, int y, int n, const guint8 *
 void
 ggpu_mosaic_flush (void)
 {
-#ifdef __SSE2__
-  _mm_sfence ();
-#endif
+  ggpu_stream_flush ();
 }

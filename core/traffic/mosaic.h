@@ -29,14 +29,18 @@ typedef struct
   gboolean streams; /* The owner's choice: writes pass the cache by. */
 } GgpuMosaic;
 
-/* These three first clear `mosaic`. */
+/* These four first clear `mosaic`. */
 
 void ggpu_mosaic_set_view (GgpuMosaic *mosaic, const GgpuView *view, gsize pixel_size);
 
 /* Holds the source's own tiles, to be read. `rect` is one that the source lends. */
 void ggpu_mosaic_borrow (GgpuMosaic *mosaic, const GgpuSource *source, const GeglRectangle *rect);
 
-/* Undefined pixels, to be written and then handed over. Stays empty if memory has run out. */
+/* New tiles of undefined pixels, to be written and then handed over. A piece that isn't all that
+ * the sink shows of its cell, or for which no tile can be had, has no data. */
+void ggpu_mosaic_take_tiles (GgpuMosaic *mosaic, const GgpuSink *sink, const GeglRectangle *rect);
+
+/* The same, with plain memory for those pieces. Stays empty if memory has run out. */
 gboolean ggpu_mosaic_allocate (GgpuMosaic *mosaic, const GgpuSink *sink, const GeglRectangle *rect);
 
 /* If not, only ggpu_source_read() has the pixels. */

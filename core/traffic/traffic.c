@@ -1,15 +1,16 @@
 #include "traffic/traffic.h"
 
-#include "traffic/slab.h"
+#include "traffic/copy.h"
+#include "traffic/mosaic.h"
 
-#include <string.h>
-
-/* gegl_buffer_get() and gegl_buffer_set() take the buffer's one lock for each tile, and with many
- * threads the queue for it costs more than the copies. So this takes it for many tiles at once. */
-enum
+int
+ggpu_count_threads (void)
 {
-  TILES_PER_LOCK = 64
-};
+  int n_threads;
+
+  g_object_get (gegl_config (), "threads", &n_threads, NULL);
+  return MAX (n_threads, 1);
+}
 
 static GeglRectangle
 buffer_tile (GeglBuffer *buffer)
@@ -22,30 +23,6 @@ buffer_tile (GeglBuffer *buffer)
   tile.x = -tile.x;
   tile.y = -tile.y;
   return tile;
-}
-
-static guint8 *
-view_at (const GgpuView *view, const GeglRectangle *part, gsize pixel_size)
-{
-  return view->data + (gsize)(part->y - view->rect.y) * view->stride
-         + (gsize)(part->x - view->rect.x) * pixel_size;
-}
-
-static void
-view_copy (const GgpuView *to, const GgpuView *from, const GeglRectangle *part, gsize pixel_size)
-{
-  const guint8 *from_data = view_at (from, part, pixel_size);
-  guint8 *to_data = view_at (to, part, pixel_size);
-
-  for (gsize y = 0; y < (gsize)part->height; y++)
-    memcpy (to_data + y * to->stride, from_data + y * from->stride, part->width * pixel_size);
-}
-
-static GgpuView
-tile_view (GeglTile *tile, const GgpuGrid *grid, int index, gsize pixel_size)
-{
-  return (GgpuView){ gegl_tile_get_data (tile), grid->first.width * pixel_size,
-                     ggpu_grid_whole_cell (grid, index) };
 }
 
 /* The handler that owns a buffer's tiles and their lock, below any sub-buffers. */
@@ -70,56 +47,24 @@ ggpu_source_for_buffer (GeglBuffer *buffer, const Babl *format, const GeglRectan
   return source;
 }
 
-static void
-source_copy_tiles (const GgpuSource *source, const GgpuView *view, const GgpuGrid *grid, int first)
-{
-  gsize pixel_size = babl_format_get_bytes_per_pixel (source->format);
-  int count = MIN (grid->n_cells - first, TILES_PER_LOCK);
-  GeglTile *tiles[TILES_PER_LOCK];
-
-  gegl_tile_handler_lock (source->storage);
-  for (int i = 0; i < count; i++)
-    {
-      GeglRectangle cell = ggpu_grid_whole_cell (grid, first + i);
-
-      tiles[i] = gegl_tile_source_get_tile (GEGL_TILE_SOURCE (source->buffer),
-                                            (cell.x + source->shift_x) / cell.width,
-                                            (cell.y + source->shift_y) / cell.height, 0);
-    }
-  gegl_tile_handler_unlock (source->storage);
-  for (int i = 0; i < count; i++)
-    {
-      GeglRectangle part = ggpu_grid_cell (grid, first + i);
-
-      if (!tiles[i])
-        {
-          gegl_buffer_get (source->buffer, &part, 1, source->format,
-                           view_at (view, &part, pixel_size), (int)view->stride, GEGL_ABYSS_NONE);
-          continue;
-        }
-      gegl_tile_read_lock (tiles[i]);
-
-      GgpuView pixels = tile_view (tiles[i], grid, first + i, pixel_size);
-
-      view_copy (view, &pixels, &part, pixel_size);
-      gegl_tile_read_unlock (tiles[i]);
-      gegl_tile_unref (tiles[i]);
-    }
-}
-
 /* `view` lies inside the bounds. */
 static void
 source_read_inside (const GgpuSource *source, const GgpuView *view)
 {
-  GgpuGrid grid = ggpu_grid_new (&view->rect, &source->tile);
+  g_auto (GgpuMosaic) tiles = { 0 };
 
-  if (source->storage
-      && gegl_rectangle_contains (gegl_buffer_get_abyss (source->buffer), &view->rect))
-    for (int first = 0; first < grid.n_cells; first += TILES_PER_LOCK)
-      source_copy_tiles (source, view, &grid, first);
+  if (ggpu_source_lends (source, &view->rect))
+    ggpu_mosaic_borrow (&tiles, source, &view->rect);
   else
     gegl_buffer_get (source->buffer, &view->rect, 1, source->format, view->data, (int)view->stride,
                      GEGL_ABYSS_NONE);
+  for (int i = 0; i < tiles.grid.n_cells; i++)
+    {
+      const GgpuView *tile = &tiles.pieces[i].view;
+      GgpuView part = ggpu_view_part (view, &tile->rect, tiles.pixel_size);
+
+      ggpu_view_copy (&part, tile, tiles.pixel_size, FALSE);
+    }
 }
 
 void
@@ -137,9 +82,9 @@ ggpu_source_read (const GgpuSource *source, const GgpuView *view)
   for (int i = 0; i < repeats.n_cells; i++)
     {
       GeglRectangle repeat = ggpu_grid_whole_cell (&repeats, i);
-      GgpuView part = { NULL, view->stride, ggpu_grid_cell (&repeats, i) };
+      GeglRectangle cell = ggpu_grid_cell (&repeats, i);
+      GgpuView part = ggpu_view_part (view, &cell, pixel_size);
 
-      part.data = view_at (view, &part.rect, pixel_size);
       part.rect.x += source->bounds.x - repeat.x;
       part.rect.y += source->bounds.y - repeat.y;
       source_read_inside (source, &part);
@@ -162,66 +107,22 @@ ggpu_sink_for_buffer (GeglBuffer *buffer)
   return sink;
 }
 
-/* Returns a new tile for a cell, if the view has all that the buffer shows of it. Otherwise it
- * writes into the tile that is there. */
-static GeglTile *
-sink_fill_tile (const GgpuSink *sink, const GgpuView *view, const GgpuGrid *grid, int index)
-{
-  gsize pixel_size = babl_format_get_bytes_per_pixel (sink->format);
-  GeglRectangle cell = ggpu_grid_whole_cell (grid, index);
-  GeglRectangle part = ggpu_grid_cell (grid, index);
-  gsize size = pixel_size * cell.width * cell.height;
-  GeglRectangle shown;
-
-  gegl_rectangle_intersect (&shown, &cell, gegl_buffer_get_extent (sink->buffer));
-
-  GeglTile *tile
-      = sink->storage && gegl_rectangle_equal (&shown, &part) ? ggpu_slab_new_tile (size) : NULL;
-
-  if (!tile)
-    {
-      gegl_buffer_set (sink->buffer, &part, 0, sink->format, view_at (view, &part, pixel_size),
-                       (int)view->stride);
-      return NULL;
-    }
-
-  GgpuView pixels = tile_view (tile, grid, index, pixel_size);
-
-  if (!gegl_rectangle_equal (&part, &cell))
-    memset (pixels.data, 0, size);
-  view_copy (&pixels, view, &part, pixel_size);
-  return tile;
-}
-
-static void
-sink_write_tiles (const GgpuSink *sink, const GgpuView *view, const GgpuGrid *grid, int first)
-{
-  int count = MIN (grid->n_cells - first, TILES_PER_LOCK);
-  GeglTile *tiles[TILES_PER_LOCK];
-
-  for (int i = 0; i < count; i++)
-    tiles[i] = sink_fill_tile (sink, view, grid, first + i);
-  if (!sink->storage)
-    return;
-  gegl_tile_handler_lock (sink->storage);
-  for (int i = 0; i < count; i++)
-    if (tiles[i])
-      {
-        GeglRectangle cell = ggpu_grid_whole_cell (grid, first + i);
-
-        gegl_tile_unref (gegl_tile_handler_dup_tile (sink->storage, tiles[i], cell.x / cell.width,
-                                                     cell.y / cell.height, 0));
-        gegl_tile_handler_damage_rect (sink->storage, &cell);
-        gegl_tile_unref (tiles[i]);
-      }
-  gegl_tile_handler_unlock (sink->storage);
-}
-
 void
 ggpu_sink_write (const GgpuSink *sink, const GgpuView *view)
 {
-  GgpuGrid grid = ggpu_grid_new (&view->rect, &sink->tile);
+  GgpuMosaic tiles = { 0 };
 
-  for (int first = 0; first < grid.n_cells; first += TILES_PER_LOCK)
-    sink_write_tiles (sink, view, &grid, first);
+  ggpu_mosaic_take_tiles (&tiles, sink, &view->rect);
+  for (int i = 0; i < tiles.grid.n_cells; i++)
+    {
+      const GgpuView *tile = &tiles.pieces[i].view;
+      GgpuView part = ggpu_view_part (view, &tile->rect, tiles.pixel_size);
+
+      if (tile->data)
+        ggpu_view_copy (tile, &part, tiles.pixel_size, TRUE);
+      else
+        gegl_buffer_set (sink->buffer, &part.rect, 0, sink->format, part.data, (int)part.stride);
+    }
+  ggpu_stream_flush ();
+  ggpu_mosaic_hand_over (&tiles, sink);
 }

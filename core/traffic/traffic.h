@@ -31,6 +31,9 @@ typedef struct
   gpointer storage; /* The GeglTileHandler that takes whole tiles, or NULL. */
 } GgpuSink;
 
+/* GEGL's setting, and at least 1. */
+int ggpu_count_threads (void);
+
 GgpuSource ggpu_source_for_buffer (GeglBuffer *buffer, const Babl *format,
                                    const GeglRectangle *bounds);
 GgpuSink ggpu_sink_for_buffer (GeglBuffer *buffer);

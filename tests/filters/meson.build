@@ -36,6 +36,15 @@ test('sliders', programs['sliders'],
   timeout: 600,
 )
 
+test('bands', executable('bands', 'bands.c', dependencies: reference_dep),
+  args: '--tap',
+  protocol: 'tap',
+  env: test_env + { 'GEGL_GPU_DEVICE': 'opencl' },
+  depends: test_depends,
+  suite: 'opencl',
+  timeout: 600,
+)
+
 test('sweep',
   executable('sweep', 'sweep.c', '../../operations/base/sweep.c',
              include_directories: operations_include, dependencies: gio_dep),

@@ -12,6 +12,7 @@ typedef struct
   char *algorithm;
   GeglRectangle rect;
   int pieces;
+  int bands;
   int compiles;
 } GgpuTestRequest;
 

@@ -54,10 +54,7 @@ GgpuBatch *
 ggpu_queue_batch (GeglGpuDevice *device)
 {
   if (!device->batch)
-    {
-      device->batch = ggpu_batch_new (device->context);
-      device->batch->stats.timed = device->stats.timed;
-    }
+    device->batch = ggpu_batch_new (device->context, device->stats.timed);
   return device->batch;
 }
 

@@ -4,6 +4,7 @@
  *   chain, host            see hosts.h
  *   runs, budget           the timed runs, and the ms after which no further one starts
  *   debug                  1 to time with the debug line on, and answer with its phases
+ *   alone                  1 to time the kernels with no transfer beside them
  *   floor                  1 to time the floor after each run, under the same conditions
  *   warm                   1 to keep one graph for all runs; each has a new one otherwise */
 #include "check.h"
@@ -209,6 +210,7 @@ serve (const char *line, GHashTable *inputs)
   int threads = 0;
 
   g_object_get (gegl_config (), "threads", &threads, NULL);
+  g_setenv ("GEGL_GPU_OVERLAP", bench_job_number (job, "alone") != 0 ? "0" : "1", TRUE);
   bench_reply_number (reply, "threads", threads);
   if (warm_up (&measurement, reply) && runs > 0)
     time_runs (&measurement, runs, reply);
