@@ -12,7 +12,7 @@
 /* A percentile is never a maximum, and a compiler that knows so spares an operation on each key. */
 #define DECLARE_STEP(name)          \
   Step name = STEP_FROM_PARAMETERS; \
-  name.flag = 0
+  name.maximum = 0
 
 INLINE WORD
 lane_get (value keys, int channel)

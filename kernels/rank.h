@@ -76,10 +76,10 @@ bits_to_stored (value bits)
 INLINE value
 reversal (const Step *step)
 {
-  value mask = (value)(step->flag != IS_INK ? ALL_BITS (STORED_BITS) : 0);
+  value mask = (value)(step->maximum != IS_INK ? ALL_BITS (STORED_BITS) : 0);
 
 #if HAS_ALPHA
-  ALPHA (mask) = step->flag ? ALL_BITS (STORED_BITS) : 0;
+  ALPHA (mask) = step->maximum ? ALL_BITS (STORED_BITS) : 0;
 #endif
   return mask;
 }

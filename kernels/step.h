@@ -90,7 +90,7 @@ typedef struct
   int4 dst_shape;
   int2 offset; /* The place in `src` of the top left of `dst`. */
   int border;
-  int flag;       /* Whether a rank step takes the maximum. */
+  int maximum;    /* Whether a rank step takes that. */
   real4 response; /* Gain, delta, alpha floor, and the curve's gamma or toe. */
   src_pixel outside;
   __global const float *tables;

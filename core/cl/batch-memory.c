@@ -10,12 +10,6 @@ enum
   MOST_TABLE_SIZE = 1 << 20 /* The pool keeps a table's copy on the host too. */
 };
 
-guint64
-ggpu_device_largest_buffer (const GgpuDevice *device)
-{
-  return MIN (device->most_allocation, G_MAXUINT32);
-}
-
 /* Takes `memory` from the pool if it is NULL. */
 static GgpuMemory *
 batch_hold (GgpuBatch *batch, GgpuMemory *memory, guint64 size)

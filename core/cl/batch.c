@@ -200,10 +200,9 @@ ggpu_batch_program (GgpuBatch *batch, const char *file, const char *definitions)
   gboolean compiled = FALSE;
   GgpuProgram *program = NULL;
 
-  if (batch->is_impatient && !ggpu_context_has_program (batch->context, file, definitions))
-    ggpu_batch_fail (batch, GGPU_ERROR_NOT_READY, "a program is not compiled yet");
   if (!batch->error)
-    program = ggpu_context_program (batch->context, file, definitions, &compiled, &batch->error);
+    program = ggpu_context_program (batch->context, file, definitions, !batch->is_impatient,
+                                    &compiled, &batch->error);
   batch->stats.compiles += compiled;
   return program;
 }

@@ -112,9 +112,6 @@ void ggpu_batch_fail (GgpuBatch *batch, int code, const char *message);
 /* Names the method of a step, for the debug line. */
 void ggpu_batch_note (GgpuBatch *batch, const char *algorithm);
 
-/* Kernels address a buffer with 32 bits, so none is larger than this. */
-guint64 ggpu_device_largest_buffer (const GgpuDevice *device);
-
 /* Memory lasts until the batch finishes. Once released, it may serve later commands. */
 GgpuMemory *ggpu_batch_alloc (GgpuBatch *batch, guint64 size);
 void ggpu_batch_release (GgpuBatch *batch, GgpuMemory *memory);

@@ -33,11 +33,10 @@ struct GgpuContext
   GHashTable *programs; /* By definitions and file. */
 };
 
-/* The embedded `file` after the text `definitions`. The context owns it. */
+/* The embedded `file` after the text `definitions`. The context owns it. Without
+ * `may_build`, a program that it lacks is GGPU_ERROR_NOT_READY. */
 GgpuProgram *ggpu_context_program (GgpuContext *context, const char *file, const char *definitions,
-                                   gboolean *compiled, GError **error);
-
-gboolean ggpu_context_has_program (GgpuContext *context, const char *file, const char *definitions);
+                                   gboolean may_build, gboolean *compiled, GError **error);
 
 /* An in-order queue. It is given back empty, or released if a command failed. Only the events of a
  * timed one have times, which doubles a driver's work for each command. */

@@ -1,5 +1,6 @@
 #include "cl/context-private.h"
 #include "cl/source.h"
+#include "error.h"
 
 enum
 {
@@ -31,7 +32,7 @@ device_budget (const GgpuDevice *device)
 }
 
 GgpuContext *
-ggpu_context_new (const GgpuDevice *device, guint64 budget, GError **error)
+ggpu_context_new (const GgpuDevice *device, GError **error)
 {
   cl_context_properties properties[]
       = { CL_CONTEXT_PLATFORM, (cl_context_properties)device->platform_id, 0 };
@@ -46,7 +47,7 @@ ggpu_context_new (const GgpuDevice *device, guint64 budget, GError **error)
 
   context->device = device;
   context->handle = handle;
-  context->budget = budget > 0 ? budget : device_budget (device);
+  context->budget = device_budget (device);
   context->pool = ggpu_pool_new (handle, context->budget);
   context->idle_queues[FALSE] = g_async_queue_new ();
   context->idle_queues[TRUE] = g_async_queue_new ();
@@ -137,17 +138,9 @@ context_find_program (GgpuContext *context, const char *key)
   return program;
 }
 
-gboolean
-ggpu_context_has_program (GgpuContext *context, const char *file, const char *definitions)
-{
-  g_autofree char *key = g_strconcat (definitions, file, NULL);
-
-  return context_find_program (context, key) != NULL;
-}
-
 GgpuProgram *
 ggpu_context_program (GgpuContext *context, const char *file, const char *definitions,
-                      gboolean *compiled, GError **error)
+                      gboolean may_build, gboolean *compiled, GError **error)
 {
   /* One compile at a time: no thread repeats another's, and finished programs stay within reach. */
   static GMutex compiler;
@@ -155,7 +148,9 @@ ggpu_context_program (GgpuContext *context, const char *file, const char *defini
   GgpuProgram *program = context_find_program (context, key);
 
   *compiled = FALSE;
-  if (program)
+  if (!program && !may_build)
+    ggpu_fail_with (error, GGPU_ERROR_NOT_READY, "a program is not compiled yet");
+  if (program || !may_build)
     return program;
   g_mutex_lock (&compiler);
   program = context_find_program (context, key);

@@ -5,9 +5,9 @@
 
 typedef struct GgpuContext GgpuContext;
 
-/* Starts the device and checks that it gives a known answer. `budget` is the most device memory to
- * use, in bytes; 0 means GEGL_GPU_MEMORY, or else a share of what the device has. */
-GgpuContext *ggpu_context_new (const GgpuDevice *device, guint64 budget, GError **error);
+/* Starts the device and checks that it gives a known answer. Its budget of memory is
+ * GEGL_GPU_MEMORY, or else a share of what it has. */
+GgpuContext *ggpu_context_new (const GgpuDevice *device, GError **error);
 GgpuContext *ggpu_context_ref (GgpuContext *context);
 void ggpu_context_unref (GgpuContext *context);
 

@@ -91,6 +91,18 @@ device_read_limits (GgpuDevice *device, GError **error)
   device->has_doubles = doubles != 0;
 }
 
+gboolean
+ggpu_device_is_pocl (const GgpuDevice *device)
+{
+  return g_str_equal (device->platform, "Portable Computing Language");
+}
+
+guint64
+ggpu_device_largest_buffer (const GgpuDevice *device)
+{
+  return MIN (device->most_allocation, G_MAXUINT32);
+}
+
 static void
 device_free (GgpuDevice *device)
 {

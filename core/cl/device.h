@@ -45,6 +45,11 @@ typedef struct
   GPtrArray *problems; /* Of strings: the loader, platforms and devices that didn't answer. */
 } GgpuDeviceList;
 
+gboolean ggpu_device_is_pocl (const GgpuDevice *device);
+
+/* Kernels address a buffer with 32 bits, so none is larger than this. */
+guint64 ggpu_device_largest_buffer (const GgpuDevice *device);
+
 /* Asks the drivers once, which may take most of a second. The list lives for ever. */
 const GgpuDeviceList *ggpu_device_list (void);
 

@@ -7,7 +7,7 @@
 enum
 {
   GGPU_FFT_SURVEY_GROUP = 128, /* The most items in a group that finds extremes. */
-  GGPU_FFT_RANGE_REALS = 5,    /* The size of a Range: see kernels/fft-range.h. */
+  GGPU_FFT_RANGE_REALS = 5,    /* The size of a Range: see kernels/fft.h. */
 };
 
 typedef struct

@@ -57,7 +57,7 @@ pass_room (const GgpuPass *pass)
 static double
 block_size (const GgpuPass *pass, const GgpuFftBlocks *blocks)
 {
-  return (double)ggpu_fft_length (blocks->bits) * ggpu_fft_count_channels (pass->step)
+  return (double)ggpu_fft_length (blocks->bits) * ggpu_step_count_channels (pass->step)
          * pass_real_size (pass);
 }
 
@@ -72,7 +72,7 @@ static double
 blocks_cost (const GgpuFftDemand *demand, const GgpuFftBlocks *blocks)
 {
   const GgpuPass *pass = ((const Demand *)demand)->pass;
-  double lines = (double)blocks->count * ggpu_fft_count_channels (pass->step) + 1;
+  double lines = (double)blocks->count * ggpu_step_count_channels (pass->step) + 1;
   int trips = FIXED_TRIPS + 2 * ggpu_fft_count_outer_passes (blocks->bits, pass->as_double);
   int rounds = 1 + blocks_count_rounds (pass, blocks);
 
@@ -142,7 +142,7 @@ job_run_round (Job *job, int round, gboolean has_nan)
 {
   job->round = round;
   job->count = MIN (job->together, job->blocks.count - job_first_block (job));
-  job->lines.count = job->count * ggpu_fft_count_channels (job->pass->step);
+  job->lines.count = job->count * ggpu_step_count_channels (job->pass->step);
   for (int band = 0; has_nan && band < ggpu_fft_count_bands (job->pass->step->weights); band++)
     {
       job_pack (job, TRUE);
@@ -177,9 +177,9 @@ static GgpuProgram *
 pixels_program (const GgpuPass *pass)
 {
   g_autofree char *common = ggpu_fft_definitions (pass->as_double);
-  g_autofree char *definitions
-      = g_strdup_printf ("%s#define FIRST_CHANNEL %d\n#define LINES %d\n", common,
-                         ggpu_fft_first_channel (pass->step), ggpu_fft_count_channels (pass->step));
+  g_autofree char *definitions = g_strdup_printf ("%s#define FIRST_CHANNEL %d\n#define LINES %d\n",
+                                                  common, ggpu_step_first_channel (pass->step),
+                                                  ggpu_step_count_channels (pass->step));
 
   return ggpu_pass_program (pass, "fft-pixels.cl", definitions);
 }
@@ -189,7 +189,7 @@ job_alloc (Job *job)
 {
   GgpuBatch *batch = job->pass->batch;
   int length = ggpu_fft_length (job->blocks.bits);
-  guint64 n_lines = (guint64)job->together * ggpu_fft_count_channels (job->pass->step);
+  guint64 n_lines = (guint64)job->together * ggpu_step_count_channels (job->pass->step);
   guint64 column = n_lines * pass_real_size (job->pass);
 
   job->lines.parts = ggpu_divide_up (length, PACK_SPAN);

@@ -93,14 +93,10 @@ pool_make_room (GgpuPool *pool, gsize size, GError **error)
 {
   while (pool->allocated + size > pool->budget && pool_release_oldest (pool))
     continue;
-  if (pool->allocated + size > pool->budget)
-    {
-      g_set_error (error, GGPU_ERROR, GGPU_ERROR_MEMORY,
-                   "the budget of %" G_GUINT64_FORMAT " MiB of device memory is used up",
-                   pool->budget >> 20);
-      return FALSE;
-    }
-  return TRUE;
+  return pool->allocated + size <= pool->budget
+         || ggpu_fail_with (error, GGPU_ERROR_MEMORY,
+                            "the budget of %" G_GUINT64_FORMAT " MiB of device memory is used up",
+                            pool->budget >> 20);
 }
 
 static GgpuMemory *

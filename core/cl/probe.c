@@ -26,11 +26,8 @@ ggpu_context_probe (GgpuContext *context, GError **error)
       int nearest_even = (quarters + 1 + quarters / 4 % 2) / 4;
 
       if (answers[i] != MIN (nearest_even, G_MAXUINT8))
-        {
-          g_set_error_literal (error, GGPU_ERROR, GGPU_ERROR_DEVICE,
+        return ggpu_fail_with (error, GGPU_ERROR_DEVICE,
                                "it gave a wrong answer to a test calculation");
-          return FALSE;
-        }
     }
   return TRUE;
 }

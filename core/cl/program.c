@@ -104,7 +104,7 @@ kernel_free (gpointer data)
 static gboolean
 device_wants_cache (const GgpuDevice *device)
 {
-  return !g_str_equal (device->platform, "Portable Computing Language");
+  return !ggpu_device_is_pocl (device);
 }
 
 GgpuProgram *

@@ -41,12 +41,6 @@ GgpuProgram *ggpu_pass_program (const GgpuPass *pass, const char *file, const ch
 /* A launch's cost, for an item that makes `results` pixels with `operations` for each channel. */
 double ggpu_pass_cost (const GgpuPass *pass, int results, double operations);
 
-static inline int
-ggpu_divide_up (int value, int divisor)
-{
-  return (value + divisor - 1) / divisor;
-}
-
 /* The primitives. */
 void ggpu_cl_box (const GgpuPass *pass);
 void ggpu_cl_separable (const GgpuPass *pass);

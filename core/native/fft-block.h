@@ -275,8 +275,8 @@ FFT_RUN (const GgpuTask *task)
     .task = task,
     .prepared = prepared,
     .length = ggpu_fft_length (prepared->blocks.bits),
-    .first_channel = ggpu_fft_first_channel (task->step),
-    .n_lines = ggpu_fft_count_channels (task->step),
+    .first_channel = ggpu_step_first_channel (task->step),
+    .n_lines = ggpu_step_count_channels (task->step),
   };
 
   block.lines = ggpu_scratch_take (task->scratch, sizeof (Real) * (block.length + LINE_GAP)

@@ -40,7 +40,7 @@ blocks_time (const GgpuFftDemand *demand, const GgpuFftBlocks *blocks)
   double output = (double)blocks->width * blocks->height * ggpu_pixel_size (&step->to);
   double fit = ((double)GGPU_NATIVE_MEMORY - appetite.shared) / (appetite.scratch + output);
   double threads = fit >= 1 ? MIN (floor (fit), ((const Demand *)demand)->n_threads) : 0.1;
-  double line_cost = (COPY_COST + LEVEL_COST * blocks->bits) * ggpu_fft_count_channels (step);
+  double line_cost = (COPY_COST + LEVEL_COST * blocks->bits) * ggpu_step_count_channels (step);
 
   return ggpu_fft_length (blocks->bits)
          * (SHARED_COST + ceil (blocks->count / threads) * line_cost);

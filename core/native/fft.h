@@ -13,7 +13,7 @@
 static inline int
 ggpu_fft_count_lines (const GgpuStep *step)
 {
-  return MAX (ggpu_fft_count_channels (step), 3);
+  return MAX (ggpu_step_count_channels (step), 3);
 }
 
 /* As in GgpuMethod. g_free() frees what is prepared. */

@@ -2,17 +2,11 @@
 
 #include <math.h>
 
-static int
-divide_up (int a, int b)
-{
-  return (a + b - 1) / b;
-}
-
 /* The side of each of `parts` pieces of `side`. */
 static int
 side_share (int side, int parts, int grain)
 {
-  return MIN (side, divide_up (divide_up (side, parts), grain) * grain);
+  return MIN (side, ggpu_divide_up (ggpu_divide_up (side, parts), grain) * grain);
 }
 
 /* The fewest blocks of one length; a count of 0 if the kernel leaves no room. */
@@ -23,9 +17,9 @@ blocks_fit (const GgpuFftDemand *demand, int bits)
   GgpuFftBlocks best = { .bits = bits };
 
   for (int width = demand->width; width > 0;
-       width = divide_up (width, demand->grain_x) * demand->grain_x - demand->grain_x)
+       width = ggpu_divide_up (width, demand->grain_x) * demand->grain_x - demand->grain_x)
     {
-      int columns = divide_up (demand->width, width);
+      int columns = ggpu_divide_up (demand->width, width);
 
       width = side_share (demand->width, columns, demand->grain_x);
 
@@ -35,8 +29,9 @@ blocks_fit (const GgpuFftDemand *demand, int bits)
       if (room < MIN (demand->height, demand->grain_y))
         continue;
 
-      int rows
-          = room < demand->height ? divide_up (demand->height, room - room % demand->grain_y) : 1;
+      int rows = room < demand->height
+                     ? ggpu_divide_up (demand->height, room - room % demand->grain_y)
+                     : 1;
       int count = MIN ((gint64)rows * columns, G_MAXINT);
 
       if (best.count == 0 || count < best.count)
@@ -84,18 +79,6 @@ ggpu_fft_sums (const GgpuMatrix *weights)
       negative -= MIN (weights->values[i], 0);
     }
   return (GgpuFftSums){ positive, negative };
-}
-
-int
-ggpu_fft_first_channel (const GgpuStep *step)
-{
-  return step->alpha == GGPU_ALPHA_ONLY ? step->from.channels - 1 : 0;
-}
-
-int
-ggpu_fft_count_channels (const GgpuStep *step)
-{
-  return step->from.channels - ggpu_fft_first_channel (step) - (step->alpha == GGPU_ALPHA_KEEP);
 }
 
 double

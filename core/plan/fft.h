@@ -88,10 +88,6 @@ ggpu_fft_count_bands (const GgpuMatrix *weights)
   return (ggpu_matrix_size (weights) + GGPU_FFT_BAND_CELLS - 1) / GGPU_FFT_BAND_CELLS;
 }
 
-/* The channels that a step filters: the others are copied when it writes. */
-int ggpu_fft_first_channel (const GgpuStep *step);
-int ggpu_fft_count_channels (const GgpuStep *step);
-
 /* Where a step divides by alpha, its last filtered channel: a result within this share of the
  * block's largest alpha is noise, and is 0. For any other step, 0. */
 double ggpu_fft_alpha_noise (const GgpuStep *step);

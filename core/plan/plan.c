@@ -54,12 +54,6 @@ ggpu_plan_add (GgpuPlan *plan, const GgpuStep *step)
   return ++plan->n_steps;
 }
 
-const GgpuPixel *
-ggpu_plan_pixel (const GgpuPlan *plan, int image)
-{
-  return image == 0 ? &plan->input : &plan->steps[image - 1].to;
-}
-
 static gboolean
 step_reads (const GgpuStep *step, int image)
 {

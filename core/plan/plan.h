@@ -25,9 +25,6 @@ void ggpu_plan_unref (GgpuPlan *plan);
 /* Appends a copy of `step`, with references of its own, and returns the number of its result. */
 int ggpu_plan_add (GgpuPlan *plan, const GgpuStep *step);
 
-/* The pixels of an image, by its number. */
-const GgpuPixel *ggpu_plan_pixel (const GgpuPlan *plan, int image);
-
 /* The last step that reads an image, as an index into `steps`; `n_steps` for the output. */
 int ggpu_plan_last_reader (const GgpuPlan *plan, int image);
 

@@ -1,50 +1,54 @@
 #include "plan/region.h"
 
-/* From `start` up to, but not including, `end`. Wide, because the infinite plane fills an int. */
-typedef struct
-{
-  gint64 start;
-  gint64 end;
-} Span;
-
-static Span
+static GgpuExtent
 span_x (const GeglRectangle *rect)
 {
-  return (Span){ rect->x, (gint64)rect->x + rect->width };
+  return (GgpuExtent){ rect->x, (gint64)rect->x + rect->width };
 }
 
-static Span
+static GgpuExtent
 span_y (const GeglRectangle *rect)
 {
-  return (Span){ rect->y, (gint64)rect->y + rect->height };
+  return (GgpuExtent){ rect->y, (gint64)rect->y + rect->height };
 }
 
-static GeglRectangle
-rectangle_from_spans (Span x, Span y)
+GeglRectangle
+ggpu_rect_from_spans (GgpuExtent x, GgpuExtent y)
 {
   return (GeglRectangle){ (int)x.start, (int)y.start, (int)(x.end - x.start),
                           (int)(y.end - y.start) };
 }
 
-/* The span that holds the window of `span`, with all that the border folds back into it. */
-static Span
-span_reach (Span span, int before, int after, GgpuBorder border, Span bounds)
+void
+ggpu_rect_push_parts (GArray *stack, const GeglRectangle *rect, gboolean by_columns, int size)
 {
-  Span window = { span.start - before, span.end + after };
+  GeglRectangle parts[] = { *rect, *rect };
+
+  *(by_columns ? &parts[0].x : &parts[0].y) += size;
+  *(by_columns ? &parts[0].width : &parts[0].height) -= size;
+  *(by_columns ? &parts[1].width : &parts[1].height) = size;
+  g_array_append_vals (stack, parts, G_N_ELEMENTS (parts));
+}
+
+/* The span that holds the window of `span`, with all that the border folds back into it. */
+static GgpuExtent
+span_reach (GgpuExtent span, int before, int after, GgpuBorder border, GgpuExtent bounds)
+{
+  GgpuExtent window = { span.start - before, span.end + after };
 
   if (border == GGPU_BORDER_WRAP)
     return window.end - window.start >= bounds.end - bounds.start ? bounds : window;
   if (border == GGPU_BORDER_REFLECT || border == GGPU_BORDER_REFLECT_101)
-    window = (Span){ MIN (window.start, 2 * bounds.end - window.end - 1),
-                     MAX (window.end, 2 * bounds.start - window.start + 1) };
-  return (Span){ MAX (window.start, bounds.start), MIN (window.end, bounds.end) };
+    window = (GgpuExtent){ MIN (window.start, 2 * bounds.end - window.end - 1),
+                           MAX (window.end, 2 * bounds.start - window.start + 1) };
+  return (GgpuExtent){ MAX (window.start, bounds.start), MIN (window.end, bounds.end) };
 }
 
 /* Two readers of an image. If either needs a whole wrapped axis, that serves both. */
-static Span
-span_merge (Span a, Span b, Span bounds)
+static GgpuExtent
+span_merge (GgpuExtent a, GgpuExtent b, GgpuExtent bounds)
 {
-  Span both = { MIN (a.start, b.start), MAX (a.end, b.end) };
+  GgpuExtent both = { MIN (a.start, b.start), MAX (a.end, b.end) };
 
   if (a.start == a.end)
     return b;
@@ -56,16 +60,16 @@ region_add_reader (GeglRectangle *region, const GgpuStep *step, GgpuBorder borde
                    const GeglRectangle *result, const GeglRectangle *bounds)
 {
   const GgpuHalo *halo = &step->halo;
-  Span x = span_reach (span_x (result), halo->left, halo->right, border, span_x (bounds));
-  Span y = span_reach (span_y (result), halo->top, halo->bottom, border, span_y (bounds));
+  GgpuExtent x = span_reach (span_x (result), halo->left, halo->right, border, span_x (bounds));
+  GgpuExtent y = span_reach (span_y (result), halo->top, halo->bottom, border, span_y (bounds));
 
-  *region = rectangle_from_spans (span_merge (span_x (region), x, span_x (bounds)),
+  *region = ggpu_rect_from_spans (span_merge (span_x (region), x, span_x (bounds)),
                                   span_merge (span_y (region), y, span_y (bounds)));
 }
 
 /* What runs past the bounds comes from the far edge. */
-static Span
-span_fold (Span span, Span bounds)
+static GgpuExtent
+span_fold (GgpuExtent span, GgpuExtent bounds)
 {
   return span.start < bounds.start || span.end > bounds.end ? bounds : span;
 }
@@ -78,7 +82,7 @@ regions_fold (GgpuRegions *regions, int n_images, const GeglRectangle *bounds)
   gboolean whole_y = regions->of[0].height == bounds->height;
 
   for (GeglRectangle *rect = regions->of; rect < regions->of + n_images; rect++)
-    *rect = rectangle_from_spans (
+    *rect = ggpu_rect_from_spans (
         whole_x ? span_fold (span_x (rect), span_x (bounds)) : span_x (rect),
         whole_y ? span_fold (span_y (rect), span_y (bounds)) : span_y (rect));
 }
@@ -116,19 +120,19 @@ ggpu_plan_required (const GgpuPlan *plan, const GeglRectangle *bounds, const Geg
   if (!gegl_rectangle_intersect (&inside, rect, bounds))
     return (GeglRectangle){ 0 };
   ggpu_regions_init (&regions, plan, bounds, &inside);
-  return rectangle_from_spans (span_fold (span_x (&regions.of[0]), span_x (bounds)),
+  return ggpu_rect_from_spans (span_fold (span_x (&regions.of[0]), span_x (bounds)),
                                span_fold (span_y (&regions.of[0]), span_y (bounds)));
 }
 
 /* A mirror shows a lopsided window its far side, so the longer reach holds in both directions. */
-static Span
-span_spread (Span span, int reach, gboolean wraps, Span bounds)
+static GgpuExtent
+span_spread (GgpuExtent span, int reach, gboolean wraps, GgpuExtent bounds)
 {
-  Span spread = { span.start - reach, span.end + reach };
+  GgpuExtent spread = { span.start - reach, span.end + reach };
 
   if (wraps)
     return span_fold (spread, bounds);
-  return (Span){ MAX (spread.start, bounds.start), MIN (spread.end, bounds.end) };
+  return (GgpuExtent){ MAX (spread.start, bounds.start), MIN (spread.end, bounds.end) };
 }
 
 GeglRectangle
@@ -140,7 +144,7 @@ ggpu_plan_affected (const GgpuPlan *plan, const GeglRectangle *bounds, const Geg
 
   if (!gegl_rectangle_intersect (&inside, changed, bounds))
     return (GeglRectangle){ 0 };
-  return rectangle_from_spans (
+  return ggpu_rect_from_spans (
       span_spread (span_x (&inside), MAX (halo.left, halo.right), wraps, span_x (bounds)),
       span_spread (span_y (&inside), MAX (halo.top, halo.bottom), wraps, span_y (bounds)));
 }

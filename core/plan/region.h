@@ -15,6 +15,25 @@ typedef struct
   GeglRectangle of[GGPU_PLAN_MAX_STEPS + 1];
 } GgpuRegions;
 
+/* Part of an axis, from `start` up to but not including `end`. Wide, because the infinite plane
+ * fills an int. */
+typedef struct
+{
+  gint64 start;
+  gint64 end;
+} GgpuExtent;
+
+GeglRectangle ggpu_rect_from_spans (GgpuExtent x, GgpuExtent y);
+
+static inline double
+ggpu_rect_area (const GeglRectangle *rect)
+{
+  return (double)rect->width * rect->height;
+}
+
+/* Cuts `rect` after `size` columns, or rows, and appends the parts to a stack, the first on top. */
+void ggpu_rect_push_parts (GArray *stack, const GeglRectangle *rect, gboolean by_columns, int size);
+
 /* `rect` lies inside `bounds`, which may be the infinite plane. */
 void ggpu_regions_init (GgpuRegions *regions, const GgpuPlan *plan, const GeglRectangle *bounds,
                         const GeglRectangle *rect);

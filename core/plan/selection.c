@@ -14,9 +14,8 @@ ggpu_selection_new (const GgpuStep *step)
   window->radius_y = shape->halo.bottom;
   window->area = shape->area;
   window->is_rectangle = shape->is_rectangle;
-  window->first_channel = step->alpha == GGPU_ALPHA_ONLY ? step->from.channels - 1 : 0;
-  window->n_channels
-      = step->from.channels - window->first_channel - (step->alpha == GGPU_ALPHA_KEEP);
+  window->first_channel = ggpu_step_first_channel (step);
+  window->n_channels = ggpu_step_count_channels (step);
 
   memset (window->half_width, -1, sizeof window->half_width);
   memset (window->half_height, -1, sizeof window->half_height);

@@ -27,28 +27,24 @@ ggpu_step_window_may_be_empty (const GgpuStep *step)
          || (step->border == GGPU_BORDER_IGNORE && !step->shape->has_centre);
 }
 
-const char *
-ggpu_primitive_name (GgpuPrimitive primitive)
-{
-  static const char *const names[] = {
-    [GGPU_PRIMITIVE_BOX] = "box",
-    [GGPU_PRIMITIVE_SEPARABLE] = "separable",
-    [GGPU_PRIMITIVE_DENSE] = "dense",
-    [GGPU_PRIMITIVE_EXTREME] = "extreme",
-    [GGPU_PRIMITIVE_PERCENTILE] = "percentile",
-    [GGPU_PRIMITIVE_CONVERT] = "convert",
-    [GGPU_PRIMITIVE_SUBTRACT] = "subtract",
-  };
-
-  return names[primitive];
-}
-
 static int
 modulo (int value, int period)
 {
   int rest = value % period;
 
   return rest < 0 ? rest + period : rest;
+}
+
+int
+ggpu_step_first_channel (const GgpuStep *step)
+{
+  return step->alpha == GGPU_ALPHA_ONLY ? step->from.channels - 1 : 0;
+}
+
+int
+ggpu_step_count_channels (const GgpuStep *step)
+{
+  return step->from.channels - ggpu_step_first_channel (step) - (step->alpha == GGPU_ALPHA_KEEP);
 }
 
 int

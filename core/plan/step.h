@@ -16,8 +16,8 @@
  *          5. v = gain * v; if `absolute`, v = |v|; v += delta. This touches the colour, but under
  *             SEPARATE every channel and under ONLY alpha alone.
  *          6. WEIGHTED: alpha 0 gives colour 0. KEEP takes alpha, and ONLY the straight colour,
- * from the input's pixel at the same place, unchanged. SEPARATE on premultiplied pixels divides the
- * colour by alpha, as in 1.
+ *             from the input's pixel at the same place, unchanged. SEPARATE on premultiplied pixels
+ *             divides the colour by alpha, as in 1.
  *          7. Take the colour from `light` to `to.curve`, and premultiply it if `to` is.
  *          8. Integers round to nearest and saturate; NaN gives 0.
  *
@@ -63,10 +63,9 @@ typedef enum
   GGPU_PRIMITIVE_SEPARABLE,  /* Correlation with a sum of outer products. */
   GGPU_PRIMITIVE_DENSE,      /* Correlation with a matrix: directly, by taps or by FFT. */
   GGPU_PRIMITIVE_EXTREME,    /* The minimum or maximum over a shape. */
-  GGPU_PRIMITIVE_PERCENTILE, /* Of n values, the one at min (n - 1, floor (n * percentile / 100)).
-                              */
+  GGPU_PRIMITIVE_PERCENTILE, /* Of n values, number min (n - 1, floor (n * percentile / 100)). */
   GGPU_PRIMITIVE_CONVERT,    /* Read and write, with nothing between. */
-  GGPU_PRIMITIVE_SUBTRACT, /* minuend - subtrahend; for the colour of `is_ink` pixels, 1 + that. */
+  GGPU_PRIMITIVE_SUBTRACT,   /* minuend - subtrahend; 1 + that for the colour of `is_ink` pixels. */
 } GgpuPrimitive;
 
 typedef struct
@@ -118,7 +117,15 @@ gboolean ggpu_step_is_plain (const GgpuStep *step);
 /* For a rank step: whether a window may hold nothing but skipped values other than NaN. */
 gboolean ggpu_step_window_may_be_empty (const GgpuStep *step);
 
-const char *ggpu_primitive_name (GgpuPrimitive primitive);
+/* The channels that a step filters: the others are copied when it writes. */
+int ggpu_step_first_channel (const GgpuStep *step);
+int ggpu_step_count_channels (const GgpuStep *step);
 
 /* The place in 0 to size - 1 that stands for `position`, or -1 for a constant or ignored one. */
 int ggpu_border_map (GgpuBorder border, int position, int size);
+
+static inline int
+ggpu_divide_up (int value, int divisor)
+{
+  return (value + divisor - 1) / divisor;
+}

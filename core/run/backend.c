@@ -77,7 +77,7 @@ context_open (GError **error)
     {
       gboolean is_first = !*error;
 
-      context = ggpu_context_new (device, 0, is_first ? error : NULL);
+      context = ggpu_context_new (device, is_first ? error : NULL);
       if (is_first && !context)
         g_prefix_error (error, "%s did not start: ", device->name);
     }

@@ -3,6 +3,7 @@
 #include "cl/render.h"
 #include "error.h"
 #include "native/native.h"
+#include "plan/region.h"
 #include "run/backend.h"
 #include "run/debug.h"
 #include "run/warm-up.h"
@@ -42,12 +43,6 @@ typedef struct
   GgpuStats stats;
 } Run;
 
-static double
-rect_area (const GeglRectangle *rect)
-{
-  return (double)rect->width * rect->height;
-}
-
 /* The share of a piece's window, along one axis, that is the piece itself. */
 static double
 side_share (int side, int window, int bounds)
@@ -78,26 +73,14 @@ run_split (Run *run, const GeglRectangle *piece, double least_share)
                    && (piece->height < 2 * LEAST_SIDE
                        || (double)piece->width / (window_x + tile->width)
                               > (double)piece->height / (window_y + tile->height));
-  GeglRectangle halves[] = { *piece, *piece };
+  int width = cut_x ? side_cut (piece->x, piece->width, tile->x, tile->width) : piece->width;
+  int height = cut_x ? piece->height : side_cut (piece->y, piece->height, tile->y, tile->height);
 
-  if (cut_x)
-    {
-      halves[1].width = side_cut (piece->x, piece->width, tile->x, tile->width);
-      halves[0].x += halves[1].width;
-      halves[0].width -= halves[1].width;
-    }
-  else
-    {
-      halves[1].height = side_cut (piece->y, piece->height, tile->y, tile->height);
-      halves[0].y += halves[1].height;
-      halves[0].height -= halves[1].height;
-    }
   if (MAX (piece->width, piece->height) < 2 * LEAST_SIDE
-      || side_share (halves[1].width, window_x, bounds->width)
-                 * side_share (halves[1].height, window_y, bounds->height)
+      || side_share (width, window_x, bounds->width) * side_share (height, window_y, bounds->height)
              < least_share)
     return FALSE;
-  g_array_append_vals (run->waiting, halves, 2);
+  ggpu_rect_push_parts (run->waiting, piece, cut_x, cut_x ? width : height);
   return TRUE;
 }
 
@@ -113,9 +96,10 @@ run_count_piece (Run *run, const GeglRectangle *piece)
   const GgpuRequest *request = run->request;
 
   run->n_pieces++;
-  run->pixels_left -= rect_area (piece);
+  run->pixels_left -= ggpu_rect_area (piece);
   if (request->progress && (run->n_pieces > 1 || run->waiting->len > 0))
-    request->progress (1 - run->pixels_left / rect_area (&request->rect), request->progress_data);
+    request->progress (1 - run->pixels_left / ggpu_rect_area (&request->rect),
+                       request->progress_data);
 }
 
 static gboolean
@@ -126,7 +110,7 @@ run_on_processor (Run *run, const GeglRectangle *piece, GError **error)
                             : PIECE_SECONDS;
   gint64 start = g_get_monotonic_time ();
 
-  if (run_seconds (run, rect_area (piece), run->n_threads) > most_seconds
+  if (run_seconds (run, ggpu_rect_area (piece), run->n_threads) > most_seconds
       && run_split (run, piece, 0.7))
     return TRUE;
   if (!ggpu_native_render (run->request->plan, &run->source, &run->sink, piece, error))
@@ -144,20 +128,16 @@ run_try_device (Run *run, GgpuContext *context, const GeglRectangle *piece, guin
 {
   const GgpuRequest *request = run->request;
 
-  if (run_seconds (run, rect_area (piece), CORES_PER_GPU) > PIECE_SECONDS
+  if (run_seconds (run, ggpu_rect_area (piece), CORES_PER_GPU) > PIECE_SECONDS
       && run_split (run, piece, 0.7))
     return TRUE;
   if (!ggpu_cl_measure (context, request->plan, &request->bounds, piece, ggpu_warm_up_is_off (),
                         bytes, &run->stats, error))
     return FALSE;
   if (*bytes > MIN (run->most_bytes, ggpu_context_budget (context)))
-    {
-      if (run_split (run, piece, 1.0 / MOST_HALO_SHARE))
-        return TRUE;
-      g_set_error_literal (error, GGPU_ERROR, GGPU_ERROR_UNSUPPORTED,
-                           "its window doesn't fit the device memory allowed (GEGL_GPU_MEMORY)");
-      return FALSE;
-    }
+    return run_split (run, piece, 1.0 / MOST_HALO_SHARE)
+           || ggpu_fail_with (error, GGPU_ERROR_UNSUPPORTED,
+                              "its window doesn't fit the device memory allowed (GEGL_GPU_MEMORY)");
   if (!ggpu_cl_render (context, request->plan, &run->source, &run->sink, piece, *bytes, &run->stats,
                        error))
     return FALSE;
@@ -265,7 +245,7 @@ ggpu_run (const GgpuRequest *request, GError **error)
     .halo = ggpu_plan_halo (plan),
     .n_threads = ggpu_count_threads (),
     .waiting = waiting,
-    .pixels_left = rect_area (&request->rect),
+    .pixels_left = ggpu_rect_area (&request->rect),
     .most_bytes = G_MAXUINT64,
     .stats.timed = ggpu_debug_is_on (),
   };

@@ -4,6 +4,7 @@
 #include "dialect/args-reader.h"
 #include "dialect/folders.h"
 #include "error.h"
+#include "plan/region.h"
 #include "run/backend.h"
 #include "run/debug.h"
 #include "run/user-pixels.h"
@@ -221,24 +222,10 @@ ggpu_user_kernel_check (GgpuUserKernel *kernel, const GgpuKernelSettings *settin
 static gboolean
 piece_split (const GeglRectangle *piece, int margin, GArray *waiting)
 {
-  GeglRectangle halves[] = { *piece, *piece };
-
   if (margin < 0 || MAX (piece->width, piece->height) < 2 * MAX (LEAST_SIDE, margin / 4))
     return FALSE;
-
-  if (piece->width > piece->height)
-    {
-      halves[1].width /= 2;
-      halves[0].x += halves[1].width;
-      halves[0].width -= halves[1].width;
-    }
-  else
-    {
-      halves[1].height /= 2;
-      halves[0].y += halves[1].height;
-      halves[0].height -= halves[1].height;
-    }
-  g_array_append_vals (waiting, halves, 2);
+  ggpu_rect_push_parts (waiting, piece, piece->width > piece->height,
+                        MAX (piece->width, piece->height) / 2);
   return TRUE;
 }
 

@@ -1,6 +1,7 @@
 #include "run/user-pixels.h"
 
 #include "filters/common.h"
+#include "plan/region.h"
 
 GgpuAlpha
 ggpu_kernel_settings_alpha (const GgpuKernelSettings *settings)
@@ -74,58 +75,44 @@ ggpu_kernel_settings_type (const GgpuKernelSettings *settings, int input)
                                                   : types[settings->type];
 }
 
-/* Along one axis: the positions from `start` to before `end`, which ints may not hold. */
-typedef struct
-{
-  gint64 start;
-  gint64 end;
-} Span;
-
-static Span
+static GgpuExtent
 rect_span (const GeglRectangle *rect, int axis, int margin)
 {
   const gint64 start = axis ? rect->y : rect->x;
 
-  return (Span){ start - margin, start + (axis ? rect->height : rect->width) + margin };
+  return (GgpuExtent){ start - margin, start + (axis ? rect->height : rect->width) + margin };
 }
 
 /* The part of `span` inside `bounds`, or else the nearest position of those. */
-static Span
-span_clamp (Span span, Span bounds)
+static GgpuExtent
+span_clamp (GgpuExtent span, GgpuExtent bounds)
 {
-  return (Span){ CLAMP (span.start, bounds.start, bounds.end - 1),
-                 CLAMP (span.end, bounds.start + 1, bounds.end) };
+  return (GgpuExtent){ CLAMP (span.start, bounds.start, bounds.end - 1),
+                       CLAMP (span.end, bounds.start + 1, bounds.end) };
 }
 
-static GeglRectangle
-rect_from_spans (Span x, Span y)
-{
-  return (GeglRectangle){ (int)x.start, (int)y.start, (int)MIN (x.end - x.start, G_MAXINT),
-                          (int)MIN (y.end - y.start, G_MAXINT) };
-}
-
-static Span
+static GgpuExtent
 settings_window_span (const GgpuKernelSettings *settings, int input, const GeglRectangle *rect,
                       int axis)
 {
-  const Span bounds = rect_span (&settings->bounds[0], axis, 0);
-  const Span reach = settings->margin < 0 ? bounds : rect_span (rect, axis, settings->margin);
-  const Span window = span_clamp (reach, bounds);
+  const GgpuExtent bounds = rect_span (&settings->bounds[0], axis, 0);
+  const GgpuExtent reach = settings->margin < 0 ? bounds : rect_span (rect, axis, settings->margin);
+  const GgpuExtent window = span_clamp (reach, bounds);
   const gint64 aux_end = rect_span (&settings->bounds[1], axis, 0).end;
 
   if (input == 0)
     return window;
   if (settings->margin < 0 && !gegl_rectangle_is_infinite_plane (&settings->bounds[1]))
-    return (Span){ window.start, MAX (aux_end, window.start + 1) };
-  return (Span){ window.start, CLAMP (aux_end, window.start + 1, reach.end) };
+    return (GgpuExtent){ window.start, MAX (aux_end, window.start + 1) };
+  return (GgpuExtent){ window.start, CLAMP (aux_end, window.start + 1, reach.end) };
 }
 
 GeglRectangle
 ggpu_kernel_settings_window (const GgpuKernelSettings *settings, int input,
                              const GeglRectangle *rect)
 {
-  return rect_from_spans (settings_window_span (settings, input, rect, 0),
-                          settings_window_span (settings, input, rect, 1));
+  return ggpu_rect_from_spans (settings_window_span (settings, input, rect, 0),
+                               settings_window_span (settings, input, rect, 1));
 }
 
 GeglRectangle
@@ -135,8 +122,8 @@ ggpu_kernel_settings_required (const GgpuKernelSettings *settings, int input,
   const GeglRectangle window = ggpu_kernel_settings_window (settings, input, rect);
   const GeglRectangle *bounds = &settings->bounds[input];
 
-  return rect_from_spans (span_clamp (rect_span (&window, 0, 0), rect_span (bounds, 0, 0)),
-                          span_clamp (rect_span (&window, 1, 0), rect_span (bounds, 1, 0)));
+  return ggpu_rect_from_spans (span_clamp (rect_span (&window, 0, 0), rect_span (bounds, 0, 0)),
+                               span_clamp (rect_span (&window, 1, 0), rect_span (bounds, 1, 0)));
 }
 
 GeglRectangle
@@ -151,7 +138,7 @@ ggpu_kernel_settings_affected (const GgpuKernelSettings *settings, int input,
     gegl_rectangle_bounding_box (&all, bounds, changed);
   else if (settings->margin >= 0 && gegl_rectangle_contains (&settings->bounds[input], bounds)
            && gegl_rectangle_contains (bounds, changed) && !gegl_rectangle_is_empty (bounds))
-    return rect_from_spans (
+    return ggpu_rect_from_spans (
         span_clamp (rect_span (changed, 0, settings->margin), rect_span (bounds, 0, 0)),
         span_clamp (rect_span (changed, 1, settings->margin), rect_span (bounds, 1, 0)));
   return all;

@@ -14,7 +14,6 @@ typedef struct
 } Task;
 
 static int is_busy;
-static int is_off;
 
 static void
 task_end (Task *task)
@@ -74,11 +73,5 @@ ggpu_warm_up_is_busy (void)
 gboolean
 ggpu_warm_up_is_off (void)
 {
-  return g_atomic_int_get (&is_off) || !g_str_equal (ggpu_backend_wanted (), "auto");
-}
-
-void
-ggpu_warm_up_turn_off (void)
-{
-  g_atomic_int_set (&is_off, TRUE);
+  return !g_str_equal (ggpu_backend_wanted (), "auto");
 }

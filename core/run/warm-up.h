@@ -12,6 +12,5 @@ void ggpu_warm_up (GgpuContext *context, const GgpuPlan *plan, const GeglRectang
 
 gboolean ggpu_warm_up_is_busy (void);
 
-/* Whether requests wait for their programs: a device was asked for, or this was turned off. */
+/* Whether requests wait for their programs, because a device was asked for. */
 gboolean ggpu_warm_up_is_off (void);
-void ggpu_warm_up_turn_off (void);

@@ -155,12 +155,6 @@ cache_policy (GeglOperation *operation)
   return policy == GEGL_CACHE_POLICY_AUTO && dont_cache ? GEGL_CACHE_POLICY_NEVER : policy;
 }
 
-static double
-rectangle_area (const GeglRectangle *rect)
-{
-  return (double)rect->width * rect->height;
-}
-
 /* Hosts ask for small chunks, and under a large halo each would read most of the picture again. */
 static gboolean
 should_enlarge (GeglOperation *operation, const GeglRectangle *roi)
@@ -177,10 +171,10 @@ should_enlarge (GeglOperation *operation, const GeglRectangle *roi)
   GgpuHalo halo = ggpu_plan_halo (plan);
   double window = MIN ((double)roi->width + halo.left + halo.right, priv->bounds.width)
                   * MIN ((double)roi->height + halo.top + halo.bottom, priv->bounds.height);
-  double whole = rectangle_area (&priv->bounds);
+  double whole = ggpu_rect_area (&priv->bounds);
 
-  return (window > max_overlap * rectangle_area (roi) && whole <= max_windows * window)
-         || (ggpu_sweep_should_finish (&priv->sweep, rectangle_area (roi), whole)
+  return (window > max_overlap * ggpu_rect_area (roi) && whole <= max_windows * window)
+         || (ggpu_sweep_should_finish (&priv->sweep, ggpu_rect_area (roi), whole)
              && ggpu_backend_is_gpu ());
 }
 
@@ -279,7 +273,7 @@ process (GeglOperation *operation, GeglOperationContext *context, const char *pa
   GeglBuffer *output = keeps_result ? gegl_operation_context_get_target (context, "output")
                                     : output_new (context, roi, job->plan->output.format);
   gboolean is_done = job_run (operation, job, roi, output, &error);
-  ggpu_sweep_record (&priv->sweep, rectangle_area (roi),
+  ggpu_sweep_record (&priv->sweep, ggpu_rect_area (roi),
                      (double)(g_get_monotonic_time () - priv->asked_at) / G_TIME_SPAN_SECOND);
   ggpu_operation_set_error (self, error);
   if (!is_done)

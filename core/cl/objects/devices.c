@@ -63,7 +63,7 @@ ggpu_context_shared (const GgpuDevice *device, GError **error)
   if (!contexts)
     contexts = g_new0 (GgpuContext *, ggpu_device_list ()->devices->len);
   if (!contexts[device->index])
-    contexts[device->index] = ggpu_context_new (device, 0, error);
+    contexts[device->index] = ggpu_context_new (device, error);
   return contexts[device->index];
 }
 

@@ -118,7 +118,7 @@ context_check_format (const GgpuContext *context, cl_mem_object_type layout,
 
   /* PoCL 3.1 lists this one, but its kernels read and write it wrongly. */
   if (wanted->image_channel_data_type == CL_HALF_FLOAT && wanted->image_channel_order == CL_R
-      && g_str_equal (context->device->platform, "Portable Computing Language"))
+      && ggpu_device_is_pocl (context->device))
     return CL_IMAGE_FORMAT_NOT_SUPPORTED;
 
   if (!context->device->has_images)
