@@ -33,17 +33,11 @@ arg_to_whole (const GeglGpuArg *arg, double *number)
 static gboolean
 take_number (GgpuSetting *setting, const GeglGpuArg *arg, GError **error)
 {
-  const GgpuRange *range = &setting->property.range;
-
   if (setting->property.kind == GGPU_PROPERTY_INT && !arg_to_whole (arg, &setting->number))
     return ggpu_fail (error, "it takes one whole number");
   if (!arg_to_number (arg, &setting->number))
     return ggpu_fail (error, "it takes one number");
-  if (!isfinite (setting->number))
-    return ggpu_fail (error, "it takes a finite number");
-  return (setting->number >= range->minimum && setting->number <= range->maximum)
-         || ggpu_fail (error, "%s is %g; it must be from %g to %g", setting->property.name,
-                       setting->number, range->minimum, range->maximum);
+  return isfinite (setting->number) || ggpu_fail (error, "it takes a finite number");
 }
 
 static gboolean
@@ -169,6 +163,43 @@ settings_take (GgpuSettings *settings, const char *filter, const GeglGpuArg *arg
   return FALSE;
 }
 
+/* Whether a dialog would show the property. */
+static gboolean
+property_applies (const GgpuProperty *property, const GgpuSettings *settings)
+{
+  if (!property->visible)
+    return TRUE;
+
+  gboolean negates = *property->visible == '!';
+  g_auto (GStrv) words = g_strsplit_set (property->visible + (negates ? 2 : 0), " {,}", -1);
+  const GgpuSetting *other = ggpu_settings_find (settings, words[0]);
+  const GEnumValue *choices = other->property.choices;
+
+  return negates
+         != (choices ? g_strv_contains ((const char *const *)words + 1,
+                                        choices[(int)other->number].value_nick)
+                     : other->number != 0);
+}
+
+/* A number whose size has no effect may be anything, like OpenCV's ksize of -1 for Scharr. */
+static gboolean
+settings_check_range (const GgpuSettings *settings, GgpuSetting *setting, const char *filter,
+                      GError **error)
+{
+  const GgpuProperty *property = &setting->property;
+  const GgpuRange *range = &property->range;
+
+  if ((property->kind != GGPU_PROPERTY_INT && property->kind != GGPU_PROPERTY_DOUBLE)
+      || (setting->number >= range->minimum && setting->number <= range->maximum))
+    return TRUE;
+  if (property_applies (property, settings) && !(range->follows && setting->number < 0))
+    return ggpu_fail (error, "The argument “%s” of %s: %s is %g; it must be from %g to %g",
+                      property->name, filter, property->name, setting->number, range->minimum,
+                      range->maximum);
+  setting->number = range->initial;
+  return TRUE;
+}
+
 static const GgpuDescription *
 filter_find (const char *name, GError **error)
 {
@@ -197,6 +228,9 @@ ggpu_filter_plan_by_name (const char *name, const Babl *format, const GeglGpuArg
   filter->declare (&settings);
   for (int i = 0; i < n_args; i++)
     if (!settings_take (&settings, name, &args[i], error))
+      return NULL;
+  for (int i = 0; i < settings.n_items; i++)
+    if (!settings_check_range (&settings, &settings.items[i], name, error))
       return NULL;
   return ggpu_filter_plan (filter, &settings, format, error);
 }

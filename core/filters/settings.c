@@ -100,6 +100,7 @@ ggpu_settings_file (const GgpuSettings *settings)
 GgpuRange
 ggpu_range_following (GgpuRange range)
 {
+  range.follows = TRUE;
   range.initial = -1;
   range.minimum = -range.maximum;
   range.slider_minimum = -1;

@@ -29,6 +29,7 @@ typedef struct
   double step;
   int digits;
   gboolean in_pixels; /* A distance. Its slider is finer at the small end. */
+  gboolean follows;   /* Any negative number stands for another property's value. */
 } GgpuRange;
 
 /* What it points to is static. Texts are marked with N_(), and translated where they are shown. */

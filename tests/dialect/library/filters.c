@@ -171,6 +171,30 @@ test_defaults (gconstpointer data)
 }
 
 static void
+test_numbers_without_effect (void)
+{
+  static const char *const pairs[][3] = {
+    { "sobel", "scharr=true ksize=-1", "scharr=true" },
+    { "min", "radius=1 radius-y=-5000", "radius=1" },
+    { "min", "radius=-1 shape=custom", "shape=custom" },
+    { "min", "anchor-x=-2", "" },
+  };
+  const GeglGpuImageDesc desc
+      = { .width = 12, .height = 11, .channels = 1, .format = babl_format ("Y' u8") };
+  g_autofree double *ramp = ramp_new (&desc);
+  g_autoptr (GeglGpuImage) image = image_new (desc, ramp);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (pairs); i++)
+    {
+      g_autoptr (GeglGpuImage) odd = image_filter (image, pairs[i][0], pairs[i][1]);
+      g_autoptr (GeglGpuImage) plain = image_filter (image, pairs[i][0], pairs[i][2]);
+      g_autofree double *expected = image_read (plain);
+
+      assert_image (odd, expected);
+    }
+}
+
+static void
 test_refusals (void)
 {
   static const struct
@@ -235,4 +259,5 @@ add_filter_tests (void)
   g_test_add_func ("/filters/layers", test_layers);
   g_test_add_func ("/filters/unknown-color", test_unknown_color);
   g_test_add_func ("/filters/refusals", test_refusals);
+  g_test_add_func ("/filters/numbers-without-effect", test_numbers_without_effect);
 }
