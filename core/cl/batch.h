@@ -71,7 +71,7 @@ typedef struct
   int group[2];
   gboolean fixed_group;
 
-  /* Roughly how many scalar operations an item does. Long work is cut into bands along y, by a
+  /* Roughly how many scalar operations an item does. Long work is cut into slices along y, by a
    * global offset, so that no launch trips a display's watchdog. A kernel must therefore find its
    * group from get_global_id() and get_local_id(), not from get_group_id(). */
   double cost;

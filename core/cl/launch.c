@@ -41,7 +41,7 @@ round_up (size_t value, size_t step)
 }
 
 static size_t
-band_height (const GgpuDevice *device, const GgpuLaunch *launch, size_t group_height)
+slice_height (const GgpuDevice *device, const GgpuLaunch *launch, size_t group_height)
 {
   double megahertz = device->clock_mhz > 0 ? device->clock_mhz : 300;
   double speed = MAX (device->compute_units, 1) * megahertz * 1e6 * OPERATIONS_PER_UNIT_AND_CYCLE;
@@ -54,19 +54,19 @@ static void
 kernel_enqueue (GgpuBatch *batch, cl_kernel kernel, const GgpuLaunch *launch, const size_t group[2])
 {
   size_t height = round_up (launch->items[1], group[1]);
-  size_t band = band_height (batch->device, launch, group[1]);
+  size_t slice = slice_height (batch->device, launch, group[1]);
 
-  for (size_t y = 0; y < height && !batch->error; y += band)
+  for (size_t y = 0; y < height && !batch->error; y += slice)
     {
       size_t offset[] = { 0, y };
-      size_t items[] = { round_up (launch->items[0], group[0]), MIN (band, height - y) };
+      size_t items[] = { round_up (launch->items[0], group[0]), MIN (slice, height - y) };
       cl_event event;
       cl_int status = ggpu_cl.EnqueueNDRangeKernel (batch->queue, kernel, 2, y > 0 ? offset : NULL,
                                                     items, group, 0, NULL, &event);
 
       if (ggpu_cl_check (status, "clEnqueueNDRangeKernel", &batch->error))
         g_ptr_array_add (batch->events, event);
-      if (band < height)
+      if (slice < height)
         ggpu_cl_check (ggpu_cl.Flush (batch->queue), "clFlush", &batch->error);
     }
 }

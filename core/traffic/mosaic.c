@@ -53,8 +53,6 @@ mosaic_view_tile (GgpuMosaic *mosaic, int index)
                + (view->rect.x - cell.x) * mosaic->pixel_size;
 }
 
-/* gegl_buffer_get() takes the buffer's one lock for each tile, and with many threads the queue for
- * it costs more than the copies. So this takes it once. */
 gboolean
 ggpu_source_lends (const GgpuSource *source, const GeglRectangle *rect)
 {
@@ -70,9 +68,12 @@ mosaic_copy_piece (GgpuMosaic *mosaic, const GgpuSource *source, int index)
   gsize stride = part.width * mosaic->pixel_size;
 
   mosaic->pieces[index].view = (GgpuView){ g_malloc (stride * part.height), stride, part };
-  ggpu_source_read (source, &mosaic->pieces[index].view);
+  gegl_buffer_get (source->buffer, &part, 1, source->format, mosaic->pieces[index].view.data,
+                   (int)stride, GEGL_ABYSS_NONE);
 }
 
+/* gegl_buffer_get() takes the buffer's one lock for each tile, and with many threads the queue for
+ * it costs more than the copies. So this takes it once. */
 void
 ggpu_mosaic_borrow (GgpuMosaic *mosaic, const GgpuSource *source, const GeglRectangle *rect)
 {

@@ -86,7 +86,11 @@ trial_end (void)
 {
   const LayerCounts counts = layer->get_counts ();
 
-  if (counts.faults != (trial_fault.nth > 0) || counts.events != 0)
+  /* How often the product asks whether a command has ended depends on the device's pace. */
+  gboolean is_spared
+      = trial_fault.call == CALL_GetEventInfo && counts.calls[CALL_GetEventInfo] < trial_fault.nth;
+
+  if (counts.faults != (trial_fault.nth > 0 && !is_spared) || counts.events != 0)
     g_error ("with %s: it struck %d times, and %d events are left", fault_describe (&trial_fault),
              counts.faults, counts.events);
   if (trial_fault.nth == 0 && trial_census)
