@@ -45,7 +45,7 @@ layer_run (const GgpuTask *task, const GgpuLayer *layer)
   int n_rows = MIN (ggpu_halo_height (halo), block->height);
   gsize table_stride = ggpu_scratch_align (width * layer->pixel_size);
   gsize size = block->width * layer->pixel_size;
-  gsize stride = ggpu_scratch_align (size) | GGPU_SCRATCH_ALIGNMENT;
+  gsize stride = ggpu_scratch_stride (size);
   guint8 *tables = ggpu_scratch_take (task->scratch, n_levels * table_stride);
   guint8 *ring = ggpu_scratch_take (task->scratch, n_rows * stride);
   gboolean doubt = FALSE;

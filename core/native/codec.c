@@ -14,7 +14,7 @@ ggpu_step_working_size (const GgpuStep *step)
 gsize
 ggpu_step_working_stride (const GgpuStep *step, int width)
 {
-  return ggpu_scratch_align ((gsize)width * ggpu_step_working_size (step)) | GGPU_SCRATCH_ALIGNMENT;
+  return ggpu_scratch_stride ((gsize)width * ggpu_step_working_size (step));
 }
 
 static gboolean

@@ -97,8 +97,7 @@ void ggpu_codec_init (GgpuCodec *codec, const GgpuStep *step);
 /* The bytes of a pixel, as the numbers or keys that a step works on. */
 int ggpu_step_working_size (const GgpuStep *step);
 
-/* From one row of `width` such pixels to the next. Rows are aligned, and an odd number of cache
- * lines apart, so that a column of them doesn't crowd one set of the cache. */
+/* ggpu_scratch_stride() for a row of `width` such pixels. */
 gsize ggpu_step_working_stride (const GgpuStep *step, int width);
 
 /* Whether writing needs the input's pixel at the same place. */

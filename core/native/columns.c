@@ -30,7 +30,7 @@ ggpu_columns_init (GgpuColumns *columns, const GgpuTask *task, const GgpuLayer *
   gsize size = MAX (count, task_end_column (task)) * layer->pixel_size + GGPU_VECTOR_SIZE;
 
   *columns = (GgpuColumns){ task, layer, count, count * layer->pixel_size };
-  columns->stride = (columns_margin (columns) + ggpu_scratch_align (size)) | GGPU_SCRATCH_ALIGNMENT;
+  columns->stride = ggpu_scratch_stride (columns_margin (columns) + size);
   columns->spare = ggpu_scratch_take (
       task->scratch, ggpu_fold_along_spare (layer->pixel_size, ggpu_halo_width (&task->step->halo),
                                             task->block.width));

@@ -67,7 +67,6 @@ kernel_transform (const Prepared *prepared, const GgpuMatrix *weights, int band,
 gpointer
 FFT_PREPARE (const GgpuStep *step, const GgpuFftBlocks *blocks)
 {
-
   gsize header = sizeof (Prepared) + transform_size (blocks->bits);
   g_autofree Prepared *prepared
       = g_try_malloc (header + GGPU_SCRATCH_ALIGNMENT + spectrum_size (blocks->bits));

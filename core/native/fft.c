@@ -5,7 +5,6 @@
 
 enum
 {
-  TILE = 128,        /* GEGL's usual one: whole tiles are the quickest to store. */
   USUAL_SIDE = 4096, /* Of the picture for which the method is chosen. */
 };
 
@@ -49,7 +48,7 @@ blocks_time (const GgpuFftDemand *demand, const GgpuFftBlocks *blocks)
 static Demand
 demand_new (const GgpuStep *step, int width, int height)
 {
-  Demand demand = { { step, width, height, TILE, TILE, blocks_time }, 1 };
+  Demand demand = { { step, width, height, GGPU_TILE, GGPU_TILE, blocks_time }, 1 };
 
   g_object_get (gegl_config (), "threads", &demand.n_threads, NULL);
   return demand;
@@ -76,8 +75,8 @@ fft_accepts (const GgpuStep *step)
 static void
 fft_size (const GgpuStep *step, const GeglRectangle *area, GgpuAppetite *appetite)
 {
-  Demand demand = demand_new (step, area->width + (int)((guint)area->x % TILE),
-                              area->height + (int)((guint)area->y % TILE));
+  Demand demand = demand_new (step, area->width + (int)((guint)area->x % GGPU_TILE),
+                              area->height + (int)((guint)area->y % GGPU_TILE));
   GgpuFftBlocks blocks = ggpu_fft_blocks_choose (&demand.demand);
 
   *appetite = blocks_appetite (step, &blocks);

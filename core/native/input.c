@@ -123,22 +123,25 @@ pixels_repeat (guint8 *to, const guint8 *pixel, gsize pixel_size, int n)
 }
 
 GGPU_INLINE void
-pixels_mirror_sized (guint8 *to, const guint8 *from, gsize pixel_size, int n)
+pixels_copy_sized (guint8 *to, gssize to_step, const guint8 *from, gssize from_step, int n,
+                   gsize size)
 {
   for (int i = 0; i < n; i++)
-    memcpy (to + i * pixel_size, from - i * pixel_size, pixel_size);
+    memcpy (to + i * to_step, from + i * from_step, size);
 }
 
-/* Copies leftwards from `from`. */
-static void
-pixels_mirror (guint8 *to, const guint8 *from, gsize pixel_size, int n)
+void
+ggpu_pixels_copy (guint8 *to, gssize to_step, const guint8 *from, gssize from_step, int n,
+                  gsize size)
 {
-  if (pixel_size == 4)
-    pixels_mirror_sized (to, from, 4, n);
-  else if (pixel_size == 16)
-    pixels_mirror_sized (to, from, 16, n);
+  if (size == 16)
+    pixels_copy_sized (to, to_step, from, from_step, n, 16);
+  else if (size == 12)
+    pixels_copy_sized (to, to_step, from, from_step, n, 12);
+  else if (size == 4)
+    pixels_copy_sized (to, to_step, from, from_step, n, 4);
   else
-    pixels_mirror_sized (to, from, pixel_size, n);
+    pixels_copy_sized (to, to_step, from, from_step, n, size);
 }
 
 /* Positions that the border fills by one rule. */
@@ -173,7 +176,7 @@ stretch_copy (const Stretch *stretch, guint8 *to, const guint8 *from, gsize pixe
   if (stretch->step == 0)
     pixels_repeat (to, from, pixel_size, stretch->n);
   else if (stretch->step < 0)
-    pixels_mirror (to, from, pixel_size, stretch->n);
+    ggpu_pixels_copy (to, (gssize)pixel_size, from, -(gssize)pixel_size, stretch->n, pixel_size);
   else
     memcpy (to, from, stretch->n * pixel_size);
 }

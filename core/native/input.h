@@ -86,3 +86,7 @@ typedef struct
 
 /* Copies `n` pixels from `position` on, which may lie anywhere. */
 void ggpu_bordered_row_copy (const GgpuBorderedRow *row, int position, int n, guint8 *to);
+
+/* Copies `n` pixels of `size` bytes that lie the given numbers of bytes apart. */
+void ggpu_pixels_copy (guint8 *to, gssize to_step, const guint8 *from, gssize from_step, int n,
+                       gsize size);

@@ -4,7 +4,6 @@
 
 enum
 {
-  TILE = 128,            /* GEGL's usual one. */
   ROW_BYTES = 8 << 10,   /* A block's row, as it is worked on: a few fit the first cache. */
   HALOS = 8,             /* A block this many times the halo wastes little. */
   BLOCKS_PER_THREAD = 4, /* Fewer would leave threads idle at the end. */
@@ -14,15 +13,15 @@ enum
 };
 
 static int
-round_up (int value, int step)
+round_to_tiles (int side)
 {
-  return (value + step - 1) / step * step;
+  return (side + GGPU_TILE - 1) / GGPU_TILE * GGPU_TILE;
 }
 
 static int
 side_halve (int side)
 {
-  return side > TILE ? round_up (side / 2, TILE) : side / 2;
+  return side > GGPU_TILE ? round_to_tiles (side / 2) : side / 2;
 }
 
 /* The least side that cuts `length` into as few parts as `most` does. */
@@ -31,7 +30,7 @@ side_balance (int most, int length)
 {
   int parts = (length + most - 1) / most;
 
-  return most <= TILE ? most : MIN (most, round_up ((length + parts - 1) / parts, TILE));
+  return most <= GGPU_TILE ? most : MIN (most, round_to_tiles ((length + parts - 1) / parts));
 }
 
 /* The area, with the rest of its first tiles. */
@@ -39,7 +38,7 @@ static GeglRectangle
 job_cover (const GgpuJob *job)
 {
   GgpuGrid tiles = ggpu_grid_new (
-      &job->area, GEGL_RECTANGLE (job->sink->tile.x, job->sink->tile.y, TILE, TILE));
+      &job->area, GEGL_RECTANGLE (job->sink->tile.x, job->sink->tile.y, GGPU_TILE, GGPU_TILE));
   GeglRectangle cover = tiles.first;
 
   cover.width = job->area.x - cover.x + job->area.width;
@@ -103,25 +102,25 @@ block_choose (const GgpuJob *job, int n_threads)
   int across = halo.left + halo.right;
   int down = halo.top + halo.bottom;
   int width = MAX (ROW_BYTES / ggpu_step_working_size (job->plan->steps), HALOS * across);
-  int height = MAX (HALOS * down, TILE);
+  int height = MAX (HALOS * down, GGPU_TILE);
 
-  width = side_balance (round_up (MIN (width, MOST_SIDE), TILE), cover.width);
-  height = side_balance (round_up (MIN (height, MOST_SIDE), TILE), cover.height);
+  width = side_balance (round_to_tiles (MIN (width, MOST_SIDE)), cover.width);
+  height = side_balance (round_to_tiles (MIN (height, MOST_SIDE)), cover.height);
   for (;;)
     {
       GgpuAppetite block = block_measure (job, width, height);
       int count = block_count (&cover, block.width, block.height);
       gboolean lacks_blocks = count < n_threads;
       gboolean wants_blocks = n_threads > 1 && count < BLOCKS_PER_THREAD * n_threads;
-      gboolean narrows
-          = width > TILE && (height <= TILE || width * (down + 1) >= height * (across + 1));
+      gboolean narrows = width > GGPU_TILE
+                         && (height <= GGPU_TILE || width * (down + 1) >= height * (across + 1));
 
       if (block.scratch * n_threads <= EASY_MEMORY && block_fits (&block, n_threads)
           && !wants_blocks)
         return block;
       if (narrows)
         width = side_balance (side_halve (width), cover.width);
-      else if (height > TILE || (lacks_blocks && height > MAX (LEAST_HEIGHT, 2 * down)))
+      else if (height > GGPU_TILE || (lacks_blocks && height > MAX (LEAST_HEIGHT, 2 * down)))
         height = side_balance (side_halve (height), cover.height);
       else
         return block;
@@ -141,12 +140,12 @@ layout_choose_strips (GgpuLayout *layout, const GgpuJob *job)
   layout->strip.height = side_balance (MOST_SIDE, cover.height);
   for (int parts = (cover.width + MOST_SIDE - 1) / MOST_SIDE;; parts++)
     {
-      int width = round_up ((cover.width + parts - 1) / parts, TILE);
+      int width = round_to_tiles ((cover.width + parts - 1) / parts);
 
       layout->strip.width = width;
       layout->block = block_measure (job, width, sharing->slice_rows);
       layout->block.shared += sharing->size (step, &layout->strip, width + across);
-      if (block_fits (&layout->block, width > 2 * across ? n_threads : 1) || width == TILE)
+      if (block_fits (&layout->block, width > 2 * across ? n_threads : 1) || width == GGPU_TILE)
         return;
     }
 }
@@ -161,7 +160,7 @@ ggpu_layout_choose (const GgpuJob *job)
     layout_choose_strips (&layout, job);
   else
     layout.block = block_choose (job, layout.n_threads);
-  layout.sheet_height = job->methods[0]->sharing ? TILE : layout.block.height;
+  layout.sheet_height = job->methods[0]->sharing ? GGPU_TILE : layout.block.height;
   while (layout.n_threads > 1 && !block_fits (&layout.block, layout.n_threads))
     layout.n_threads--;
   return layout;

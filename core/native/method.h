@@ -9,6 +9,11 @@
 #include "plan/step.h"
 #include "traffic/mosaic.h"
 
+enum
+{
+  GGPU_TILE = 128 /* The side of GEGL's usual tile. Whole tiles are the quickest to store. */
+};
+
 /* An image that a step reads. One that is too large to hold slides past in bands, so it is fastest
  * to read it row after row. */
 typedef struct GgpuInput GgpuInput;

@@ -207,7 +207,7 @@ ggpu_multipole_run (const GgpuMultipole *line, const guint8 *const *rows, int n,
   Sums sums = { .line = line, .rows = rows, .size = size };
   gboolean by_nodes = FALSE;
 
-  sums.stride = ggpu_scratch_align (size) | GGPU_SCRATCH_ALIGNMENT;
+  sums.stride = ggpu_scratch_stride (size);
   sums.sum = ggpu_scratch_take (scratch, ggpu_multipole_rows (line) * sums.stride);
   sums.taps = ggpu_scratch_take (scratch, line->n_weights * sizeof (GgpuTap));
   if (ggpu_scratch_failed (scratch))

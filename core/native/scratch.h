@@ -34,4 +34,12 @@ ggpu_scratch_align (gsize size)
   return (size + GGPU_SCRATCH_ALIGNMENT - 1) & ~(gsize)(GGPU_SCRATCH_ALIGNMENT - 1);
 }
 
+/* The same, and an odd number of cache lines, so that a column of such rows doesn't crowd one set
+ * of the cache. */
+static inline gsize
+ggpu_scratch_stride (gsize size)
+{
+  return ggpu_scratch_align (size) | GGPU_SCRATCH_ALIGNMENT;
+}
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GgpuScratch, ggpu_scratch_release)

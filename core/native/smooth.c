@@ -4,13 +4,10 @@
 #include "native/multipole.h"
 #include "native/row.h"
 
-#include <string.h>
-
 enum
 {
   COLUMN_SIZE = 512, /* The bytes of a turned batch's column. */
   COLUMN_STRIDE = COLUMN_SIZE + GGPU_SCRATCH_ALIGNMENT,
-  TILE = 128,
 };
 
 typedef struct
@@ -41,13 +38,15 @@ smooth_accepts (const GgpuStep *step)
 static void
 smooth_size (const GgpuStep *step, const GeglRectangle *area, GgpuAppetite *appetite)
 {
-  int tiles = MIN (2 * step->columns->width, area->height + TILE) / TILE + 1;
+  int tiles = MIN (2 * step->columns->width, area->height + GGPU_TILE) / GGPU_TILE + 1;
   Axes axes;
 
-  if (appetite->height < tiles * TILE)
+  if (appetite->height < tiles * GGPU_TILE)
     {
-      appetite->width = MAX (appetite->width / TILE * appetite->height / (tiles * TILE), 1) * TILE;
-      appetite->height = tiles * TILE;
+      appetite->width
+          = MAX (appetite->width / GGPU_TILE * appetite->height / (tiles * GGPU_TILE), 1)
+            * GGPU_TILE;
+      appetite->height = tiles * GGPU_TILE;
     }
   axes_init (&axes, step);
 
@@ -69,27 +68,6 @@ smooth_prepare (const GgpuStep *step, const GgpuAppetite *appetite)
   return axes;
 }
 
-GGPU_INLINE void
-pixels_copy_sized (guint8 *to, gsize to_step, const guint8 *from, gsize from_step, int n,
-                   gsize size)
-{
-  for (int i = 0; i < n; i++)
-    memcpy (to + i * to_step, from + i * from_step, size);
-}
-
-static void
-pixels_copy (guint8 *to, gsize to_step, const guint8 *from, gsize from_step, int n, gsize size)
-{
-  if (size == 16)
-    pixels_copy_sized (to, to_step, from, from_step, n, 16);
-  else if (size == 12)
-    pixels_copy_sized (to, to_step, from, from_step, n, 12);
-  else if (size == 4)
-    pixels_copy_sized (to, to_step, from, from_step, n, 4);
-  else
-    pixels_copy_sized (to, to_step, from, from_step, n, size);
-}
-
 typedef struct
 {
   guint8 *first; /* Where its first row goes. */
@@ -103,8 +81,8 @@ batch_store_column (gpointer data, int x, guint8 *column)
 {
   const Batch *batch = data;
 
-  pixels_copy (batch->first + x * batch->pixel_size, batch->stride, column, batch->pixel_size,
-               batch->n_rows, batch->pixel_size);
+  ggpu_pixels_copy (batch->first + x * batch->pixel_size, batch->stride, column, batch->pixel_size,
+                    batch->n_rows, batch->pixel_size);
 }
 
 /* Filters the window's rows along x. Those that the border repeats share their memory. */
@@ -133,7 +111,8 @@ rows_filter (const GgpuTask *task, const guint8 **rows, int n_rows)
       else
         {
           ggpu_row_read (task->input, block->x - step->halo.left, y, n_columns, row);
-          pixels_copy (turned + batch.n_rows * size, COLUMN_STRIDE, row, size, n_columns, size);
+          ggpu_pixels_copy (turned + batch.n_rows * size, COLUMN_STRIDE, row, size, n_columns,
+                            size);
           rows[i] = batch.first + batch.n_rows++ * batch.stride;
         }
       if ((batch.n_rows + 1) * size <= COLUMN_SIZE && (i + 1 < n_rows || batch.n_rows == 0))

@@ -7,33 +7,6 @@ enum
   MOST_VALUES = GGPU_CHUNK * GGPU_MAX_CHANNELS
 };
 
-static void
-values_load (GgpuType type, const void *stored, int count, double *values)
-{
-  for (int i = 0; i < count; i++)
-    switch (type)
-      {
-      case GGPU_TYPE_U8:
-        values[i] = ((const guint8 *)stored)[i];
-        break;
-      case GGPU_TYPE_U16:
-        values[i] = ((const guint16 *)stored)[i];
-        break;
-      case GGPU_TYPE_U32:
-        values[i] = ((const guint32 *)stored)[i];
-        break;
-      case GGPU_TYPE_HALF:
-        values[i] = ggpu_half_to_float (((const guint16 *)stored)[i]);
-        break;
-      case GGPU_TYPE_FLOAT:
-        values[i] = ((const float *)stored)[i];
-        break;
-      case GGPU_TYPE_DOUBLE:
-        values[i] = ((const double *)stored)[i];
-        break;
-      }
-}
-
 static guint32
 value_round (double value, double most)
 {
@@ -80,7 +53,7 @@ stored_load (const GgpuCodec *codec, const guint8 *stored, int n, double *values
 {
   GgpuType type = codec->step->from.type;
 
-  values_load (type, stored, n * codec->channels, values);
+  ggpu_type_load (type, stored, n * codec->channels, values);
   values_rescale (values, n * codec->channels, ggpu_type_unit (type), codec->unit);
 }
 
@@ -190,7 +163,7 @@ ggpu_stages_write (const GgpuCodec *codec, void *values, const guint8 *centre, i
   int count = n * codec->channels;
   GgpuType type = codec->step->to.type;
 
-  values_load (working_type (codec), values, count, pixels);
+  ggpu_type_load (working_type (codec), values, count, pixels);
   if (codec->converts_centre)
     stored_load (codec, centre, n, centres);
   for (int i = 0; i < count; i += codec->channels)

@@ -5,37 +5,6 @@
 
 #define POWER_TOLERANCE 1e-6
 
-typedef gpointer (*TableNew) (const GgpuCurve *from, const GgpuCurve *to);
-
-typedef struct
-{
-  TableNew table_new;
-  const GgpuCurve *from;
-  const GgpuCurve *to;
-  gpointer table;
-} Interned;
-
-static gconstpointer
-table_intern (TableNew table_new, const GgpuCurve *from, const GgpuCurve *to)
-{
-  static GMutex mutex;
-  static GSList *all;
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
-
-  for (const GSList *link = all; link; link = link->next)
-    {
-      const Interned *known = link->data;
-
-      if (known->table_new == table_new && known->from == from && known->to == to)
-        return known->table;
-    }
-
-  Interned fresh = { table_new, from, to, table_new (from, to) };
-
-  all = g_slist_prepend (all, g_memdup2 (&fresh, sizeof fresh));
-  return fresh.table;
-}
-
 /* Interpolates ((1 + t) ^ exponent - 1) / t at Chebyshev's nodes, by Newton's differences. */
 static void
 power_fit (GgpuPower *power, double exponent)
@@ -104,8 +73,8 @@ ggpu_transfer_get (const GgpuCurve *curve, gboolean to_linear)
   GgpuTransfer transfer = { curve, to_linear, NULL };
 
   if (curve->kind == GGPU_CURVE_SRGB || curve->kind == GGPU_CURVE_GAMMA)
-    transfer.power = to_linear ? table_intern (power_new, curve, linear)
-                               : table_intern (power_new, linear, curve);
+    transfer.power = to_linear ? ggpu_curve_intern_table (power_new, curve, linear)
+                               : ggpu_curve_intern_table (power_new, linear, curve);
   return transfer;
 }
 
@@ -158,5 +127,5 @@ quantiser_new (const GgpuCurve *light, const GgpuCurve *to)
 const guint32 *
 ggpu_quantiser_get (const GgpuCurve *light, const GgpuCurve *to)
 {
-  return table_intern (quantiser_new, light, to);
+  return ggpu_curve_intern_table (quantiser_new, light, to);
 }

@@ -7,15 +7,15 @@
 
 typedef struct
 {
+  GgpuCurveTableNew table_new;
   const GgpuCurve *from;
   const GgpuCurve *to;
-  int levels;
-  float values[];
-} LookupTable;
+  gpointer table;
+} Interned;
 
 static GMutex intern_mutex;
 static GHashTable *curves_by_space;
-static GSList *lookup_tables;
+static GSList *tables;
 
 const GgpuCurve *
 ggpu_curve_linear (void)
@@ -247,40 +247,54 @@ ggpu_curve_from_linear (const GgpuCurve *curve, int channel, double value)
     }
 }
 
-static LookupTable *
-lookup_table_new (const GgpuCurve *from, const GgpuCurve *to, int levels)
+gconstpointer
+ggpu_curve_intern_table (GgpuCurveTableNew table_new, const GgpuCurve *from, const GgpuCurve *to)
 {
-  LookupTable *table = g_malloc (sizeof (LookupTable) + sizeof (float) * 3 * levels);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&intern_mutex);
 
-  *table = (LookupTable){ from, to, levels };
+  for (const GSList *link = tables; link; link = link->next)
+    {
+      const Interned *known = link->data;
+
+      if (known->table_new == table_new && known->from == from && known->to == to)
+        return known->table;
+    }
+
+  Interned fresh = { table_new, from, to, table_new (from, to) };
+
+  tables = g_slist_prepend (tables, g_memdup2 (&fresh, sizeof fresh));
+  return fresh.table;
+}
+
+static float *
+levels_new (const GgpuCurve *from, const GgpuCurve *to, int levels)
+{
+  float *values = g_new (float, (gsize)3 * levels);
+
   for (int c = 0; c < 3; c++)
     for (int i = 0; i < levels; i++)
-      table->values[c * levels + i]
-          = c > 0 && !from->table && !to->table
-                ? table->values[i]
-                : (float)ggpu_curve_from_linear (
-                    to, c, ggpu_curve_to_linear (from, c, i / (levels - 1.0)));
-  return table;
+      values[c * levels + i] = c > 0 && !from->table && !to->table
+                                   ? values[i]
+                                   : (float)ggpu_curve_from_linear (
+                                       to, c, ggpu_curve_to_linear (from, c, i / (levels - 1.0)));
+  return values;
+}
+
+static gpointer
+levels_new_u8 (const GgpuCurve *from, const GgpuCurve *to)
+{
+  return levels_new (from, to, G_MAXUINT8 + 1);
+}
+
+static gpointer
+levels_new_u16 (const GgpuCurve *from, const GgpuCurve *to)
+{
+  return levels_new (from, to, G_MAXUINT16 + 1);
 }
 
 const float *
 ggpu_curve_lookup_table (const GgpuCurve *from, const GgpuCurve *to, int levels)
 {
-  LookupTable *found = NULL;
-
-  g_mutex_lock (&intern_mutex);
-  for (GSList *link = lookup_tables; link && !found; link = link->next)
-    {
-      LookupTable *table = link->data;
-
-      if (table->from == from && table->to == to && table->levels == levels)
-        found = table;
-    }
-  if (!found)
-    {
-      found = lookup_table_new (from, to, levels);
-      lookup_tables = g_slist_prepend (lookup_tables, found);
-    }
-  g_mutex_unlock (&intern_mutex);
-  return found->values;
+  return ggpu_curve_intern_table (levels > G_MAXUINT8 + 1 ? levels_new_u16 : levels_new_u8, from,
+                                  to);
 }

@@ -42,6 +42,13 @@ const GgpuCurve *ggpu_curve_of_space (const Babl *space);
 double ggpu_curve_to_linear (const GgpuCurve *curve, int channel, double value);
 double ggpu_curve_from_linear (const GgpuCurve *curve, int channel, double value);
 
+typedef gpointer (*GgpuCurveTableNew) (const GgpuCurve *from, const GgpuCurve *to);
+
+/* What `table_new` makes of these curves. It is called once for them, and its result lives for
+ * ever. */
+gconstpointer ggpu_curve_intern_table (GgpuCurveTableNew table_new, const GgpuCurve *from,
+                                       const GgpuCurve *to);
+
 /* For u8 (`levels` 256) or u16 (65536): 3 channels of `levels` nominal values, each the stored
  * level taken from the curve `from` to the curve `to`. The table lives for ever. */
 const float *ggpu_curve_lookup_table (const GgpuCurve *from, const GgpuCurve *to, int levels);

@@ -176,6 +176,33 @@ ggpu_type_unit (GgpuType type)
   return types[type].unit;
 }
 
+void
+ggpu_type_load (GgpuType type, const void *stored, int count, double *values)
+{
+  for (int i = 0; i < count; i++)
+    switch (type)
+      {
+      case GGPU_TYPE_U8:
+        values[i] = ((const guint8 *)stored)[i];
+        break;
+      case GGPU_TYPE_U16:
+        values[i] = ((const guint16 *)stored)[i];
+        break;
+      case GGPU_TYPE_U32:
+        values[i] = ((const guint32 *)stored)[i];
+        break;
+      case GGPU_TYPE_HALF:
+        values[i] = ggpu_half_to_float (((const guint16 *)stored)[i]);
+        break;
+      case GGPU_TYPE_FLOAT:
+        values[i] = ((const float *)stored)[i];
+        break;
+      case GGPU_TYPE_DOUBLE:
+        values[i] = ((const double *)stored)[i];
+        break;
+      }
+}
+
 GgpuPixel
 ggpu_pixel_from_format (const Babl *format)
 {
@@ -258,48 +285,19 @@ ggpu_pixel_store_color (const GgpuPixel *pixel, GeglColor *color, guint8 *stored
   memcpy (stored, aligned, ggpu_pixel_size (pixel));
 }
 
-static double
-channel_load (GgpuType type, const guint8 *stored, gsize channel)
-{
-  union
-  {
-    guint8 u8;
-    guint16 u16;
-    guint32 u32;
-    float single;
-    double wide;
-  } number;
-
-  memcpy (&number, stored + channel * types[type].size, types[type].size);
-  switch (type)
-    {
-    case GGPU_TYPE_U8:
-      return number.u8;
-    case GGPU_TYPE_U16:
-      return number.u16;
-    case GGPU_TYPE_U32:
-      return number.u32;
-    case GGPU_TYPE_HALF:
-      return ggpu_half_to_float (number.u16);
-    case GGPU_TYPE_FLOAT:
-      return number.single;
-    default:
-      return number.wide;
-    }
-}
-
 void
 ggpu_pixel_straighten (const GgpuPixel *pixel, guint8 *stored)
 {
   int last = pixel->channels - 1;
-  double alpha = channel_load (pixel->type, stored, last);
+  double numbers[GGPU_MAX_CHANNELS] = { 0 };
   double doubles[GGPU_MAX_CHANNELS] = { 0 };
   float floats[GGPU_MAX_CHANNELS] = { 0 };
+  g_autofree void *aligned = g_memdup2 (stored, ggpu_pixel_size (pixel));
 
-  for (int i = 0; i <= last && alpha != 0; i++)
+  ggpu_type_load (pixel->type, aligned, pixel->channels, numbers);
+  for (int i = 0; i <= last && numbers[last] != 0; i++)
     {
-      doubles[i]
-          = channel_load (pixel->type, stored, i) / (i < last ? alpha : types[pixel->type].unit);
+      doubles[i] = numbers[i] / (i < last ? numbers[last] : types[pixel->type].unit);
       floats[i] = (float)doubles[i];
     }
   if (ggpu_pixel_needs_double (pixel))

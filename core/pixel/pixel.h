@@ -39,6 +39,9 @@ gboolean ggpu_type_is_integer (GgpuType type);
 /* The stored number that means 1. */
 double ggpu_type_unit (GgpuType type);
 
+/* `count` stored numbers, which are aligned, as doubles of the same value. */
+void ggpu_type_load (GgpuType type, const void *stored, int count, double *values);
+
 /* Describes the format in which pixels of `format` are filtered: `format` itself where the core
  * knows its model and type, 8-bit RGB(A) for a palette, and otherwise RGB(A) float. NULL stands
  * for RGBA float. */
