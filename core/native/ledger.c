@@ -183,5 +183,6 @@ ggpu_ledger_fold_core (const GgpuLedger *ledger, int block, guint8 *core)
       ledger_await_total (ledger, block);
       rows[n_rows++] = ggpu_ledger_tail (ledger, block);
     }
+  g_assert (n_rows > 0);
   ledger_fold_rows (ledger, core, rows, n_rows);
 }
