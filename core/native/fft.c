@@ -48,10 +48,8 @@ blocks_time (const GgpuFftDemand *demand, const GgpuFftBlocks *blocks)
 static Demand
 demand_new (const GgpuStep *step, int width, int height)
 {
-  Demand demand = { { step, width, height, GGPU_TILE, GGPU_TILE, blocks_time }, 1 };
-
-  g_object_get (gegl_config (), "threads", &demand.n_threads, NULL);
-  return demand;
+  return (Demand){ { step, width, height, GGPU_TILE, GGPU_TILE, blocks_time },
+                   ggpu_count_threads () };
 }
 
 static gboolean

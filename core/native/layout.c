@@ -153,9 +153,8 @@ layout_choose_strips (GgpuLayout *layout, const GgpuJob *job)
 GgpuLayout
 ggpu_layout_choose (const GgpuJob *job)
 {
-  GgpuLayout layout = { .strip = job_cover (job) };
+  GgpuLayout layout = { .strip = job_cover (job), .n_threads = ggpu_count_threads () };
 
-  g_object_get (gegl_config (), "threads", &layout.n_threads, NULL);
   if (job->methods[0]->sharing)
     layout_choose_strips (&layout, job);
   else
