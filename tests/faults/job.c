@@ -106,6 +106,7 @@ job_take_report (void)
       report.on_processor += g_str_equal (request->backend, "native");
       report.by_fft += strstr (request->algorithm, "fft") != NULL;
       report.pieces += request->pieces;
+      report.bands += request->bands;
       report.compiles += request->compiles;
       report.seconds += g_ascii_strtod (strrchr (request->line, '=') + 1, NULL) / 1e3;
     }

@@ -30,6 +30,7 @@ typedef struct
   int on_processor;
   int by_fft;
   int pieces;
+  int bands;
   int compiles;
   double seconds;
 } JobReport;

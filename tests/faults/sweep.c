@@ -90,11 +90,11 @@ test_first_request (gconstpointer cold)
                       cold ? scenarios_clear_cache : NULL);
 }
 
-/* The FFT has a program, kernels and buffers of its own. */
+/* The FFT has a program, kernels, buffers and tables of its own. */
 static gboolean
 call_makes_object (LayerCall call)
 {
-  return call >= CALL_CreateBuffer && call < CALL_SetKernelArg;
+  return (call >= CALL_CreateBuffer && call < CALL_SetKernelArg) || call == CALL_EnqueueWriteBuffer;
 }
 
 static void
@@ -104,6 +104,38 @@ test_first_fft (void)
 
   sweep_in_scenarios (&(Scenario){ run_first_request, &twins, .threads = 1 }, call_makes_object,
                       NULL);
+}
+
+/* With BANDS_BUDGET it crosses the device in three bands. */
+#define BANDS_BUDGET "GEGL_GPU_MEMORY=1"
+
+static JobSpec
+spec_for_bands (void)
+{
+  JobSpec spec = job_chain;
+
+  spec.width = 128;
+  spec.height = 384;
+  return spec;
+}
+
+/* Bands need more queues, slots and buffers. */
+static gboolean
+call_fills_pool (LayerCall call)
+{
+  return call == CALL_CreateCommandQueue || call == CALL_CreateBuffer
+         || call == CALL_EnqueueMapBuffer;
+}
+
+static void
+test_first_bands (void)
+{
+  const JobSpec spec = spec_for_bands ();
+  g_auto (Twins) twins = twins_new (&spec);
+
+  sweep_in_scenarios (
+      &(Scenario){ run_first_request, &twins, .variable = BANDS_BUDGET, .threads = 1 },
+      call_fills_pool, NULL);
 }
 
 static char *
@@ -167,6 +199,17 @@ run_pieces (gconstpointer unused)
   sweep_finish (job_sweep (&spec));
 }
 
+static void
+run_bands (gconstpointer unused)
+{
+  const JobSpec spec = spec_for_bands ();
+  const JobReport report = job_run_spec (&spec);
+
+  g_assert_cmpint (report.pieces, ==, 1);
+  g_assert_cmpint (report.bands, ==, 3);
+  sweep_finish (job_sweep (&spec));
+}
+
 /* A call that the layer lacks would escape the sweeps. */
 static void
 test_layer_is_complete (void)
@@ -187,6 +230,7 @@ sweep_tests_add (void)
   static const ScenarioTest tests[] = {
     { "/sweep-warm/filters", { run_family } },
     { "/sweep-warm/fft", { run_fft } },
+    { "/sweep-warm/bands", { run_bands, .variable = BANDS_BUDGET } },
     { "/sweep-warm/pieces", { run_pieces, .variable = "GEGL_GPU_MEMORY=4" } },
   };
 
@@ -195,4 +239,5 @@ sweep_tests_add (void)
   g_test_add_data_func ("/sweep-start/cached", NULL, test_first_request);
   g_test_add_data_func ("/sweep-start/compiling", "cold", test_first_request);
   g_test_add_func ("/sweep-start/fft", test_first_fft);
+  g_test_add_func ("/sweep-start/bands", test_first_bands);
 }
