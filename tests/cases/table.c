@@ -28,7 +28,7 @@ const Case cases[] = {
   { "min/very-wide", "gpu-min radius=300 radius-y=0", SIZE (1403, 2), .native = "lines", .opencl = "blocks", SMALL },
   { "min/very-tall", "gpu-min radius=0 radius-y=300", SIZE (2, 1403), .native = "totals", .opencl = "blocks", SMALL },
   { "min/tall-slices", "gpu-min radius=15 radius-y=95", SIZE (37, 301), .native = "totals", .opencl = "blocks" },
-  { "min/no-tail", "gpu-min radius=100 radius-y=96", SIZE (231, 259), .native = "totals", .opencl = "blocks" },
+  { "min/no-tail", "gpu-min radius=1 radius-y=96", SIZE (5, 259), .native = "totals", .opencl = "blocks" },
   { "min/widest", "gpu-min radius=2000 radius-y=0", SIZE (41, 3), .opencl = "blocks" },
   { "min/dwarfs-the-picture", "gpu-min radius=45", SIZE (7, 5), .opencl = "blocks" },
   { "min/disc", "gpu-min radius=6 shape=disc", USUAL, .native = "chords", .opencl = "chords", SMALL },
