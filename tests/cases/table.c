@@ -4,6 +4,9 @@
 #define USUAL .size = { 37, 29 }
 #define SIZE(width, height) .size = { width, height }
 #define SMALL .is_small = TRUE
+#define PATCH(filter)                                                                   \
+  filter " light=stored alpha=separate precision=input", USUAL, .format = "RGBA float", \
+                                                                .opencl = "stencil"
 #define LOW_RANK .leeway = REF_LEEWAY_NAN_FOR_INFINITY
 
 /* clang-format off */
@@ -136,6 +139,8 @@ const Case cases[] = {
   { "laplacian/default", "gpu-laplacian", SIZE (67, 19), .opencl = "stencil" },
   { "laplacian/offset", "gpu-laplacian scale=0.12 delta=0.5", USUAL, .opencl = "stencil" },
   { "laplacian/absolute", "gpu-laplacian ksize=3 scale=-0.1 absolute=true delta=0.1", USUAL, .opencl = "stencil" },
+  { "laplacian/patch-cross", PATCH ("gpu-laplacian") },
+  { "laplacian/patch-matrix", PATCH ("gpu-laplacian ksize=3") },
   { "laplacian/ksize-5", "gpu-laplacian ksize=5 scale=0.01 delta=0.5", USUAL, .opencl = "stencil" },
   { "laplacian/ksize-9", "gpu-laplacian ksize=9 scale=0.0002 delta=0.5", USUAL, LOW_RANK, .opencl = "terms|tiles" },
   { "laplacian/ksize-31", "gpu-laplacian ksize=31 scale=1e-16 absolute=true", USUAL, LOW_RANK, .opencl = "terms" },
@@ -151,6 +156,9 @@ const Case cases[] = {
   { "sobel/y-ksize-1", "gpu-sobel direction=y ksize=1 scale=0.5 delta=0.5", USUAL, .opencl = "stencil" },
   { "sobel/scharr", "gpu-sobel scharr=true ksize=8 scale=0.05", USUAL, .opencl = "stencil" },
   { "sobel/scharr-x", "gpu-sobel scharr=true direction=x scale=0.03 delta=0.5", USUAL, .opencl = "stencil" },
+  { "sobel/patch-difference", PATCH ("gpu-sobel direction=x"), SMALL },
+  { "sobel/patch-term", PATCH ("gpu-sobel direction=y") },
+  { "sobel/patch-hypotenuse", PATCH ("gpu-sobel") },
   { "sobel/ksize-5", "gpu-sobel ksize=5 scale=0.02", USUAL, .opencl = "terms" },
   { "sobel/ksize-11", "gpu-sobel ksize=11 scale=1e-5", USUAL, .opencl = "terms" },
   { "sobel/x-ksize-7", "gpu-sobel direction=x ksize=7 scale=0.001 delta=0.5", USUAL, .opencl = "fused" },

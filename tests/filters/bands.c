@@ -91,7 +91,7 @@ test_chain (void)
 static void
 test_fft (void)
 {
-  const int side = 23;
+  const int side = 27;
   g_autoptr (GString) filter = g_string_new ("gpu-filter2d alpha=separate kernel='");
   g_autoptr (GgpuTestImage) input = image_new ();
 
