@@ -52,6 +52,15 @@ ggpu_batch_note (GgpuBatch *batch, const char *algorithm)
 }
 
 gboolean
+ggpu_event_has_ended (cl_event event)
+{
+  cl_int status = CL_COMPLETE;
+
+  ggpu_cl.GetEventInfo (event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+  return status <= CL_COMPLETE;
+}
+
+gboolean
 ggpu_event_finish (cl_event event, cl_ulong span[2], GError **error)
 {
   cl_int waited = ggpu_cl.WaitForEvents (1, &event);
@@ -72,7 +81,7 @@ ggpu_event_finish (cl_event event, cl_ulong span[2], GError **error)
          && ggpu_cl_check (waited, "clWaitForEvents", error);
 }
 
-/* The kernels' time includes the gaps between launches, unless pixels went up in them. */
+/* The kernels' time includes the gaps between launches. */
 static void
 batch_finish_timed (GgpuBatch *batch, cl_event event)
 {
@@ -90,8 +99,6 @@ batch_finish_timed (GgpuBatch *batch, cl_event event)
       return;
     }
   batch->stats.upload += (double)(span[1] - span[0]) * 1e-9;
-  if (type == CL_COMMAND_WRITE_BUFFER_RECT)
-    batch->launch_ended = 0;
 }
 
 gboolean
@@ -123,14 +130,10 @@ ggpu_batch_mark (GgpuBatch *batch)
 }
 
 gboolean
-ggpu_batch_has_reached (GgpuBatch *batch, guint mark)
+ggpu_batch_has_reached (const GgpuBatch *batch, guint mark)
 {
-  cl_int status = CL_COMPLETE;
-
-  if (mark > batch->n_finished)
-    ggpu_cl.GetEventInfo (batch->events->pdata[mark - batch->n_finished - 1],
-                          CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
-  return status <= CL_COMPLETE;
+  return mark <= batch->n_finished
+         || ggpu_event_has_ended (batch->events->pdata[mark - batch->n_finished - 1]);
 }
 
 cl_command_queue
@@ -149,8 +152,8 @@ ggpu_batch_drop_queue (GgpuBatch *batch, cl_command_queue queue)
     ggpu_context_give_queue (batch->context, batch->stats.timed, queue);
 }
 
-static void
-stats_add (GgpuStats *sum, const GgpuStats *part)
+void
+ggpu_stats_add (GgpuStats *sum, const GgpuStats *part)
 {
   sum->compiles += part->compiles;
   sum->bands += part->bands;
@@ -159,7 +162,8 @@ stats_add (GgpuStats *sum, const GgpuStats *part)
   sum->kernels += part->kernels;
   sum->download += part->download;
   sum->scatter += part->scatter;
-  memcpy (sum->algorithm, part->algorithm, sizeof sum->algorithm);
+  if (*part->algorithm)
+    memcpy (sum->algorithm, part->algorithm, sizeof sum->algorithm);
 }
 
 gboolean
@@ -183,7 +187,7 @@ ggpu_batch_finish (GgpuBatch *batch, GgpuStats *stats, GError **error)
         g_free (memory);
     }
   if (stats)
-    stats_add (stats, &batch->stats);
+    ggpu_stats_add (stats, &batch->stats);
   if (!success)
     g_propagate_error (error, batch->error);
   g_ptr_array_unref (batch->memory);

@@ -26,7 +26,7 @@ typedef struct
   GPtrArray *host_data;  /* The GBytes that queued writes still read. */
   GPtrArray *events;     /* Of launches and writes that nobody has waited for. */
   guint n_finished;      /* The events that came before those. */
-  cl_ulong launch_ended; /* When the last of them did, if no pixels went up since. */
+  cl_ulong launch_ended; /* When the last of them did; 0 leaves the next gap out of the stats. */
 } GgpuBatch;
 
 /* An image's width is padded to a multiple of this many pixels, so that each run of that many
@@ -95,13 +95,16 @@ gboolean ggpu_batch_wait (GgpuBatch *batch);
 guint ggpu_batch_mark (GgpuBatch *batch);
 
 /* Whether waiting for the commands before a mark would return at once, and that wait. */
-gboolean ggpu_batch_has_reached (GgpuBatch *batch, guint mark);
+gboolean ggpu_batch_has_reached (const GgpuBatch *batch, guint mark);
 gboolean ggpu_batch_wait_until (GgpuBatch *batch, guint mark);
 
 /* A further queue for the batch's memory, or NULL after a failure; and draining it, to give it
  * back. */
 cl_command_queue ggpu_batch_take_queue (GgpuBatch *batch);
 void ggpu_batch_drop_queue (GgpuBatch *batch, cl_command_queue queue);
+
+/* Whether the command has ended, well or badly. If the driver won't say, a wait will tell. */
+gboolean ggpu_event_has_ended (cl_event event);
 
 /* Waits for one command and releases its event. If `span` is given, stores when it began and
  * ended, in nanoseconds. */

@@ -8,7 +8,7 @@
 enum
 {
   GGPU_SLOT_SIZE = 2 << 20, /* Pinning costs about a millisecond for each of these. */
-  GGPU_MOST_SLOTS = 32,
+  GGPU_MOST_SLOTS = 48,
 };
 
 /* Pinned host memory, which the bus moves several times faster than any other. */

@@ -16,3 +16,5 @@ typedef struct
   double scatter;
   char algorithm[160]; /* The methods of the last piece's steps, joined by "+". */
 } GgpuStats;
+
+void ggpu_stats_add (GgpuStats *sum, const GgpuStats *part);

@@ -1,16 +1,28 @@
-/* Every thread is a courier, and takes uploads and downloads in turns. Between two errands, one at
- * a time also conducts: it launches the bands whose rows are queued, and looks which have finished.
+/* GEGL's threads share the work as couriers. Each takes the most urgent errand there is, and waits
+ * for the device only if there is none. One at a time also conducts: it launches the bands whose
+ * rows are queued, and looks which are computed.
  *
  * Uploads and launches share the batch's queue, and downloads have another. A buffer is thus never
  * written on one queue while it is used on the other, which OpenCL leaves undefined. */
 #include "cl/transfer.h"
 
-#include "cl/courier.h"
+#include "cl/parcel.h"
 
 enum
 {
-  LEAST_CELL_SIZE = 1 << 20 /* A smaller one repays neither a thread nor a command. */
+  LEAST_CELL_SIZE = 1 << 20, /* A smaller one repays neither a thread nor a command. */
+  MOST_COURIERS = 16,
+  MOST_AHEAD = 8, /* Parcels that wait on one direction of the bus, so that it never runs dry. */
 };
+
+G_STATIC_ASSERT (2 * (MOST_COURIERS + MOST_AHEAD) <= GGPU_MOST_SLOTS);
+
+typedef enum
+{
+  CELL_ON_HOST,
+  CELL_QUEUED,
+  CELL_ON_DEVICE,
+} CellState;
 
 typedef struct
 {
@@ -19,17 +31,23 @@ typedef struct
   guint mark; /* The batch's, after its launches. */
 } Band;
 
+/* One direction of the bus. */
+typedef struct
+{
+  cl_command_queue queue;
+  GQueue parcels; /* On their way, the oldest first, and no courier's yet. */
+  int n_out;      /* Those, and the ones being sent. */
+  int most_out;
+} Lane;
+
 typedef struct
 {
   const GgpuTransfer *transfer;
   GgpuGrid grid; /* Of the input. */
   gsize cell_size;
-  cl_command_queue up_queue;
-  cl_command_queue down_queue;
 
   /* The conductor's. */
   GgpuBatch *batch;
-  int n_queued; /* Cells from the first on, whose events the batch has. */
   int n_launched;
   Band bands[GGPU_MOST_BANDS];
 
@@ -37,13 +55,16 @@ typedef struct
   GCond changed;
   gboolean has_conductor;
   gboolean has_failed;
-  cl_event *uploads; /* For each cell, from when it is queued until the batch gets it. */
+  Lane up;
+  Lane down;
+  guint8 *cells; /* The CellState of each in `grid`. */
   int next_upload;
-  int n_ready; /* Bands that are computed. */
+  int n_queued; /* This and the next count the cells from the first on. */
+  int n_on_device;
+  int n_computed; /* Bands. */
   int next_band;
   int next_download; /* A cell of that band. */
-  GgpuStats stats;
-  GError *error;
+  GgpuCourier report;
 } Flow;
 
 static int
@@ -59,11 +80,16 @@ flow_cells_for_band (const Flow *flow, int band)
   return ((rows - 1) / grid->first.height + 1) * grid->columns;
 }
 
-static gboolean
-flow_can_launch (const Flow *flow)
+/* A processor's kernels wait for their cells to arrive: see ggpu_batch_launch(). */
+static int
+flow_count_launchable (const Flow *flow)
 {
-  return flow->n_launched < flow->transfer->n_bands
-         && flow->n_queued >= flow_cells_for_band (flow, flow->n_launched);
+  int cells = flow->batch->device->kind == GGPU_DEVICE_CPU ? flow->n_on_device : flow->n_queued;
+  int bands = flow->n_launched;
+
+  while (bands < flow->transfer->n_bands && cells >= flow_cells_for_band (flow, bands))
+    bands++;
+  return bands;
 }
 
 static void
@@ -73,144 +99,170 @@ flow_launch (Flow *flow)
   Band *band = &flow->bands[flow->n_launched];
 
   band->image = transfer->launch (flow->batch, flow->n_launched++, transfer->data);
-  band->grid = ggpu_courier_grid (&band->image, transfer->sink->tile, flow->cell_size);
+  band->grid = ggpu_parcel_grid (&band->image, transfer->sink->tile, flow->cell_size);
   band->mark = ggpu_batch_mark (flow->batch);
 }
 
-/* Called with the lock, which it lets go meanwhile. Returns whether there was anything to do. */
+/* The errands. Each is called with the lock, lets it go while it works, and returns whether it had
+ * anything to do. */
+
 static gboolean
 flow_conduct (Flow *flow, gboolean may_wait)
 {
   GgpuBatch *batch = flow->batch;
-  int n_ready = flow->n_ready;
 
   if (flow->has_conductor)
     return FALSE;
-  while (flow->n_queued < flow->grid.n_cells && flow->uploads[flow->n_queued])
-    g_ptr_array_add (batch->events, g_steal_pointer (&flow->uploads[flow->n_queued++]));
-  if (!flow_can_launch (flow) && n_ready == flow->n_launched)
+
+  int n_launchable = flow_count_launchable (flow);
+  gboolean launches = flow->n_launched < n_launchable;
+  const Band *oldest = flow->n_computed < flow->n_launched ? &flow->bands[flow->n_computed] : NULL;
+
+  if (!launches && !(oldest && (may_wait || ggpu_batch_has_reached (batch, oldest->mark))))
     return FALSE;
   flow->has_conductor = TRUE;
   g_mutex_unlock (&flow->mutex);
-
-  while (!batch->error && flow_can_launch (flow))
+  if (launches)
     flow_launch (flow);
-  for (; n_ready < flow->n_launched; n_ready++, may_wait = FALSE)
-    if (!(may_wait || ggpu_batch_has_reached (batch, flow->bands[n_ready].mark))
-        || !ggpu_batch_wait_until (batch, flow->bands[n_ready].mark))
-      break;
-
+  else if (ggpu_batch_wait_until (batch, oldest->mark))
+    batch->launch_ended = 0;
   g_mutex_lock (&flow->mutex);
   flow->has_conductor = FALSE;
   flow->has_failed |= batch->error != NULL;
-  flow->n_ready = n_ready;
-  g_cond_broadcast (&flow->changed);
+  flow->n_computed += !launches;
   return TRUE;
 }
 
-/* Stores the number of an upload's cell in `cell`. */
-static gboolean
-flow_take (Flow *flow, gboolean prefers_upload, GgpuErrand *errand, int *cell)
+static void
+flow_set_cell (Flow *flow, int cell, CellState state)
 {
-  const GgpuTransfer *transfer = flow->transfer;
-  gboolean has_download = flow->next_band < flow->n_ready;
+  int *count = state == CELL_QUEUED ? &flow->n_queued : &flow->n_on_device;
 
-  if (flow->next_upload < flow->grid.n_cells && (prefers_upload || !has_download))
-    {
-      *cell = flow->next_upload++;
-      *errand = (GgpuErrand){ transfer->source, NULL, transfer->input,
-                              ggpu_grid_cell (&flow->grid, *cell), flow->up_queue };
-      return TRUE;
-    }
-  if (has_download)
-    {
-      const Band *band = &flow->bands[flow->next_band];
-
-      *errand
-          = (GgpuErrand){ NULL, transfer->sink, &band->image,
-                          ggpu_grid_cell (&band->grid, flow->next_download++), flow->down_queue };
-      if (flow->next_download == band->grid.n_cells)
-        {
-          flow->next_band++;
-          flow->next_download = 0;
-        }
-    }
-  return has_download;
-}
-
-static gboolean
-flow_is_over (const Flow *flow)
-{
-  return flow->has_failed
-         || (flow->next_upload == flow->grid.n_cells && flow->next_band == flow->transfer->n_bands);
-}
-
-/* Called with the lock. A courier that has a download to finish does that instead of waiting. */
-static gboolean
-flow_find_errand (Flow *flow, const GgpuCourier *courier, GgpuErrand *errand, int *cell)
-{
-  gboolean awaits_download = ggpu_courier_awaits_download (courier);
-
-  flow_conduct (flow, FALSE);
-  while (!flow_is_over (flow))
-    {
-      if (flow_take (flow, awaits_download, errand, cell))
-        return TRUE;
-      if (awaits_download)
-        break;
-      if (!flow_conduct (flow, TRUE))
-        g_cond_wait (&flow->changed, &flow->mutex);
-    }
-  return FALSE;
+  flow->cells[cell] = state;
+  while (*count < flow->grid.n_cells && flow->cells[*count] >= state)
+    ++*count;
 }
 
 static void
-flow_take_report (Flow *flow, GgpuCourier *courier, int n_couriers)
+flow_send (Flow *flow, Lane *lane, GgpuParcel *parcel, GgpuCourier *courier)
 {
-  flow->stats.gather += courier->stats.gather / n_couriers;
-  flow->stats.scatter += courier->stats.scatter / n_couriers;
-  flow->stats.download += courier->stats.download;
-  if (!flow->error)
-    flow->error = g_steal_pointer (&courier->error);
-  g_clear_error (&courier->error);
+  lane->n_out++;
+  g_mutex_unlock (&flow->mutex);
+  ggpu_parcel_send (parcel, lane->queue, courier);
+  g_mutex_lock (&flow->mutex);
+  if (parcel->event)
+    g_queue_push_tail (&lane->parcels, g_memdup2 (parcel, sizeof *parcel));
 }
 
+static gboolean
+flow_send_up (Flow *flow, GgpuCourier *courier)
+{
+  const GgpuTransfer *transfer = flow->transfer;
+  int cell = flow->next_upload;
+
+  if (cell == flow->grid.n_cells || flow->up.n_out == flow->up.most_out)
+    return FALSE;
+
+  GgpuParcel parcel
+      = { transfer->source, NULL, transfer->input, ggpu_grid_cell (&flow->grid, cell), cell };
+
+  flow->next_upload++;
+  flow_send (flow, &flow->up, &parcel, courier);
+  flow_set_cell (flow, cell, CELL_QUEUED);
+  return TRUE;
+}
+
+/* Kernels run on after a failed upload, so a band also waits for word that its cells arrived. */
+static gboolean
+flow_send_down (Flow *flow, GgpuCourier *courier)
+{
+  if (flow->next_band == flow->n_computed || flow->down.n_out == flow->down.most_out
+      || flow->n_on_device < flow_cells_for_band (flow, flow->next_band))
+    return FALSE;
+
+  const Band *band = &flow->bands[flow->next_band];
+  GgpuParcel parcel = { NULL, flow->transfer->sink, &band->image,
+                        ggpu_grid_cell (&band->grid, flow->next_download++) };
+
+  if (flow->next_download == band->grid.n_cells)
+    {
+      flow->next_band++;
+      flow->next_download = 0;
+    }
+  flow_send (flow, &flow->down, &parcel, courier);
+  return TRUE;
+}
+
+static gboolean
+flow_receive (Flow *flow, Lane *lane, gboolean may_wait, GgpuCourier *courier)
+{
+  const GgpuParcel *oldest = g_queue_peek_head (&lane->parcels);
+
+  if (!oldest || !(may_wait || ggpu_event_has_ended (oldest->event)))
+    return FALSE;
+
+  g_autofree GgpuParcel *parcel = g_queue_pop_head (&lane->parcels);
+
+  lane->n_out--;
+  g_mutex_unlock (&flow->mutex);
+  ggpu_parcel_receive (parcel, courier);
+  g_mutex_lock (&flow->mutex);
+  if (parcel->source)
+    flow_set_cell (flow, parcel->number, CELL_ON_DEVICE);
+  return TRUE;
+}
+
+/* First what is quick and feeds the device, then the copies, and last the waits. */
+static gboolean
+flow_run_errand (Flow *flow, GgpuCourier *courier)
+{
+  return flow_conduct (flow, FALSE) || flow_send_down (flow, courier)
+         || flow_receive (flow, &flow->up, FALSE, courier)
+         || flow_receive (flow, &flow->down, FALSE, courier) || flow_send_up (flow, courier)
+         || flow_conduct (flow, TRUE) || flow_receive (flow, &flow->down, TRUE, courier)
+         || flow_receive (flow, &flow->up, TRUE, courier);
+}
+
+static gboolean
+flow_has_more_to_send (const Flow *flow)
+{
+  return flow->next_upload < flow->grid.n_cells || flow->next_band < flow->transfer->n_bands;
+}
+
+/* A courier's failure is known before it lets the lock go, and so before anyone acts on the state
+ * that its errand left. */
 static void
 flow_work (int index, int n_couriers, gpointer data)
 {
   Flow *flow = data;
-  GgpuCourier courier = { flow->batch->context, .stats.timed = flow->stats.timed };
-  gboolean is_over = FALSE;
+  GgpuCourier courier = { flow->batch->context, .stats.timed = flow->report.stats.timed };
 
-  while (!is_over && !courier.error)
-    {
-      GgpuErrand errand;
-      int cell = 0;
-
-      g_mutex_lock (&flow->mutex);
-
-      gboolean found = flow_find_errand (flow, &courier, &errand, &cell);
-
-      is_over = flow_is_over (flow);
-      g_mutex_unlock (&flow->mutex);
-
-      cl_event upload = found ? ggpu_courier_send (&courier, &errand) : NULL;
-
-      if (upload)
-        {
-          g_mutex_lock (&flow->mutex);
-          flow->uploads[cell] = upload;
-          flow_conduct (flow, FALSE);
-          g_mutex_unlock (&flow->mutex);
-        }
-      ggpu_courier_turn (&courier);
-    }
-  ggpu_courier_finish (&courier);
   g_mutex_lock (&flow->mutex);
-  flow->has_failed |= courier.error != NULL;
-  flow_take_report (flow, &courier, n_couriers);
-  g_cond_broadcast (&flow->changed);
+  while (!flow->has_failed)
+    if (flow_run_errand (flow, &courier))
+      {
+        flow->has_failed |= courier.error != NULL;
+        g_cond_broadcast (&flow->changed);
+      }
+    else if (flow_has_more_to_send (flow))
+      g_cond_wait (&flow->changed, &flow->mutex);
+    else
+      break;
+  courier.stats.gather /= n_couriers;
+  courier.stats.scatter /= n_couriers;
+  ggpu_stats_add (&flow->report.stats, &courier.stats);
+  if (!flow->report.error)
+    flow->report.error = g_steal_pointer (&courier.error);
   g_mutex_unlock (&flow->mutex);
+  g_clear_error (&courier.error);
+}
+
+/* Parcels are left only after a failure. */
+static void
+lane_drain (Lane *lane, GgpuCourier *courier)
+{
+  for (GgpuParcel *parcel; (parcel = g_queue_pop_head (&lane->parcels)); g_free (parcel))
+    ggpu_parcel_receive (parcel, courier);
 }
 
 static void
@@ -218,19 +270,16 @@ flow_finish (Flow *flow)
 {
   GgpuBatch *batch = flow->batch;
 
-  for (int cell = flow->n_queued; cell < flow->grid.n_cells; cell++)
-    if (flow->uploads[cell])
-      g_ptr_array_add (batch->events, flow->uploads[cell]);
+  lane_drain (&flow->up, &flow->report);
+  lane_drain (&flow->down, &flow->report);
   if (!batch->error)
-    batch->error = g_steal_pointer (&flow->error);
-  if (flow->down_queue && flow->down_queue != batch->queue)
-    ggpu_batch_drop_queue (batch, flow->down_queue);
-  batch->stats.bands += flow->next_band;
-  batch->stats.gather += flow->stats.gather;
-  batch->stats.scatter += flow->stats.scatter;
-  batch->stats.download += flow->stats.download;
-  g_clear_error (&flow->error);
-  g_free (flow->uploads);
+    batch->error = g_steal_pointer (&flow->report.error);
+  g_clear_error (&flow->report.error);
+  if (flow->down.queue && flow->down.queue != batch->queue)
+    ggpu_batch_drop_queue (batch, flow->down.queue);
+  flow->report.stats.bands = flow->next_band;
+  ggpu_stats_add (&batch->stats, &flow->report.stats);
+  g_free (flow->cells);
   g_cond_clear (&flow->changed);
   g_mutex_clear (&flow->mutex);
 }
@@ -241,7 +290,7 @@ couriers_count (gsize size)
 {
   int n_threads = ggpu_count_threads ();
 
-  n_threads = MIN (n_threads - n_threads / 5, GGPU_MOST_SLOTS / 2);
+  n_threads = MIN (n_threads - n_threads / 5, MOST_COURIERS);
   return (int)CLAMP (size / LEAST_CELL_SIZE, 1, (gsize)n_threads);
 }
 
@@ -250,22 +299,27 @@ ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
 {
   const GgpuClImage *input = transfer->input;
   gsize size = MAX (input ? input->pitch * input->height : 0, transfer->output_size);
-  Flow flow = { transfer, .batch = batch, .stats.timed = batch->stats.timed };
   int n_couriers = couriers_count (size);
+  int ahead = MIN (n_couriers + 1, MOST_AHEAD);
+  Flow flow = {
+    .transfer = transfer,
+    .cell_size = n_couriers > 1 ? MAX (size / n_couriers / 2, LEAST_CELL_SIZE) : size,
+    .batch = batch,
+    .up = { batch->queue, .most_out = n_couriers + ahead },
+    .down = { batch->queue, .most_out = ahead },
+    .report = { batch->context, .stats.timed = batch->stats.timed },
+  };
 
   if (!ggpu_batch_is_live (batch))
     return;
-
-  /* A few cells for each. */
-  flow.cell_size = n_couriers > 1 ? MAX (size / n_couriers / 2, LEAST_CELL_SIZE) : size;
   if (input)
-    flow.grid = ggpu_courier_grid (input, transfer->source->tile, flow.cell_size);
-  flow.uploads = g_new0 (cl_event, flow.grid.n_cells);
-  flow.up_queue = batch->queue;
-  flow.down_queue = transfer->n_bands > 1 ? ggpu_batch_take_queue (batch) : batch->queue;
+    flow.grid = ggpu_parcel_grid (input, transfer->source->tile, flow.cell_size);
+  if (transfer->n_bands > 1)
+    flow.down.queue = ggpu_batch_take_queue (batch);
+  flow.cells = g_new0 (guint8, flow.grid.n_cells);
   g_mutex_init (&flow.mutex);
   g_cond_init (&flow.changed);
-  if (flow.down_queue)
+  if (flow.down.queue)
     gegl_parallel_distribute (n_couriers, flow_work, &flow);
   flow_finish (&flow);
 }

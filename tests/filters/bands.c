@@ -59,9 +59,9 @@ test_row (gconstpointer data)
   ref_assert_filtered (input, row->filter, output);
 }
 
-/* Rank filters are exact, so one band gives the very same pixels. */
 static void
-assert_as_in_one_band (const char *chain, const GeglRectangle *rect, int bands)
+assert_near_one_band (const char *chain, const GeglRectangle *rect, const char *algorithm,
+                      int bands, double tolerance)
 {
   g_autoptr (GgpuTestImage) input = image_new ();
   g_autoptr (GeglNode) graph = gegl_node_new ();
@@ -69,15 +69,22 @@ assert_as_in_one_band (const char *chain, const GeglRectangle *rect, int bands)
   g_autoptr (GgpuTestImage) banded
       = ggpu_test_render (ggpu_test_add_chain (graph, source, chain), rect);
 
-  assert_request ("*", bands);
+  assert_request (algorithm, bands);
   g_setenv ("GEGL_GPU_OVERLAP", "0", TRUE);
 
   g_autoptr (GgpuTestImage) whole
       = ggpu_test_render (ggpu_test_add_chain (graph, source, chain), rect);
 
   g_unsetenv ("GEGL_GPU_OVERLAP");
-  assert_request ("*", 1);
-  ggpu_test_assert_images (banded, whole, 0);
+  assert_request (algorithm, 1);
+  ggpu_test_assert_images (banded, whole, tolerance);
+}
+
+/* Rank filters are exact, so one band gives the very same pixels. */
+static void
+assert_as_in_one_band (const char *chain, const GeglRectangle *rect, int bands)
+{
+  assert_near_one_band (chain, rect, "*", bands, 0);
 }
 
 static void
@@ -87,23 +94,18 @@ test_chain (void)
                          2);
 }
 
-/* A matrix of no low rank, whose sum is about 1. */
+/* Large enough that a GPU takes the FFT too. The weights have no low rank and a sum below 1, and
+ * each side may be off by the accuracy. */
 static void
 test_fft (void)
 {
-  const int side = 27;
+  const int side = 63;
   g_autoptr (GString) filter = g_string_new ("gpu-filter2d alpha=separate kernel='");
-  g_autoptr (GgpuTestImage) input = image_new ();
 
   for (int i = 0; i < side * side; i++)
-    g_string_append_printf (filter, "%s%de-4", i > 0 && i % side == 0 ? ";" : " ", 1 + i * i % 37);
+    g_string_append_printf (filter, "%s%de-6", i > 0 && i % side == 0 ? ";" : " ", 1 + i * i % 397);
   g_string_append_c (filter, '\'');
-
-  g_autoptr (GgpuTestImage) output = ggpu_test_apply (input, filter->str);
-  g_autofree RefResult *allowed = ref_filter (input, filter->str, REF_LEEWAY_BLOCK_MAGNITUDE);
-
-  assert_request ("fft", 3);
-  g_assert_cmpstr (ref_result_judge (allowed, output), ==, NULL);
+  assert_near_one_band (filter->str, &part, "fft", 2, 2e-5);
 }
 
 static void
@@ -127,7 +129,7 @@ main (int argc, char **argv)
   g_setenv ("GEGL_GPU_MEMORY", BUDGET_MIB, TRUE);
   ggpu_test_init (&argc, &argv);
   ggpu_test_add_rows ("/reference", rows, test_row);
-  g_test_add_func ("/reference/fft", test_fft);
+  g_test_add_func ("/one-band/fft", test_fft);
   g_test_add_func ("/one-band/chain", test_chain);
   g_test_add_func ("/one-band/part", test_part);
   g_test_add_func ("/one-band/tall-windows", test_tall_windows);
