@@ -14,6 +14,7 @@ core_sources += files(
   'loader.c',
   'parcel.c',
   'pass.c',
+  'percentile-ranks.c',
   'percentile.c',
   'pool.c',
   'probe.c',

@@ -1,7 +1,8 @@
-/* The percentile primitive. The headers kernels/percentile-*.h say how each method works. */
-#include "cl/steps.h"
+/* The percentile primitive, and its small windows. The headers kernels/percentile-*.h say how each
+ * method works. */
+#include "cl/percentile.h"
+
 #include "pixel/placeholders.h"
-#include "plan/selection.h"
 
 /* These restate the kernels' sizes. */
 enum
@@ -13,42 +14,17 @@ enum
   PLANES_WIDTH = 16,
   PLANES_MOST_RADIUS = 7,
   PLANES_UNIT_SIZE = 32,
-  CHUNK_BYTES = 16384,
 };
 
 enum
 {
   NINE_ROWS = 24,
   LOCAL_MEMORY = 31 << 10, /* A driver may take a little of the 32 KB that are promised. */
-  MOST_RANKS_MEMORY = 1 << 30,
-  MOST_RANKS_HOST_MEMORY = 64 << 20,
 };
-
-typedef struct
-{
-  const GgpuPass *pass;
-  GgpuProgram *program;
-  const GgpuSelection *window;
-  int key_size;
-} Job;
-
-/* The kernels' Tiling. */
-typedef struct
-{
-  cl_int width;
-  cl_int height;
-  cl_int radius_x;
-  cl_int radius_y;
-  cl_int pitch;
-  cl_int length;
-  cl_int across;
-  cl_int first;
-  cl_int scatter;
-} Tiling;
 
 /* How many rows of `width` items a group of this kernel may have, up to `most`. */
 static int
-job_group_rows (const Job *job, const char *kernel, int width, int most)
+job_group_rows (const GgpuPercentileJob *job, const char *kernel, int width, int most)
 {
   GgpuBatch *batch = job->pass->batch;
   int rows = ggpu_batch_most_group (batch, job->program, kernel) / width;
@@ -56,14 +32,8 @@ job_group_rows (const Job *job, const char *kernel, int width, int most)
   return CLAMP (MIN (rows, (int)batch->device->most_items[1]), 1, most);
 }
 
-static GgpuArg
-job_upload (const Job *job, gconstpointer shorts, int count)
-{
-  return ggpu_arg_memory (ggpu_batch_table (job->pass->batch, shorts, count * sizeof (cl_short)));
-}
-
 static void
-percentile_by_nine (const Job *job)
+percentile_by_nine (const GgpuPercentileJob *job)
 {
   const GgpuPass *pass = job->pass;
   int rows = NINE_ROWS;
@@ -81,7 +51,7 @@ percentile_by_nine (const Job *job)
 }
 
 static void
-percentile_by_network (const Job *job)
+percentile_by_network (const GgpuPercentileJob *job)
 {
   const GgpuPass *pass = job->pass;
   int side = 2 * job->window->radius_x + 1;
@@ -122,7 +92,7 @@ window_masks (const GgpuSelection *window)
 }
 
 static void
-percentile_by_planes (const Job *job)
+percentile_by_planes (const GgpuPercentileJob *job)
 {
   const GgpuPass *pass = job->pass;
   const GgpuPixel *pixel = &pass->step->from;
@@ -135,9 +105,10 @@ percentile_by_planes (const Job *job)
   int results = MIN (64, LOCAL_MEMORY / row_size - side + 1);
   int rows = job_group_rows (job, kernel, PLANES_WIDTH, MIN (16, results));
   int turns = results / rows;
-  GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_local ((rows * turns + side - 1) * row_size),
-                     job_upload (job, window->place, window->area + 1), window_masks (window),
-                     ggpu_arg_int4 (window->radius_x, window->radius_y, window->area, turns) };
+  GgpuArg args[]
+      = { GGPU_ARG_PASS (pass), ggpu_arg_local ((rows * turns + side - 1) * row_size),
+          ggpu_percentile_table (job, window->place, window->area + 1), window_masks (window),
+          ggpu_arg_int4 (window->radius_x, window->radius_y, window->area, turns) };
 
   ggpu_batch_note (pass->batch, "planes");
   ggpu_batch_launch (pass->batch,
@@ -150,192 +121,12 @@ percentile_by_planes (const Job *job)
                                     .cost = ggpu_pass_cost (pass, turns, 40.0 * side * bytes) });
 }
 
-/* A larger tile sorts its rim less often, but puts more strangers between a window's keys. It then
- * grows to fill its last chunk. */
-static Tiling
-tiling_new (const Job *job, int chunk)
-{
-  const GgpuClImage *dst = job->pass->dst;
-  Tiling tiling = { .radius_x = job->window->radius_x, .radius_y = job->window->radius_y };
-  int height = MIN (CLAMP (3 * tiling.radius_y, 8, 256), dst->height);
-
-  tiling.width = MIN (CLAMP ((tiling.radius_x + 4) / 8 * 32, 32, 256), dst->width);
-  tiling.pitch = tiling.width + 2 * tiling.radius_x;
-  tiling.length = ggpu_divide_up (tiling.pitch * (height + 2 * tiling.radius_y), chunk) * chunk;
-  tiling.height = MIN (tiling.length / tiling.pitch - 2 * tiling.radius_y, dst->height);
-  tiling.across = ggpu_divide_up (dst->width, tiling.width);
-  tiling.scatter = ggpu_scatter_step (tiling.length / 32);
-  return tiling;
-}
-
-/* What the ranks use for one lot of tiles after another. */
-typedef struct
-{
-  Tiling tiling;
-  int chunk;
-  int n_tiles; /* In this lot. */
-  GgpuMemory *keys;
-  GgpuMemory *groups;
-  GgpuMemory *positions; /* These two take turns to hold entries while they are merged. */
-  GgpuMemory *results;
-  GgpuArg tables[3];
-} Ranks;
-
-#define ARG_TILING(ranks) ggpu_arg_bytes (&(ranks)->tiling, sizeof (Tiling))
-#define ARG_SORTED(ranks)                                                                    \
-  ARG_TILING (ranks), ggpu_arg_memory ((ranks)->keys), ggpu_arg_memory ((ranks)->positions), \
-      ggpu_arg_memory ((ranks)->groups)
-
-/* Runs `n_groups` groups, as large as may be, for each list. */
-static void
-ranks_launch_groups (const Job *job, const Ranks *ranks, const char *kernel, const GgpuArg *args,
-                     int n_args, int n_groups)
-{
-  GgpuBatch *batch = job->pass->batch;
-  gsize most
-      = MIN (ggpu_batch_most_group (batch, job->program, kernel), batch->device->most_items[0]);
-  int group = CLAMP (most, 1, 256);
-
-  ggpu_batch_launch (batch,
-                     &(GgpuLaunch){ job->program,
-                                    kernel,
-                                    args,
-                                    n_args,
-                                    { n_groups * group, ranks->n_tiles * job->window->n_channels },
-                                    { group, 1 },
-                                    .fixed_group = TRUE,
-                                    .cost = 1000.0 * ranks->tiling.length / (n_groups * group) });
-}
-
-static void
-ranks_sort_bytes (const Job *job, const Ranks *ranks)
-{
-  GgpuArg args[] = { GGPU_ARG_PASS (job->pass), ARG_SORTED (ranks) };
-
-  ranks_launch_groups (job, ranks, "ranks_count", GGPU_ARGS (args), 1);
-}
-
-static void
-ranks_merge (const Job *job, Ranks *ranks, int run)
-{
-  GgpuMemory *entries = ranks->positions;
-
-  ranks->positions = ranks->results;
-  ranks->results = entries;
-
-  GgpuArg args[] = { ARG_SORTED (ranks), ggpu_arg_memory (entries), ggpu_arg_int (run) };
-
-  ggpu_batch_launch (job->pass->batch, &(GgpuLaunch){ job->program,
-                                                      "ranks_merge",
-                                                      GGPU_ARGS (args),
-                                                      { ranks->tiling.length,
-                                                        ranks->n_tiles * job->window->n_channels },
-                                                      { 256, 1 },
-                                                      .cost = 300 });
-}
-
-static void
-ranks_sort_entries (const Job *job, Ranks *ranks)
-{
-  GgpuArg args[]
-      = { GGPU_ARG_PASS (job->pass), ARG_TILING (ranks), ggpu_arg_memory (ranks->positions) };
-
-  ranks_launch_groups (job, ranks, "ranks_sort", GGPU_ARGS (args),
-                       ranks->tiling.length / ranks->chunk);
-
-  /* Even a single chunk needs the last merge, which takes the entries apart. */
-  for (int run = ranks->chunk; run == ranks->chunk || run < ranks->tiling.length; run *= 2)
-    ranks_merge (job, ranks, run);
-}
-
-static void
-ranks_select (const Job *job, const Ranks *ranks)
-{
-  const Tiling *tiling = &ranks->tiling;
-  GgpuArg results = ggpu_arg_memory (ranks->results);
-  GgpuArg walk_args[] = { ARG_SORTED (ranks),
-                          ranks->tables[0],
-                          ranks->tables[1],
-                          ranks->tables[2],
-                          ggpu_arg_int (job->window->area),
-                          results };
-  GgpuArg write_args[] = { GGPU_ARG_PASS (job->pass), ARG_TILING (ranks), results };
-
-  ggpu_batch_launch (job->pass->batch,
-                     &(GgpuLaunch){ job->program,
-                                    "ranks_walk",
-                                    GGPU_ARGS (walk_args),
-                                    { tiling->width, ranks->n_tiles * job->window->n_channels },
-                                    { ggpu_divide_up (tiling->width, 32) * 32, 1 },
-                                    .cost = 40.0 * tiling->height * tiling->pitch });
-  ggpu_batch_launch (job->pass->batch,
-                     &(GgpuLaunch){ job->program,
-                                    "ranks_write",
-                                    GGPU_ARGS (write_args),
-                                    { tiling->width * tiling->height, ranks->n_tiles },
-                                    { 256, 1 },
-                                    .cost = ggpu_pass_cost (job->pass, 1, 1) });
-}
-
-/* How many tiles of `tile_size` bytes to sort at once. A walk needs many to fill a large device. */
-static int
-job_lot (const Job *job, guint64 tile_size)
-{
-  const GgpuBatch *batch = job->pass->batch;
-  guint64 most = batch->device->shares_memory ? MOST_RANKS_HOST_MEMORY : MOST_RANKS_MEMORY;
-
-  return MAX (1, MIN (batch->context->budget / 4, most) / tile_size);
-}
-
-static void
-percentile_by_ranks (const Job *job)
-{
-  GgpuBatch *batch = job->pass->batch;
-  const GgpuSelection *window = job->window;
-  gboolean has_bytes = job->pass->step->from.type == GGPU_TYPE_U8;
-  int entry_size = job->key_size == 8 ? 16 : 8;
-  int position_size = has_bytes ? (int)sizeof (cl_uint) : entry_size;
-  int result_size = has_bytes ? job->key_size : entry_size;
-  Ranks ranks = { .chunk = CHUNK_BYTES / entry_size };
-
-  ranks.tiling = tiling_new (job, ranks.chunk);
-
-  int n_tiles = ranks.tiling.across * ggpu_divide_up (job->pass->dst->height, ranks.tiling.height);
-  guint64 tile_keys = (guint64)ranks.tiling.length * window->n_channels;
-  int most = job_lot (
-      job, tile_keys * (job->key_size + sizeof (cl_ushort) + position_size + result_size));
-  int lot = ggpu_divide_up (n_tiles, ggpu_divide_up (n_tiles, most));
-
-  ranks.keys = ggpu_batch_alloc (batch, lot * tile_keys * job->key_size);
-  ranks.groups = ggpu_batch_alloc (batch, lot * tile_keys * sizeof (cl_ushort));
-  ranks.positions = ggpu_batch_alloc (batch, lot * tile_keys * position_size);
-  ranks.results = ggpu_batch_alloc (batch, lot * tile_keys * result_size);
-  ranks.tables[0] = job_upload (job, window->half_width, window->radius_y + 2);
-  ranks.tables[1] = job_upload (job, window->half_height, window->radius_x + 1);
-  ranks.tables[2] = job_upload (job, window->place, window->area + 1);
-
-  ggpu_batch_note (batch, "ranks");
-  for (; ranks.tiling.first < n_tiles; ranks.tiling.first += lot)
-    {
-      ranks.n_tiles = MIN (lot, n_tiles - ranks.tiling.first);
-      if (has_bytes)
-        ranks_sort_bytes (job, &ranks);
-      else
-        ranks_sort_entries (job, &ranks);
-      ranks_select (job, &ranks);
-    }
-  ggpu_batch_release (batch, ranks.keys);
-  ggpu_batch_release (batch, ranks.groups);
-  ggpu_batch_release (batch, ranks.positions);
-  ggpu_batch_release (batch, ranks.results);
-}
-
 void
 ggpu_cl_percentile (const GgpuPass *pass)
 {
   g_autofree GgpuSelection *window = ggpu_selection_new (pass->step);
-  Job job = { pass, ggpu_pass_program (pass, "percentile.cl", NULL), window,
-              pass->value_size / ggpu_placeholder_lanes (&pass->step->from) };
+  GgpuPercentileJob job = { pass, ggpu_pass_program (pass, "percentile.cl", NULL), window,
+                            pass->value_size / ggpu_placeholder_lanes (&pass->step->from) };
   int radius = MAX (window->radius_x, window->radius_y);
   gboolean is_square_median = pass->step->percentile == 50 && window->is_rectangle
                               && window->radius_x == window->radius_y;
@@ -347,5 +138,5 @@ ggpu_cl_percentile (const GgpuPass *pass)
   else if (radius <= PLANES_MOST_RADIUS)
     percentile_by_planes (&job);
   else
-    percentile_by_ranks (&job);
+    ggpu_percentile_by_ranks (&job);
 }
