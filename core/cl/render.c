@@ -12,6 +12,7 @@ enum
   BAND_ROWS = 128,      /* Bands are cut at multiples of this, as GEGL's tiles are. */
   BAND_SIZE = 16 << 20, /* In bytes. A smaller one doesn't repay its launches, */
   BUDGET_SHARE = 16,    /* unless memory is short: bands share what their steps need. */
+  DENSE_WINDOWS = 8,
 };
 
 /* A piece of a request, cut into bands so that the bus can work in both directions at once. */
@@ -36,13 +37,23 @@ rect_size (const GeglRectangle *rect, const GgpuPixel *pixel)
   return (gsize)rect->width * rect->height * ggpu_pixel_size (pixel);
 }
 
-/* No band is lower than the window, since each repeats the steps' work on the rows around it. */
+/* Each band repeats the steps' work on the rows around it, and a large matrix's transform. */
+static int
+band_least_height (const GgpuPlan *plan)
+{
+  int rows = 0;
+
+  for (const GgpuStep *step = plan->steps; step < plan->steps + plan->n_steps; step++)
+    rows += (step->halo.top + step->halo.bottom)
+            * (step->primitive == GGPU_PRIMITIVE_DENSE ? DENSE_WINDOWS : 1);
+  return MAX (rows, BAND_ROWS);
+}
+
 static int
 bands_count (const GgpuPlan *plan, const GeglRectangle *rect, guint64 budget)
 {
-  GgpuHalo halo = ggpu_plan_halo (plan);
   guint64 by_size = rect_size (rect, &plan->output) / MIN (budget / BUDGET_SHARE, BAND_SIZE);
-  guint64 by_height = rect->height / MAX (halo.top + halo.bottom, BAND_ROWS);
+  guint64 by_height = rect->height / band_least_height (plan);
 
   return overlap_is_on () ? (int)CLAMP (MIN (by_size, by_height), 1, GGPU_MOST_BANDS) : 1;
 }

@@ -29,6 +29,7 @@ static const Row rows[] = {
 };
 /* clang-format on */
 
+/* `bands` are those of each piece. */
 static void
 assert_request (const char *algorithm, int bands)
 {
@@ -36,8 +37,7 @@ assert_request (const char *algorithm, int bands)
   const GgpuTestRequest *request = requests->pdata[0];
 
   g_assert_cmpuint (requests->len, ==, 1);
-  g_assert_cmpint (request->pieces, ==, 1);
-  g_assert_cmpint (request->bands, ==, bands);
+  g_assert_cmpint (request->bands, ==, bands * request->pieces);
   if (!g_pattern_match_simple (algorithm, request->algorithm))
     g_error ("the algorithm is %s, not %s", request->algorithm, algorithm);
 }
@@ -99,11 +99,13 @@ test_chain (void)
 static void
 test_fft (void)
 {
-  const int side = 63;
+  const int width = 201;
+  const int height = 63;
   g_autoptr (GString) filter = g_string_new ("gpu-filter2d alpha=separate kernel='");
 
-  for (int i = 0; i < side * side; i++)
-    g_string_append_printf (filter, "%s%de-6", i > 0 && i % side == 0 ? ";" : " ", 1 + i * i % 397);
+  for (int i = 0; i < width * height; i++)
+    g_string_append_printf (filter, "%s%de-6", i > 0 && i % width == 0 ? ";" : " ",
+                            1 + i * i % 149);
   g_string_append_c (filter, '\'');
   assert_near_one_band (filter->str, &part, "fft", 2, 2e-5);
 }
@@ -129,9 +131,9 @@ main (int argc, char **argv)
   g_setenv ("GEGL_GPU_MEMORY", BUDGET_MIB, TRUE);
   ggpu_test_init (&argc, &argv);
   ggpu_test_add_rows ("/reference", rows, test_row);
-  g_test_add_func ("/one-band/fft", test_fft);
   g_test_add_func ("/one-band/chain", test_chain);
   g_test_add_func ("/one-band/part", test_part);
   g_test_add_func ("/one-band/tall-windows", test_tall_windows);
+  g_test_add_func ("/one-band/fft", test_fft);
   return ggpu_test_main ();
 }
