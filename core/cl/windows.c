@@ -7,6 +7,7 @@ enum
 {
   STENCIL_WEIGHTS = 32,
   PATCH_ROWS = 3,
+  ITEMS_PER_UNIT = 384, /* So many stencil items keep a compute unit busy. */
   ROOMY_PARAMETERS = 4096,
   OTHER_PARAMETERS = 256,       /* The bytes that a kernel's other arguments take, at most. */
   MOST_LOCAL_MEMORY = 48 << 10, /* More would leave too few groups on a compute unit. */
@@ -120,13 +121,23 @@ ggpu_stencil_side (const GgpuPass *pass)
   return ggpu_window_fits (pass, 3) ? 3 : 5;
 }
 
+/* An item's rows come one after another, so a small picture is quicker with more items. */
+static int
+stencil_rows (const GgpuPass *pass, int side)
+{
+  gint64 runs = (gint64)ggpu_divide_up (pass->dst->width, stencil_run (pass)) * pass->dst->height;
+  gint64 rows = runs / ITEMS_PER_UNIT / MAX (pass->batch->device->compute_units, 1);
+
+  return (int)CLAMP (rows, side - 1, side == 3 ? 20 : 48);
+}
+
 static void
 stencil_launch (const GgpuPass *pass, GgpuProgram *program, const char *kind, int side,
                 const double weights[STENCIL_WEIGHTS])
 {
   g_autofree char *kernel = g_strdup_printf ("%s_%d", kind, side);
   gboolean is_patch = side == 3 && stencil_is_patch (pass);
-  int rows = is_patch ? PATCH_ROWS : side == 3 ? 20 : 48;
+  int rows = is_patch ? PATCH_ROWS : stencil_rows (pass, side);
   int run = is_patch ? 1 : stencil_run (pass);
   GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_reals (weights, 16, pass->as_double),
                      ggpu_arg_reals (weights + 16, 16, pass->as_double), ggpu_arg_int (rows) };

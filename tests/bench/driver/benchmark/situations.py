@@ -75,12 +75,12 @@ def small(session: Session, report: Report, cases: Sequence[Case]) -> None:
 def _drag_slider(session: Session, case: Case) -> Answer:
     """In a new process with an empty disk cache, where no compile can hide."""
     first, format_name = case
-    step = 2 if first.kind in ("conv", "median") else 1
+    step = 2 if first.kind in ("conv", "median") else 1  # Their side of 1 is a mere copy.
     size = (min(session.settings.size[0], 512), min(session.settings.size[1], 512))
     cache = tempfile.mkdtemp(dir=session.settings.scratch)
     worker = session.new_worker("ours", XDG_CACHE_HOME=cache)
     answers = []
-    for row in (first, *(Row(first.kind, 1 + step * i) for i in range(SLIDER_VALUES))):
+    for row in (first, *(Row(first.kind, step * (i + 2) - 1) for i in range(SLIDER_VALUES))):
         job = session.job(format_name, size, chain=row.chain(session.settings.scratch), runs=0)
         answers.append(session.vouch("ours", worker.ask(job)))
         if "error" in answers[-1]:
