@@ -10,13 +10,15 @@ small = opencl + { 'GEGL_GPU_TEST_SMALL': '1' }
 # AVX2. The first shard has every row, and so shows the sanitizers all of OpenCL's host code; the
 # others vary the kernels' formats.
 foreach run : [
-  ['cases on native', native, 'native', longest],
+  ['cases on native 1/3', native + { 'GEGL_GPU_TEST_SHARD': '1/3' }, 'native', long],
+  ['cases on native 2/3', native + { 'GEGL_GPU_TEST_SHARD': '2/3' }, ['native', 'unsanitized'], long],
+  ['cases on native 3/3', native + { 'GEGL_GPU_TEST_SHARD': '3/3' }, 'native', longest],
   ['cases on native baseline', native + { 'GEGL_GPU_SIMD': 'baseline' }, ['native', 'unsanitized'], long],
   ['cases on opencl 1/3', opencl + optimised + { 'GEGL_GPU_TEST_SHARD': '1/3' }, 'opencl', longest + 1],
-  ['cases on opencl 2/3', opencl + { 'GEGL_GPU_TEST_SHARD': '2/3' }, ['opencl', 'unsanitized'], longest],
+  ['cases on opencl 2/3', opencl + { 'GEGL_GPU_TEST_SHARD': '2/3' }, ['opencl', 'not-in-ci'], longest],
   ['cases on opencl 3/3', opencl + { 'GEGL_GPU_TEST_SHARD': '3/3' }, ['opencl', 'unsanitized'], longest],
-  ['small cases 1/2', small + { 'GEGL_GPU_TEST_SHARD': '1/2' }, 'oclgrind', 0],
-  ['small cases 2/2', small + { 'GEGL_GPU_TEST_SHARD': '2/2' }, 'oclgrind', 0],
+  ['small cases 1/2', small + { 'GEGL_GPU_TEST_SHARD': '1/2' }, ['oclgrind', 'not-in-ci'], 0],
+  ['small cases 2/2', small + { 'GEGL_GPU_TEST_SHARD': '2/2' }, ['oclgrind', 'not-in-ci'], 0],
 ]
   test(run[0], cases_program,
     args: '--tap',

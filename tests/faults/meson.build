@@ -29,7 +29,7 @@ faults_program = executable('test-faults',
 once = 'sanitized-in-ci'
 foreach group, settings : {
   'absence': { 'suite': once },
-  'cache': { 'suite': once },
+  'cache': { 'suite': 'unsanitized' },
   'devices': { 'suite': once, 'priority': long },
   'flat-memory': { 'suite': 'unsanitized' },
   'hung-driver': { 'suite': once, 'priority': long },

@@ -32,7 +32,7 @@ test('sliders', programs['sliders'],
   protocol: 'tap',
   env: test_env + { 'GEGL_GPU_DEVICE': 'opencl' },
   depends: test_depends,
-  suite: 'opencl',
+  suite: ['opencl', 'unsanitized'],
   timeout: 600,
 )
 

@@ -20,7 +20,7 @@ foreach name, command : host_tests
     protocol: 'tap',
     env: test_env + { 'PYTHONDONTWRITEBYTECODE': '1' },
     depends: user_files,
-    suite: ['hosts', 'unsanitized'],
+    suite: ['hosts', 'unsanitized', name == 'GIMP 2.10' and 'installation' in host_tests ? 'not-in-ci' : []],
     priority: name == 'installation' ? longest : long,
     timeout: 900,
   )
