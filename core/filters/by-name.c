@@ -2,6 +2,7 @@
 
 #include "dialect/value.h"
 #include "error.h"
+#include "filters/condition.h"
 #include "filters/filters.h"
 #include "text/color.h"
 #include "text/kernel-reader.h"
@@ -163,22 +164,14 @@ settings_take (GgpuSettings *settings, const char *filter, const GeglGpuArg *arg
   return FALSE;
 }
 
-/* Whether a dialog would show the property. */
-static gboolean
-property_applies (const GgpuProperty *property, const GgpuSettings *settings)
+static const char *
+condition_read (gconstpointer settings, const char *name, gboolean *is_on)
 {
-  if (!property->visible)
-    return TRUE;
+  const GgpuSetting *setting = ggpu_settings_find (settings, name);
+  const GEnumValue *choices = setting->property.choices;
 
-  gboolean negates = *property->visible == '!';
-  g_auto (GStrv) words = g_strsplit_set (property->visible + (negates ? 2 : 0), " {,}", -1);
-  const GgpuSetting *other = ggpu_settings_find (settings, words[0]);
-  const GEnumValue *choices = other->property.choices;
-
-  return negates
-         != (choices ? g_strv_contains ((const char *const *)words + 1,
-                                        choices[(int)other->number].value_nick)
-                     : other->number != 0);
+  *is_on = setting->number != 0;
+  return choices ? choices[(int)setting->number].value_nick : NULL;
 }
 
 /* A number whose size has no effect may be anything, like OpenCV's ksize of -1 for Scharr. */
@@ -192,7 +185,8 @@ settings_check_range (const GgpuSettings *settings, GgpuSetting *setting, const 
   if ((property->kind != GGPU_PROPERTY_INT && property->kind != GGPU_PROPERTY_DOUBLE)
       || (setting->number >= range->minimum && setting->number <= range->maximum))
     return TRUE;
-  if (property_applies (property, settings) && !(range->follows && setting->number < 0))
+  if ((!property->visible || ggpu_condition_holds (property->visible, condition_read, settings))
+      && !(range->follows && setting->number < 0))
     return ggpu_fail (error, "The argument “%s” of %s: %s is %g; it must be from %g to %g",
                       property->name, filter, property->name, setting->number, range->minimum,
                       range->maximum);

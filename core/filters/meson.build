@@ -20,6 +20,7 @@ configure_file(output: 'list.h', configuration: { 'GGPU_FOR_EACH_FILTER(F)': ' '
 core_sources += files(
   'by-name.c',
   'common.c',
+  'condition.c',
   'derivative.c',
   'filters.c',
   'linear.c',

@@ -48,7 +48,7 @@ typedef struct
   const GEnumValue *choices;
   const char *type_name;
 
-  /* Optional: when the control applies. "BOOLEAN" or "ENUM {NICK, ...}"; "! " in front negates. */
+  /* Optional: when the control applies, as condition.h reads it. */
   const char *visible;
   gboolean is_multiline;
 

@@ -3,6 +3,7 @@
 #include "native/input.h"
 #include "native/layout.h"
 #include "plan/region.h"
+#include "traffic/copy.h"
 
 #include <string.h>
 
@@ -108,7 +109,7 @@ block_make (const Run *run, const GeglRectangle *block, const GgpuMosaic *output
     }
   images[plan->n_steps].rect = *block;
   step_run (run, plan->n_steps - 1, images, output, scratch);
-  ggpu_mosaic_flush ();
+  ggpu_stream_flush ();
 }
 
 /* Returns NULL if memory has run out. */

@@ -196,9 +196,3 @@ ggpu_mosaic_write (const GgpuMosaic *mosaic, int x, int y, int n, const guint8 *
         memcpy (to, from, length * mosaic->pixel_size);
     }
 }
-
-void
-ggpu_mosaic_flush (void)
-{
-  ggpu_stream_flush ();
-}

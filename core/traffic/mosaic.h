@@ -76,8 +76,5 @@ ggpu_mosaic_pixel (const GgpuMosaic *mosaic, const GgpuView *view, int x, int y)
          + (gsize)(x - view->rect.x) * mosaic->pixel_size;
 }
 
-/* Sets pixels (x, y) to (x + n - 1, y). */
+/* Sets pixels (x, y) to (x + n - 1, y). With `streams`, ggpu_stream_flush() must follow. */
 void ggpu_mosaic_write (const GgpuMosaic *mosaic, int x, int y, int n, const guint8 *pixels);
-
-/* A thread calls this after its last write, before another may see the pixels. */
-void ggpu_mosaic_flush (void);

@@ -1,5 +1,7 @@
 #include "gimp-2.10/controls.h"
 
+#include "filters/condition.h"
+
 #include <gegl-plugin.h>
 #include <libgimp/gimp.h>
 #include <libgimp/gimpui.h>
@@ -181,21 +183,18 @@ editor_new (GObject *operation, GParamSpec *pspec)
     }
 }
 
-/* The conditions that GgpuProperty allows: [!] BOOLEAN, or [!] ENUM {NICK, ...}. */
-static gboolean
-condition_holds (GObject *operation, const char *condition)
+static const char *
+condition_read (gconstpointer data, const char *name, gboolean *is_on)
 {
-  gboolean is_negated = g_str_has_prefix (condition, "! ");
-  g_auto (GStrv) words = g_strsplit_set (condition + (is_negated ? 2 : 0), " {},", -1);
-  GParamSpec *pspec = g_object_class_find_property (G_OBJECT_GET_CLASS (operation), words[0]);
+  GObject *operation = (GObject *)data;
+  GParamSpec *pspec = g_object_class_find_property (G_OBJECT_GET_CLASS (operation), name);
   int value = 0;
 
-  g_object_get (operation, pspec->name, &value, NULL);
-  if (G_IS_PARAM_SPEC_ENUM (pspec))
-    value = g_strv_contains (
-        (const char *const *)words + 1,
-        g_enum_get_value (G_PARAM_SPEC_ENUM (pspec)->enum_class, value)->value_nick);
-  return is_negated ? !value : value;
+  g_object_get (operation, name, &value, NULL);
+  *is_on = value;
+  return G_IS_PARAM_SPEC_ENUM (pspec)
+             ? g_enum_get_value (G_PARAM_SPEC_ENUM (pspec)->enum_class, value)->value_nick
+             : NULL;
 }
 
 static void
@@ -203,7 +202,8 @@ row_update (GObject *operation, GParamSpec *changed, GtkWidget *row)
 {
   const char *condition = g_object_get_data (G_OBJECT (row), "condition");
 
-  gtk_widget_set_visible (row, !condition || condition_holds (operation, condition));
+  gtk_widget_set_visible (row, !condition
+                                   || ggpu_condition_holds (condition, condition_read, operation));
 }
 
 GtkWidget *

@@ -9,7 +9,7 @@ if gimp2_dep.found()
 
   gimp2_plug_in = executable('gegl-gpu',
     'arguments.c', 'controls.c', 'dialog.c', 'graph.c', 'main.c', '../base/translations.c',
-    '../../core/text/color.c',
+    '../../core/filters/condition.c', '../../core/text/color.c',
     c_args: locale_args,
     include_directories: [core_include, operations_include],
     dependencies: [gegl_dep, gimp2_dep, math_dep],
