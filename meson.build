@@ -28,6 +28,8 @@ add_project_arguments(
 subdir('kernels')
 subdir('core')
 subdir('operations')
+subdir('core/api')
+subdir('core/cli')
 subdir('po')
 subdir('data')
 subdir('tests')

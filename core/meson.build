@@ -2,18 +2,20 @@ core_include = include_directories('.')
 core_deps = [gegl_dep, gio_dep, gmodule_dep, math_dep]
 
 # Each folder adds its files to core_sources, or a library with flags of its own to core_parts.
-core_sources = [kernel_resources, files('error.c')]
+core_sources = [kernel_resources]
 core_parts = []
 
+# From the lowest floor up: see docs/architecture.md.
+subdir('util')
 subdir('pixel')
 subdir('plan')
-subdir('text')
-subdir('dialect')
-subdir('filters')
-subdir('traffic')
+subdir('tiles')
+subdir('matrix-io')
 subdir('native')
 subdir('cl')
 subdir('run')
+subdir('filters')
+subdir('clij')
 
 core_library = static_library('gegl-gpu-core', core_sources,
   include_directories: core_include,
@@ -28,6 +30,3 @@ core_dep = declare_dependency(
   include_directories: core_include,
   dependencies: core_deps,
 )
-
-subdir('cli')
-subdir('api')

@@ -164,7 +164,7 @@ read_straight (src_pixel pixel)
   return v;
 }
 
-/* core/cl/pass.c lays out the tables. Only a table curve differs between channels. */
+/* core/cl/primitives/pass.c lays out the tables. Only a table curve differs between channels. */
 #define PER_CHANNEL(count) (STORED_CURVE == CURVE_TABLE ? (count) : 0)
 #define KNOTS(step, channel) ((step)->tables + (channel)*PER_CHANNEL (CURVE_KNOTS))
 #define LOOK_UP(lane, channel, v, pixel) \

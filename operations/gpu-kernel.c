@@ -1,9 +1,9 @@
 /* No property holds source code: a stranger's XCF file sets them all. */
 #include "gpu-kernel.h"
 
-#include "base/kernel.h"
-#include "base/register.h"
-#include "run/user-kernel.h"
+#include "clij/user-kernel.h"
+#include "gegl/kernel.h"
+#include "gegl/register.h"
 
 static void
 declare_source (GgpuSettings *settings, const char *example)

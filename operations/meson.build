@@ -1,22 +1,51 @@
+filter_names = [
+  'min',
+  'max',
+  'morphology',
+  'median',
+  'boxblur',
+  'gaussian',
+  'filter2d',
+  'laplacian',
+  'sobel',
+]
+
 operations_include = include_directories('.')
 locale_args = ['-DGGPU_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir'))]
 
+filter_sources = files('list.c')
+filter_calls = []
+foreach name : filter_names
+  filter_sources += files('gpu-' + name + '.c')
+  filter_calls += 'F (@0@)'.format(name.underscorify())
+endforeach
+configure_file(output: 'list.h', configuration: { 'GGPU_FOR_EACH_FILTER(F)': ' '.join(filter_calls) })
+
+# The descriptions. The module, the C library and the command each link them beside the core.
+filters_library = static_library('gegl-gpu-filters', filter_sources,
+  include_directories: core_include,
+  dependencies: core_deps,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
 operation_sources = files(
-  'base/chain.c',
-  'base/filter.c',
-  'base/kernel.c',
-  'base/operation.c',
-  'base/register.c',
-  'base/sweep.c',
-  'base/translations.c',
+  'gegl/chain.c',
+  'gegl/filter.c',
+  'gegl/kernel.c',
+  'gegl/module.c',
+  'gegl/operation.c',
+  'gegl/register.c',
+  'gegl/sweep.c',
+  'gegl/translations.c',
   'gpu-kernel.c',
-  'module.c',
 )
 
 # GEGL loads every .so below a folder of GEGL_PATH, so build no other one in or below this folder.
 gegl_gpu_module = shared_module('gegl-gpu', operation_sources,
   name_prefix: '',
   c_args: locale_args,
+  link_with: filters_library,
   dependencies: core_dep,
   gnu_symbol_visibility: 'hidden',
   link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete', '-Wl,--exclude-libs,ALL'),

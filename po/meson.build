@@ -1,7 +1,7 @@
 # POTFILES lists the other sources that have messages.
 filter_files = []
 foreach name : filter_names
-  filter_files += 'core/filters/gpu-' + name + '.c'
+  filter_files += 'operations/gpu-' + name + '.c'
 endforeach
 
 catalogues = []

@@ -1,10 +1,14 @@
-# The core itself defines the public functions (cl/objects), so the library is the core with all else
+by_name_sources = files('by-name.c')
+
+# core/clij defines most of the public functions, so the library is the whole core with all else
 # hidden. It stays loaded, as the module does, because a driver's threads can outlive dlclose().
 exports = meson.current_source_dir() / 'gegl-gpu.map'
 
-gegl_gpu_library = shared_library('gegl-gpu',
-  link_whole: core_library,
+gegl_gpu_library = shared_library('gegl-gpu', by_name_sources, 'image-filter.c',
+  include_directories: core_include,
+  link_whole: [core_library, filters_library],
   dependencies: core_deps,
+  gnu_symbol_visibility: 'hidden',
   link_args: cc.get_supported_link_arguments('-Wl,--version-script=' + exports, '-Wl,-z,nodelete'),
   link_depends: exports,
   version: '0.1.0',

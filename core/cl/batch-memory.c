@@ -1,7 +1,7 @@
 /* A batch's device memory, and the small writes and reads that fill and empty it. */
 #include "cl/batch.h"
 
-#include "error.h"
+#include "util/error.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 #include "cl/batch.h"
 
-#include "error.h"
+#include "util/error.h"
 
 #include <string.h>
 

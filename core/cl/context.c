@@ -1,6 +1,6 @@
 #include "cl/context-private.h"
 #include "cl/source.h"
-#include "error.h"
+#include "util/error.h"
 
 enum
 {

@@ -1,7 +1,7 @@
 #include "cl/device.h"
 
 #include "cl/loader.h"
-#include "error.h"
+#include "util/error.h"
 
 #include <string.h>
 

@@ -1,6 +1,6 @@
 /* Launches. */
 #include "cl/batch.h"
-#include "error.h"
+#include "util/error.h"
 
 /* A display's watchdog allows about two seconds. The guess at a device's speed is a low one. */
 #define MOST_LAUNCH_SECONDS 0.25

@@ -1,6 +1,6 @@
 #include "cl/loader.h"
 
-#include "error.h"
+#include "util/error.h"
 
 #include <gmodule.h>
 

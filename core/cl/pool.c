@@ -1,6 +1,6 @@
 #include "cl/pool.h"
 
-#include "error.h"
+#include "util/error.h"
 
 #define MOST_WAIT (10 * G_TIME_SPAN_SECOND)
 

@@ -1,5 +1,5 @@
 #include "cl/batch.h"
-#include "error.h"
+#include "util/error.h"
 
 enum
 {

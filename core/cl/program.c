@@ -1,7 +1,7 @@
 #include "cl/program.h"
 
 #include "cl/cache.h"
-#include "error.h"
+#include "util/error.h"
 
 struct GgpuProgram
 {

@@ -4,7 +4,7 @@
 #include "cl/context.h"
 #include "cl/stats.h"
 #include "plan/plan.h"
-#include "traffic/traffic.h"
+#include "tiles/tiles.h"
 
 /* The device memory that `rect` needs, or G_MAXUINT64 if no amount would do. This compiles the
  * plan's programs, or without `may_compile` fails with GGPU_ERROR_NOT_READY if that is needed. It

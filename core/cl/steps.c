@@ -1,6 +1,6 @@
 #include "cl/steps.h"
 
-#include "error.h"
+#include "util/error.h"
 
 static void
 pass_convert (const GgpuPass *pass)

@@ -1,4 +1,4 @@
-/* GEGL's threads share the work as couriers. Each takes the most urgent errand there is, and waits
+/* GEGL's threads share the work as workers. Each takes the most urgent task there is, and waits
  * for the device only if there is none. One at a time also conducts: it launches the bands whose
  * rows are queued, and looks which are computed.
  *
@@ -6,16 +6,16 @@
  * written on one queue while it is used on the other, which OpenCL leaves undefined. */
 #include "cl/transfer.h"
 
-#include "cl/parcel.h"
+#include "cl/staging.h"
 
 enum
 {
   LEAST_CELL_SIZE = 1 << 20, /* A smaller one repays neither a thread nor a command. */
-  MOST_COURIERS = 16,
+  MOST_WORKERS = 16,
   MOST_AHEAD = 8, /* Parcels that wait on one direction of the bus, so that it never runs dry. */
 };
 
-G_STATIC_ASSERT (2 * (MOST_COURIERS + MOST_AHEAD) <= GGPU_MOST_SLOTS);
+G_STATIC_ASSERT (2 * (MOST_WORKERS + MOST_AHEAD) <= GGPU_MOST_SLOTS);
 
 typedef enum
 {
@@ -35,7 +35,7 @@ typedef struct
 typedef struct
 {
   cl_command_queue queue;
-  GQueue parcels; /* On their way, the oldest first, and no courier's yet. */
+  GQueue parcels; /* On their way, the oldest first, and no worker's yet. */
   int n_out;      /* Those, and the ones being sent. */
   int most_out;
 } Lane;
@@ -64,7 +64,7 @@ typedef struct
   int n_computed; /* Bands. */
   int next_band;
   int next_download; /* A cell of that band. */
-  GgpuCourier report;
+  GgpuWorker report;
 } Flow;
 
 static int
@@ -99,11 +99,11 @@ flow_launch (Flow *flow)
   Band *band = &flow->bands[flow->n_launched];
 
   band->image = transfer->launch (flow->batch, flow->n_launched++, transfer->data);
-  band->grid = ggpu_parcel_grid (&band->image, transfer->sink->tile, flow->cell_size);
+  band->grid = ggpu_staging_grid (&band->image, transfer->sink->tile, flow->cell_size);
   band->mark = ggpu_batch_mark (flow->batch);
 }
 
-/* The errands. Each is called with the lock, lets it go while it works, and returns whether it had
+/* The tasks. Each is called with the lock, lets it go while it works, and returns whether it had
  * anything to do. */
 
 static gboolean
@@ -144,18 +144,18 @@ flow_set_cell (Flow *flow, int cell, CellState state)
 }
 
 static void
-flow_send (Flow *flow, Lane *lane, GgpuParcel *parcel, GgpuCourier *courier)
+flow_send (Flow *flow, Lane *lane, GgpuStaging *parcel, GgpuWorker *worker)
 {
   lane->n_out++;
   g_mutex_unlock (&flow->mutex);
-  ggpu_parcel_send (parcel, lane->queue, courier);
+  ggpu_staging_send (parcel, lane->queue, worker);
   g_mutex_lock (&flow->mutex);
   if (parcel->event)
     g_queue_push_tail (&lane->parcels, g_memdup2 (parcel, sizeof *parcel));
 }
 
 static gboolean
-flow_send_up (Flow *flow, GgpuCourier *courier)
+flow_send_up (Flow *flow, GgpuWorker *worker)
 {
   const GgpuTransfer *transfer = flow->transfer;
   int cell = flow->next_upload;
@@ -163,49 +163,49 @@ flow_send_up (Flow *flow, GgpuCourier *courier)
   if (cell == flow->grid.n_cells || flow->up.n_out == flow->up.most_out)
     return FALSE;
 
-  GgpuParcel parcel
+  GgpuStaging parcel
       = { transfer->source, NULL, transfer->input, ggpu_grid_cell (&flow->grid, cell), cell };
 
   flow->next_upload++;
-  flow_send (flow, &flow->up, &parcel, courier);
+  flow_send (flow, &flow->up, &parcel, worker);
   flow_set_cell (flow, cell, CELL_QUEUED);
   return TRUE;
 }
 
 /* Kernels run on after a failed upload, so a band also waits for word that its cells arrived. */
 static gboolean
-flow_send_down (Flow *flow, GgpuCourier *courier)
+flow_send_down (Flow *flow, GgpuWorker *worker)
 {
   if (flow->next_band == flow->n_computed || flow->down.n_out == flow->down.most_out
       || flow->n_on_device < flow_cells_for_band (flow, flow->next_band))
     return FALSE;
 
   const Band *band = &flow->bands[flow->next_band];
-  GgpuParcel parcel = { NULL, flow->transfer->sink, &band->image,
-                        ggpu_grid_cell (&band->grid, flow->next_download++) };
+  GgpuStaging parcel = { NULL, flow->transfer->sink, &band->image,
+                         ggpu_grid_cell (&band->grid, flow->next_download++) };
 
   if (flow->next_download == band->grid.n_cells)
     {
       flow->next_band++;
       flow->next_download = 0;
     }
-  flow_send (flow, &flow->down, &parcel, courier);
+  flow_send (flow, &flow->down, &parcel, worker);
   return TRUE;
 }
 
 static gboolean
-flow_receive (Flow *flow, Lane *lane, gboolean may_wait, GgpuCourier *courier)
+flow_receive (Flow *flow, Lane *lane, gboolean may_wait, GgpuWorker *worker)
 {
-  const GgpuParcel *oldest = g_queue_peek_head (&lane->parcels);
+  const GgpuStaging *oldest = g_queue_peek_head (&lane->parcels);
 
   if (!oldest || !(may_wait || ggpu_event_has_ended (oldest->event)))
     return FALSE;
 
-  g_autofree GgpuParcel *parcel = g_queue_pop_head (&lane->parcels);
+  g_autofree GgpuStaging *parcel = g_queue_pop_head (&lane->parcels);
 
   lane->n_out--;
   g_mutex_unlock (&flow->mutex);
-  ggpu_parcel_receive (parcel, courier);
+  ggpu_staging_receive (parcel, worker);
   g_mutex_lock (&flow->mutex);
   if (parcel->source)
     flow_set_cell (flow, parcel->number, CELL_ON_DEVICE);
@@ -214,13 +214,13 @@ flow_receive (Flow *flow, Lane *lane, gboolean may_wait, GgpuCourier *courier)
 
 /* First what is quick and feeds the device, then the copies, and last the waits. */
 static gboolean
-flow_run_errand (Flow *flow, GgpuCourier *courier)
+flow_run_task (Flow *flow, GgpuWorker *worker)
 {
-  return flow_conduct (flow, FALSE) || flow_send_down (flow, courier)
-         || flow_receive (flow, &flow->up, FALSE, courier)
-         || flow_receive (flow, &flow->down, FALSE, courier) || flow_send_up (flow, courier)
-         || flow_conduct (flow, TRUE) || flow_receive (flow, &flow->down, TRUE, courier)
-         || flow_receive (flow, &flow->up, TRUE, courier);
+  return flow_conduct (flow, FALSE) || flow_send_down (flow, worker)
+         || flow_receive (flow, &flow->up, FALSE, worker)
+         || flow_receive (flow, &flow->down, FALSE, worker) || flow_send_up (flow, worker)
+         || flow_conduct (flow, TRUE) || flow_receive (flow, &flow->down, TRUE, worker)
+         || flow_receive (flow, &flow->up, TRUE, worker);
 }
 
 static gboolean
@@ -229,40 +229,40 @@ flow_has_more_to_send (const Flow *flow)
   return flow->next_upload < flow->grid.n_cells || flow->next_band < flow->transfer->n_bands;
 }
 
-/* A courier's failure is known before it lets the lock go, and so before anyone acts on the state
- * that its errand left. */
+/* A worker's failure is known before it lets the lock go, and so before anyone acts on the state
+ * that its task left. */
 static void
-flow_work (int index, int n_couriers, gpointer data)
+flow_work (int index, int n_workers, gpointer data)
 {
   Flow *flow = data;
-  GgpuCourier courier = { flow->batch->context, .stats.timed = flow->report.stats.timed };
+  GgpuWorker worker = { flow->batch->context, .stats.timed = flow->report.stats.timed };
 
   g_mutex_lock (&flow->mutex);
   while (!flow->has_failed)
-    if (flow_run_errand (flow, &courier))
+    if (flow_run_task (flow, &worker))
       {
-        flow->has_failed |= courier.error != NULL;
+        flow->has_failed |= worker.error != NULL;
         g_cond_broadcast (&flow->changed);
       }
     else if (flow_has_more_to_send (flow))
       g_cond_wait (&flow->changed, &flow->mutex);
     else
       break;
-  courier.stats.gather /= n_couriers;
-  courier.stats.scatter /= n_couriers;
-  ggpu_stats_add (&flow->report.stats, &courier.stats);
+  worker.stats.gather /= n_workers;
+  worker.stats.scatter /= n_workers;
+  ggpu_stats_add (&flow->report.stats, &worker.stats);
   if (!flow->report.error)
-    flow->report.error = g_steal_pointer (&courier.error);
+    flow->report.error = g_steal_pointer (&worker.error);
   g_mutex_unlock (&flow->mutex);
-  g_clear_error (&courier.error);
+  g_clear_error (&worker.error);
 }
 
 /* Parcels are left only after a failure. */
 static void
-lane_drain (Lane *lane, GgpuCourier *courier)
+lane_drain (Lane *lane, GgpuWorker *worker)
 {
-  for (GgpuParcel *parcel; (parcel = g_queue_pop_head (&lane->parcels)); g_free (parcel))
-    ggpu_parcel_receive (parcel, courier);
+  for (GgpuStaging *parcel; (parcel = g_queue_pop_head (&lane->parcels)); g_free (parcel))
+    ggpu_staging_receive (parcel, worker);
 }
 
 static void
@@ -286,11 +286,11 @@ flow_finish (Flow *flow)
 
 /* A driver has threads of its own, and both directions stand still while those wait for a core. */
 static int
-couriers_count (gsize size)
+workers_count (gsize size)
 {
   int n_threads = ggpu_count_threads ();
 
-  n_threads = MIN (n_threads - n_threads / 5, MOST_COURIERS);
+  n_threads = MIN (n_threads - n_threads / 5, MOST_WORKERS);
   return (int)CLAMP (size / LEAST_CELL_SIZE, 1, (gsize)n_threads);
 }
 
@@ -299,13 +299,13 @@ ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
 {
   const GgpuClImage *input = transfer->input;
   gsize size = MAX (input ? input->pitch * input->height : 0, transfer->output_size);
-  int n_couriers = couriers_count (size);
-  int ahead = MIN (n_couriers + 1, MOST_AHEAD);
+  int n_workers = workers_count (size);
+  int ahead = MIN (n_workers + 1, MOST_AHEAD);
   Flow flow = {
     .transfer = transfer,
-    .cell_size = n_couriers > 1 ? MAX (size / n_couriers / 2, LEAST_CELL_SIZE) : size,
+    .cell_size = n_workers > 1 ? MAX (size / n_workers / 2, LEAST_CELL_SIZE) : size,
     .batch = batch,
-    .up = { batch->queue, .most_out = n_couriers + ahead },
+    .up = { batch->queue, .most_out = n_workers + ahead },
     .down = { batch->queue, .most_out = ahead },
     .report = { batch->context, .stats.timed = batch->stats.timed },
   };
@@ -313,14 +313,14 @@ ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
   if (!ggpu_batch_is_live (batch))
     return;
   if (input)
-    flow.grid = ggpu_parcel_grid (input, transfer->source->tile, flow.cell_size);
+    flow.grid = ggpu_staging_grid (input, transfer->source->tile, flow.cell_size);
   if (transfer->n_bands > 1)
     flow.down.queue = ggpu_batch_take_queue (batch);
   flow.cells = g_new0 (guint8, flow.grid.n_cells);
   g_mutex_init (&flow.mutex);
   g_cond_init (&flow.changed);
   if (flow.down.queue)
-    gegl_parallel_distribute (n_couriers, flow_work, &flow);
+    gegl_parallel_distribute (n_workers, flow_work, &flow);
   flow_finish (&flow);
 }
 

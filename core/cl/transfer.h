@@ -3,7 +3,7 @@
 #pragma once
 
 #include "cl/batch.h"
-#include "traffic/traffic.h"
+#include "tiles/tiles.h"
 
 enum
 {

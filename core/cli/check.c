@@ -1,11 +1,11 @@
 /* Filters a picture of noise on the chosen back end, with no recovery in between, and works each
  * pixel out again from the filter's definition. */
+#include "api/by-name.h"
 #include "cl/render.h"
 #include "cli/commands.h"
-#include "error.h"
-#include "filters/by-name.h"
 #include "native/native.h"
 #include "run/backend.h"
+#include "util/error.h"
 
 #include <math.h>
 #include <stdlib.h>

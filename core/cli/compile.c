@@ -1,6 +1,6 @@
 /* gegl-gpu compile: builds files of dialect kernels, and runs nothing. */
-#include "cl/objects/internal.h"
 #include "cli/commands.h"
+#include "clij/objects/internal.h"
 
 #include <string.h>
 

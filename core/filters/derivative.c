@@ -1,6 +1,6 @@
 #include "filters/derivative.h"
 
-#include "error.h"
+#include "util/error.h"
 
 #include <math.h>
 #include <string.h>

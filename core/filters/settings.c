@@ -1,6 +1,6 @@
 #include "filters/settings.h"
 
-#include "text/kernel-reader.h"
+#include "matrix-io/kernel-reader.h"
 
 void
 ggpu_settings_clear (GgpuSettings *settings)

@@ -1,6 +1,6 @@
 #include "filters/window.h"
 
-#include "error.h"
+#include "util/error.h"
 
 void
 ggpu_declare_radii (GgpuSettings *settings, double initial, double maximum, int digits,

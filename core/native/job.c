@@ -1,9 +1,9 @@
 #include "native/job.h"
 
-#include "native/input.h"
 #include "native/layout.h"
+#include "native/rows/input.h"
 #include "plan/region.h"
-#include "traffic/copy.h"
+#include "tiles/copy.h"
 
 #include <string.h>
 
@@ -16,7 +16,7 @@ enum
 typedef struct
 {
   GMutex mutex;
-  GgpuMosaic pixels;
+  GgpuTileMap pixels;
   int rows_left;
 } Sheet;
 
@@ -49,7 +49,7 @@ image_open (const GgpuView *images, int image, const GgpuSource *source, const G
 }
 
 static void
-step_run (const Run *run, int index, const GgpuView *images, const GgpuMosaic *output,
+step_run (const Run *run, int index, const GgpuView *images, const GgpuTileMap *output,
           GgpuScratch *scratch)
 {
   const GgpuJob *job = run->job;
@@ -88,12 +88,12 @@ step_run (const Run *run, int index, const GgpuView *images, const GgpuMosaic *o
 
 /* Takes a block through all steps. Those before the last leave their images in `scratch`. */
 static void
-block_make (const Run *run, const GeglRectangle *block, const GgpuMosaic *output,
+block_make (const Run *run, const GeglRectangle *block, const GgpuTileMap *output,
             GgpuScratch *scratch)
 {
   const GgpuPlan *plan = run->job->plan;
   GgpuView images[GGPU_PLAN_MAX_STEPS + 1];
-  g_auto (GgpuMosaic) between = { 0 };
+  g_auto (GgpuTileMap) between = { 0 };
   GgpuRegions regions;
 
   ggpu_regions_init (&regions, plan, &run->job->source->bounds, block);
@@ -104,7 +104,7 @@ block_make (const Run *run, const GeglRectangle *block, const GgpuMosaic *output
       gsize stride = ggpu_scratch_align ((gsize)rect->width * run->codecs[i - 1].to_size);
 
       images[i] = (GgpuView){ ggpu_scratch_take (scratch, stride * rect->height), stride, *rect };
-      ggpu_mosaic_set_view (&between, &images[i], run->codecs[i - 1].to_size);
+      ggpu_tile_map_set_view (&between, &images[i], run->codecs[i - 1].to_size);
       step_run (run, i - 1, images, &between, scratch);
     }
   images[plan->n_steps].rect = *block;
@@ -122,14 +122,14 @@ sheet_open (const Run *run, const GeglRectangle *block)
   Sheet *sheet = &run->sheets[index];
 
   g_mutex_lock (&sheet->mutex);
-  if (!sheet->pixels.pieces && ggpu_mosaic_allocate (&sheet->pixels, job->sink, &rect))
+  if (!sheet->pixels.tiles && ggpu_tile_map_allocate (&sheet->pixels, job->sink, &rect))
     {
       sheet->pixels.streams
           = sheet->pixels.pixel_size * job->area.width * job->area.height > MOST_CACHED_BYTES;
       sheet->rows_left = rect.height;
     }
 
-  gboolean is_open = sheet->pixels.pieces != NULL;
+  gboolean is_open = sheet->pixels.tiles != NULL;
 
   g_mutex_unlock (&sheet->mutex);
   return is_open ? sheet : NULL;
@@ -147,7 +147,7 @@ block_run (const Run *run, int index, GgpuScratch *scratch)
   if (ggpu_scratch_failed (scratch))
     return FALSE;
   if (g_atomic_int_add (&sheet->rows_left, -block.height) == block.height)
-    ggpu_mosaic_hand_over (&sheet->pixels, run->job->sink);
+    ggpu_tile_map_hand_over (&sheet->pixels, run->job->sink);
   return TRUE;
 }
 
@@ -208,7 +208,7 @@ strip_run (Run *run, const GgpuGrid *strips, int index, GgpuScratch *shared)
   gegl_parallel_distribute (MIN (run->layout.n_threads, run->blocks.n_cells), run_take_blocks, run);
   for (int i = 0; i < run->sheet_grid.n_cells; i++)
     {
-      ggpu_mosaic_clear (&run->sheets[i].pixels);
+      ggpu_tile_map_clear (&run->sheets[i].pixels);
       g_mutex_clear (&run->sheets[i].mutex);
     }
   g_free (run->sheets);

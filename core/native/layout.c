@@ -1,6 +1,6 @@
 #include "native/layout.h"
 
-#include "native/input.h"
+#include "native/rows/input.h"
 
 enum
 {
@@ -47,21 +47,21 @@ job_cover (const GgpuJob *job)
 }
 
 /* Lets the methods change a block, and adds up what it takes. */
-static GgpuAppetite
+static GgpuBlockNeeds
 block_measure (const GgpuJob *job, int width, int height)
 {
   const GgpuPlan *plan = job->plan;
   GgpuHalo halo = ggpu_plan_halo (plan);
-  GgpuAppetite block = { width, height, 0, 0 };
+  GgpuBlockNeeds block = { width, height, 0, 0 };
 
   for (int i = 0; i < plan->n_steps; i++)
     {
-      GgpuAppetite own = { block.width, block.height, 0, 0 };
+      GgpuBlockNeeds own = { block.width, block.height, 0, 0 };
 
       if (job->methods[i]->size)
         job->methods[i]->size (&plan->steps[i], &job->area, &own);
-      block = (GgpuAppetite){ own.width, own.height, block.scratch + own.scratch,
-                              block.shared + own.shared };
+      block = (GgpuBlockNeeds){ own.width, own.height, block.scratch + own.scratch,
+                                block.shared + own.shared };
     }
 
   GeglRectangle made
@@ -87,14 +87,14 @@ block_count (const GeglRectangle *cover, int width, int height)
 }
 
 static gboolean
-block_fits (const GgpuAppetite *block, int n_threads)
+block_fits (const GgpuBlockNeeds *block, int n_threads)
 {
   return block->shared + n_threads * block->scratch <= GGPU_NATIVE_MEMORY;
 }
 
 /* Starts from a block that wastes little on its halo, and halves the side that suffers less until
  * there are enough blocks and they fit. */
-static GgpuAppetite
+static GgpuBlockNeeds
 block_choose (const GgpuJob *job, int n_threads)
 {
   GgpuHalo halo = ggpu_plan_halo (job->plan);
@@ -108,7 +108,7 @@ block_choose (const GgpuJob *job, int n_threads)
   height = side_balance (round_to_tiles (MIN (height, MOST_SIDE)), cover.height);
   for (;;)
     {
-      GgpuAppetite block = block_measure (job, width, height);
+      GgpuBlockNeeds block = block_measure (job, width, height);
       int count = block_count (&cover, block.width, block.height);
       gboolean lacks_blocks = count < n_threads;
       gboolean wants_blocks = n_threads > 1 && count < BLOCKS_PER_THREAD * n_threads;

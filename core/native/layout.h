@@ -5,9 +5,9 @@
 
 typedef struct
 {
-  GeglRectangle strip; /* A cell of the grid of strips, which run one after another. */
-  GgpuAppetite block;  /* Its sizes are the sums for all steps, with their pixels. */
-  int sheet_height;    /* Blocks that are thinner than tiles write to a common sheet of them. */
+  GeglRectangle strip;  /* A cell of the grid of strips, which run one after another. */
+  GgpuBlockNeeds block; /* Its sizes are the sums for all steps, with their pixels. */
+  int sheet_height;     /* Blocks that are thinner than tiles write to a common sheet of them. */
   int n_threads;
 } GgpuLayout;
 

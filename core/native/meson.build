@@ -1,43 +1,13 @@
-native_sources = files(
-  'codec.c',
-  'input.c',
-  'job.c',
-  'layout.c',
-  'ledger.c',
-  'native.c',
-  'network.c',
-  'scratch.c',
-  'stages.c',
-  'transfer.c',
-)
+native_sources = files('job.c', 'layout.c', 'native.c', 'scratch.c')
 
 # These are compiled once for each instruction set: see isa.h.
-native_isa_sources = files(
-  'chords.c',
-  'columns.c',
-  'dense.c',
-  'fft-double.c',
-  'fft-float.c',
-  'fft.c',
-  'fold.c',
-  'keys.c',
-  'lanes.c',
-  'layer.c',
-  'lines.c',
-  'methods.c',
-  'multipole.c',
-  'percentile-network.c',
-  'percentile-ranks.c',
-  'percentile.c',
-  'point.c',
-  'presence.c',
-  'row.c',
-  'separable.c',
-  'smooth.c',
-  'taps.c',
-  'tone.c',
-  'totals.c',
-)
+native_isa_sources = files('methods.c', 'point.c')
+
+subdir('rows')
+subdir('box')
+subdir('linear')
+subdir('rank')
+subdir('fft')
 
 native_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno')
 avx2_args = ['-mavx2', '-mfma', '-mf16c']

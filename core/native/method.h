@@ -7,7 +7,7 @@
 #include "native/isa.h"
 #include "native/scratch.h"
 #include "plan/step.h"
-#include "traffic/mosaic.h"
+#include "tiles/tile-map.h"
 
 enum
 {
@@ -26,11 +26,11 @@ typedef struct
   GgpuInput *centre; /* The same image, for the codecs to read behind the window's front. */
   GgpuInput *minuend;
   GgpuInput *subtrahend;
-  GeglRectangle block;      /* What to make, of any size. */
-  const GgpuMosaic *output; /* `to` pixels, the block's among them. */
-  GgpuScratch *scratch;     /* Rewound after the block. */
-  GeglRectangle strip;      /* With `sharing`: from the top of its first slice, */
-  guint8 *shared;           /* and its memory. */
+  GeglRectangle block;       /* What to make, of any size. */
+  const GgpuTileMap *output; /* `to` pixels, the block's among them. */
+  GgpuScratch *scratch;      /* Rewound after the block. */
+  GeglRectangle strip;       /* With `sharing`: from the top of its first slice, */
+  guint8 *shared;            /* and its memory. */
 } GgpuTask;
 
 /* For a method whose blocks share work. The output is made in strips, and a block is a slice of its
@@ -48,7 +48,7 @@ typedef struct
   int height;
   gsize scratch; /* Roughly what one such block takes. Threads are left idle to bound the sum. */
   gsize shared;  /* Roughly what `prepare` takes. */
-} GgpuAppetite;
+} GgpuBlockNeeds;
 
 /* Sums of `scratch` and `shared` stay under this, with the blocks' pixels. */
 #define GGPU_NATIVE_MEMORY ((gsize)208 << 20)
@@ -58,13 +58,13 @@ typedef struct
   const char *name; /* One word, for the debug line. */
   gboolean (*accepts) (const GgpuStep *step);
 
-  /* Optional. `appetite` arrives with the renderer's own choice for making `area`: whole tiles, a
+  /* Optional. `needs` arrives with the renderer's own choice for making `area`: whole tiles, a
    * few times the halo, and enough blocks for the threads. */
-  void (*size) (const GgpuStep *step, const GeglRectangle *area, GgpuAppetite *appetite);
+  void (*size) (const GgpuStep *step, const GeglRectangle *area, GgpuBlockNeeds *needs);
 
   /* Optional. Called once for a request, outside the threads, so it may use gegl_parallel_*.
    * Returns NULL if memory has run out. */
-  gpointer (*prepare) (const GgpuStep *step, const GgpuAppetite *appetite);
+  gpointer (*prepare) (const GgpuStep *step, const GgpuBlockNeeds *needs);
   GDestroyNotify free_prepared;
 
   const GgpuSharing *sharing; /* Optional. */

@@ -1,8 +1,8 @@
 #include "native/native.h"
 
-#include "error.h"
 #include "native/job.h"
 #include "plan/region.h"
+#include "util/error.h"
 
 #ifdef GGPU_HAVE_AVX2
 #include <cpuid.h>

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plan/plan.h"
-#include "traffic/traffic.h"
+#include "tiles/tiles.h"
 
 /* Makes `rect` of the plan's output on GEGL's threads, in a bounded amount of memory, however large
  * `rect` is. The plan has at least one step. Fails only with GGPU_ERROR_MEMORY. */

@@ -1,6 +1,6 @@
 /* The steps that have no window: conversion and subtraction. */
-#include "native/input.h"
-#include "native/row.h"
+#include "native/rows/input.h"
+#include "native/rows/row.h"
 
 static gboolean
 point_accepts (const GgpuStep *step)

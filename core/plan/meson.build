@@ -1,1 +1,9 @@
-core_sources += files('fft.c', 'matrix.c', 'plan.c', 'region.c', 'selection.c', 'shape.c', 'step.c')
+core_sources += files(
+  'fft.c',
+  'matrix.c',
+  'percentile-window.c',
+  'plan.c',
+  'region.c',
+  'shape.c',
+  'step.c',
+)

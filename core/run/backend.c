@@ -1,7 +1,7 @@
 #include "run/backend.h"
 
-#include "error.h"
 #include "run/exit-guard.h"
+#include "util/error.h"
 
 /* Starting a GPU and loading a program take about this long. */
 #define START_SECONDS 0.8

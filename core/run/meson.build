@@ -1,1 +1,7 @@
-core_sources += files('backend.c', 'debug.c', 'exit-guard.c', 'run.c', 'warm-up.c', 'user-kernel.c', 'user-pixels.c')
+core_sources += files(
+  'backend.c',
+  'debug.c',
+  'exit-guard.c',
+  'run.c',
+  'warm-up.c',
+)

@@ -1,12 +1,12 @@
 #include "run/run.h"
 
 #include "cl/render.h"
-#include "error.h"
 #include "native/native.h"
 #include "plan/region.h"
 #include "run/backend.h"
 #include "run/debug.h"
 #include "run/warm-up.h"
+#include "util/error.h"
 
 /* How long a piece should take: short while a GPU is about to take over, and otherwise short enough
  * for a progress bar. */

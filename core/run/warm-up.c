@@ -1,9 +1,9 @@
 #include "run/warm-up.h"
 
 #include "cl/render.h"
-#include "error.h"
 #include "run/backend.h"
 #include "run/exit-guard.h"
+#include "util/error.h"
 
 typedef struct
 {

@@ -1,5 +1,5 @@
-/* The part of the CLIJ placeholders that is the same for all images. core/dialect/macros.c adds the
- * rest, among it this list for each image k:
+/* The part of the CLIJ placeholders that is the same for all images. core/clij/dialect/macros.c
+ * adds the rest, among it this list for each image k:
  *
  *   GGPU_IMAGE_k   kind, dimensions, tag, channels, component type, pixel type, conversion
  *

@@ -1,6 +1,6 @@
 #include "gimp-2.10/arguments.h"
 
-#include "text/color.h"
+#include "matrix-io/color.h"
 
 #include <gegl-plugin.h>
 #include <glib/gi18n-lib.h>

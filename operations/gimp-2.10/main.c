@@ -1,6 +1,6 @@
 /* GIMP 2.10 ignores an operation's menu keys. This plug-in gives each of our operations a menu
  * entry, a dialog and a procedure, all made from what GEGL says of it. */
-#include "base/translations.h"
+#include "gegl/translations.h"
 #include "gimp-2.10/arguments.h"
 #include "gimp-2.10/dialog.h"
 

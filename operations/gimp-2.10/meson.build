@@ -8,8 +8,8 @@ if gimp2_dep.found()
   gimp2_folder = gimp2.get_variable('gimplibdir').replace(gimp2.get_variable('prefix') + '/', '')
 
   gimp2_plug_in = executable('gegl-gpu',
-    'arguments.c', 'controls.c', 'dialog.c', 'graph.c', 'main.c', '../base/translations.c',
-    '../../core/filters/condition.c', '../../core/text/color.c',
+    'arguments.c', 'controls.c', 'dialog.c', 'graph.c', 'main.c', '../gegl/translations.c',
+    '../../core/filters/condition.c', '../../core/matrix-io/color.c',
     c_args: locale_args,
     include_directories: [core_include, operations_include],
     dependencies: [gegl_dep, gimp2_dep, math_dep],

@@ -53,7 +53,7 @@ test('installed library', find_program('installed/test-installed'),
 
 foreach name : ['signature', 'args']
   if cc.get_id() == 'clang'
-    executable('fuzz-' + name, 'fuzz' / name + '.c', dialect_reader_sources, '../../core/error.c',
+    executable('fuzz-' + name, 'fuzz' / name + '.c', dialect_reader_sources, '../../core/util/error.c',
       name == 'signature' ? dialect_assembler_sources : [],
       c_args: fuzz_sanitizers,
       link_args: fuzz_sanitizers,

@@ -1,7 +1,7 @@
 /* The signature reader, the generations and the `args` reader. None needs a device. */
-#include "dialect/args-reader.h"
-#include "dialect/assemble.h"
-#include "dialect/value.h"
+#include "clij/dialect/args-reader.h"
+#include "clij/dialect/assemble.h"
+#include "clij/dialect/value.h"
 #include "support/support.h"
 
 #include <string.h>

@@ -46,7 +46,7 @@ test('bands', executable('bands', 'bands.c', dependencies: reference_dep),
 )
 
 test('sweep',
-  executable('sweep', 'sweep.c', '../../operations/base/sweep.c',
+  executable('sweep', 'sweep.c', '../../operations/gegl/sweep.c',
              include_directories: operations_include, dependencies: gio_dep),
   args: '--tap',
   protocol: 'tap',

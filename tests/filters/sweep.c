@@ -1,5 +1,5 @@
 /* When chunks of a 24 megapixel picture turn into one request. The times are made up. */
-#include "base/sweep.h"
+#include "gegl/sweep.h"
 
 static const double whole = 24e6;
 

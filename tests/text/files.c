@@ -1,5 +1,5 @@
+#include "matrix-io/stamp.h"
 #include "reader-tests.h"
-#include "text/stamp.h"
 
 #include <fcntl.h>
 #include <glib/gstdio.h>

@@ -1,6 +1,6 @@
-#include "error.h"
 #include "forms.h"
 #include "reader-tests.h"
+#include "util/error.h"
 
 #include <glib/gstdio.h>
 #include <string.h>

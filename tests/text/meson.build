@@ -34,7 +34,7 @@ fuzz_sanitizers = ['-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover
 foreach name : ['text', 'npy']
   fuzz_args = ['-DFUZZED=ggpu_matrix_from_' + name]
   if cc.get_id() == 'clang'
-    executable('fuzz-' + name, 'fuzz/fuzz.c', reader_sources, '../../core/error.c',
+    executable('fuzz-' + name, 'fuzz/fuzz.c', reader_sources, '../../core/util/error.c',
       '../../core/plan/matrix.c',
       c_args: fuzz_args + fuzz_sanitizers,
       link_args: fuzz_sanitizers,

@@ -1,7 +1,7 @@
 /* The parts of the kernel reader's test programs. */
 #pragma once
 
-#include "text/kernel-reader.h"
+#include "matrix-io/kernel-reader.h"
 
 void add_file_tests (void);
 void add_npy_tests (void);

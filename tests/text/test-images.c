@@ -1,5 +1,5 @@
+#include "matrix-io/color.h"
 #include "reader-tests.h"
-#include "text/color.h"
 
 #include <gegl.h>
 #include <glib/gstdio.h>

@@ -1,7 +1,7 @@
 /* libFuzzer's entry: reads any text as the `args` of a kernel with numbers of many types. */
-#include "dialect/args-reader.h"
-#include "dialect/script.h"
-#include "dialect/value.h"
+#include "clij/dialect/args-reader.h"
+#include "clij/dialect/script.h"
+#include "clij/dialect/value.h"
 
 #include <math.h>
 

@@ -1,7 +1,7 @@
 /* libFuzzer's entry: reads any text as a file of kernels, and assembles each kernel that it finds.
  */
 #include "cl/source.h"
-#include "dialect/assemble.h"
+#include "clij/dialect/assemble.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 /* A libFuzzer target for the function FUZZED, which takes bytes and gives a kernel or a refusal. */
-#include "text/jpeg.h"
-#include "text/kernel-reader.h"
-#include "text/npy.h"
+#include "matrix-io/jpeg.h"
+#include "matrix-io/kernel-reader.h"
+#include "matrix-io/npy.h"
 
 #include <math.h>
 #include <string.h>

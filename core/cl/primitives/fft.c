@@ -1,0 +1,246 @@
+/* Dense correlation by FFT: pixels into lines, some blocks at a time, and back. */
+#include "cl/primitives/fft-transform.h"
+#include "cl/steps.h"
+
+enum
+{
+  PACK_SPAN = 1024, /* The places of a line that one group fills. */
+  LEAST_ROOM = 2 << 20,
+  MOST_ROOM = 256 << 20,
+};
+
+/* Costs are in the direct method's multiplications. */
+#define TRIP_COST 48.0 /* One number read and written. */
+#define FIXED_TRIPS 4  /* What packing, the inner levels and unpacking take. */
+#define ROUND_COST 8e6 /* A round's launches, for each compute unit that they keep idle. */
+
+/* With fewer results than this for each compute unit, the direct method gets no quicker. */
+#define LEAST_DIRECT_NUMBERS 3200.0
+
+typedef struct
+{
+  GgpuFftDemand demand;
+  const GgpuPass *pass;
+} Demand;
+
+typedef struct
+{
+  const GgpuPass *pass;
+  GgpuProgram *program;
+  GgpuFftBlocks blocks;
+  GgpuFftTransform transform;
+  GgpuFftLines lines;
+  GgpuMemory *flags; /* For each round, whether it met anything that is not finite. */
+  GgpuMemory *spoilt;
+  int together; /* The blocks of a round, but for the last. */
+  int n_rounds;
+  int round;
+  int count; /* The blocks of this one. */
+} Job;
+
+static gsize
+pass_real_size (const GgpuPass *pass)
+{
+  return pass->as_double ? sizeof (double) : sizeof (float);
+}
+
+/* The bytes that lines should keep to. It follows the input's size, so that a smaller piece needs
+ * less memory. */
+static double
+pass_room (const GgpuPass *pass)
+{
+  double most = MIN (MOST_ROOM, ggpu_device_largest_buffer (pass->batch->device) / 2);
+
+  return CLAMP (2.0 * pass->src->height * pass->src->width * pass->value_size, LEAST_ROOM, most);
+}
+
+static double
+block_size (const GgpuPass *pass, const GgpuFftBlocks *blocks)
+{
+  return (double)ggpu_fft_length (blocks->bits) * ggpu_step_count_channels (pass->step)
+         * pass_real_size (pass);
+}
+
+static int
+blocks_count_rounds (const GgpuPass *pass, const GgpuFftBlocks *blocks)
+{
+  return ggpu_divide_up (blocks->count,
+                         MAX ((int)(pass_room (pass) / block_size (pass, blocks)), 1));
+}
+
+static double
+blocks_cost (const GgpuFftDemand *demand, const GgpuFftBlocks *blocks)
+{
+  const GgpuPass *pass = ((const Demand *)demand)->pass;
+  double lines = (double)blocks->count * ggpu_step_count_channels (pass->step) + 1;
+  int trips = FIXED_TRIPS + 2 * ggpu_fft_count_outer_passes (blocks->bits, pass->as_double);
+  int rounds = 1 + blocks_count_rounds (pass, blocks);
+
+  return TRIP_COST * trips * lines * ggpu_fft_length (blocks->bits)
+         + ROUND_COST * rounds * pass->batch->device->compute_units;
+}
+
+static int
+job_first_block (const Job *job)
+{
+  return job->round * job->together;
+}
+
+#define GGPU_ARG_JOB(job)                                                            \
+  GGPU_ARG_PASS ((job)->pass),                                                       \
+      ggpu_arg_int4 ((job)->blocks.width, (job)->blocks.height, (job)->blocks.pitch, \
+                     (job)->blocks.bits),                                            \
+      ggpu_arg_int2 ((job)->blocks.columns, job_first_block (job))
+
+static void
+job_pack (const Job *job, gboolean counting)
+{
+  GgpuBatch *batch = job->pass->batch;
+  const GgpuHalo *halo = &job->pass->step->halo;
+  int span = ggpu_fft_length (job->blocks.bits) / job->lines.parts;
+  int group = CLAMP (
+      MIN (ggpu_batch_most_group (batch, job->program, "fft_pack"), batch->device->most_items[0]),
+      1, GGPU_FFT_SURVEY_GROUP);
+  GgpuArg args[]
+      = { GGPU_ARG_JOB (job),
+          ggpu_arg_memory (job->lines.values),
+          ggpu_arg_memory (job->lines.extremes),
+          ggpu_arg_memory (job->flags),
+          ggpu_arg_int (job->round),
+          ggpu_arg_int4 (halo->left, halo->top, halo->left + halo->right, halo->top + halo->bottom),
+          ggpu_arg_int (span),
+          ggpu_arg_int (counting) };
+
+  ggpu_batch_launch (batch, &(GgpuLaunch){ job->program,
+                                           "fft_pack",
+                                           GGPU_ARGS (args),
+                                           { job->lines.parts * group, job->count },
+                                           { group, 1 },
+                                           .fixed_group = TRUE,
+                                           .cost = 300.0 * span / group });
+}
+
+static void
+job_unpack (const Job *job, const GgpuMemory *spoilt)
+{
+  const GgpuPass *pass = job->pass;
+  GgpuArg args[] = { GGPU_ARG_JOB (job), ggpu_arg_memory (job->lines.values),
+                     ggpu_arg_memory (job->lines.ranges), ggpu_arg_memory (spoilt),
+                     ggpu_arg_real (ggpu_fft_alpha_noise (pass->step), pass->as_double) };
+
+  ggpu_batch_launch (pass->batch,
+                     &(GgpuLaunch){ job->program,
+                                    "fft_unpack",
+                                    GGPU_ARGS (args),
+                                    { job->blocks.width * job->blocks.height, job->count },
+                                    { 256, 1 },
+                                    .cost = 300 });
+}
+
+static void
+job_run_round (Job *job, int round, gboolean has_nan)
+{
+  job->round = round;
+  job->count = MIN (job->together, job->blocks.count - job_first_block (job));
+  job->lines.count = job->count * ggpu_step_count_channels (job->pass->step);
+  for (int band = 0; has_nan && band < ggpu_fft_count_bands (job->pass->step->weights); band++)
+    {
+      job_pack (job, TRUE);
+      ggpu_fft_transform_correlate (&job->transform, &job->lines, band);
+      ggpu_fft_transform_spoil (&job->transform, &job->lines, job->spoilt);
+    }
+  job_pack (job, FALSE);
+  ggpu_fft_transform_correlate (&job->transform, &job->lines, GGPU_FFT_WEIGHTS);
+  job_unpack (job, has_nan ? job->spoilt : NULL);
+}
+
+/* NaN is rare, and asking for it stalls the device. So every round runs as if there were none, and
+ * those that met some run again. */
+static void
+job_run (Job *job)
+{
+  GgpuBatch *batch = job->pass->batch;
+  g_autofree cl_int *flags = g_new0 (cl_int, job->n_rounds);
+
+  if (job->spoilt)
+    job->flags = ggpu_batch_upload (batch, flags, job->n_rounds * sizeof *flags);
+  for (int round = 0; round < job->n_rounds; round++)
+    job_run_round (job, round, FALSE);
+  if (job->spoilt)
+    ggpu_batch_read (batch, job->flags, flags, job->n_rounds * sizeof *flags);
+  for (int round = 0; round < job->n_rounds; round++)
+    if (flags[round])
+      job_run_round (job, round, TRUE);
+}
+
+static GgpuProgram *
+pixels_program (const GgpuPass *pass)
+{
+  g_autofree char *common = ggpu_fft_definitions (pass->as_double);
+  g_autofree char *definitions = g_strdup_printf ("%s#define FIRST_CHANNEL %d\n#define LINES %d\n",
+                                                  common, ggpu_step_first_channel (pass->step),
+                                                  ggpu_step_count_channels (pass->step));
+
+  return ggpu_pass_program (pass, "fft-pixels.cl", definitions);
+}
+
+static void
+job_alloc (Job *job)
+{
+  GgpuBatch *batch = job->pass->batch;
+  int length = ggpu_fft_length (job->blocks.bits);
+  guint64 n_lines = (guint64)job->together * ggpu_step_count_channels (job->pass->step);
+  guint64 column = n_lines * pass_real_size (job->pass);
+
+  job->lines.parts = ggpu_divide_up (length, PACK_SPAN);
+  job->lines.values = ggpu_batch_alloc (batch, column * length);
+  job->lines.extremes = ggpu_batch_alloc (batch, column * job->lines.parts * 2);
+  job->lines.ranges = ggpu_batch_alloc (batch, column * GGPU_FFT_RANGE_REALS);
+  if (!ggpu_type_is_integer (job->pass->step->from.type))
+    job->spoilt = ggpu_batch_alloc (batch, n_lines * length);
+}
+
+static void
+job_release (Job *job)
+{
+  GgpuMemory *all[]
+      = { job->lines.values, job->lines.extremes, job->lines.ranges, job->flags, job->spoilt };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (all); i++)
+    ggpu_batch_release (job->pass->batch, all[i]);
+  ggpu_fft_transform_release (&job->transform);
+}
+
+static void
+pass_run (const GgpuPass *pass, const GgpuFftBlocks *blocks)
+{
+  Job job = { .pass = pass, .program = pixels_program (pass), .blocks = *blocks };
+
+  ggpu_batch_note (pass->batch, "fft");
+  job.together = ggpu_divide_up (blocks->count, blocks_count_rounds (pass, blocks));
+  job.n_rounds = ggpu_divide_up (blocks->count, job.together);
+  job.transform = ggpu_fft_transform_new (pass->batch, pass->step, blocks);
+  job_alloc (&job);
+  job_run (&job);
+  job_release (&job);
+}
+
+gboolean
+ggpu_cl_try_fft (const GgpuPass *pass, double multiplications)
+{
+  const GgpuClImage *dst = pass->dst;
+  Demand demand = { { pass->step, dst->width, dst->height, 8, 1, blocks_cost }, pass };
+  double lanes = (double)pass->value_size / pass_real_size (pass);
+  double numbers = MAX (lanes * dst->width * dst->height,
+                        LEAST_DIRECT_NUMBERS * pass->batch->device->compute_units);
+
+  if (multiplications < FIXED_TRIPS * TRIP_COST)
+    return FALSE;
+
+  GgpuFftBlocks blocks = ggpu_fft_blocks_choose (&demand.demand);
+
+  if (blocks.cost >= multiplications * numbers)
+    return FALSE;
+  pass_run (pass, &blocks);
+  return TRUE;
+}

@@ -1,0 +1,265 @@
+/* Separable windows: both passes fused, or one after the other through a turned image. */
+#include "cl/primitives/windows.h"
+
+/* The kernels' headers have the same numbers. */
+enum
+{
+  PART_LENGTH = 129,
+  PART_SIZE = 136,
+  BLOCK = 16,
+};
+
+enum
+{
+  GROUP_WIDTH = 32,
+  MOST_BANDS = 4,
+  MOST_ROOM = 16 << 10,
+  MOST_FUSED_SIDE = 17,
+  MOST_WITHOUT_TOTALS = 64,
+  MOST_WIDE_WITHOUT_TOTALS = 144, /* For wide values, the pass that makes totals costs more. */
+  MOST_WITHOUT_COARSE_TOTALS = 512,
+};
+
+/* One of the two passes. */
+typedef struct
+{
+  const GgpuPass *pass;
+  GgpuProgram *program;
+  const GgpuClImage *turned;
+  gboolean is_second;
+  int count;  /* Of lines. */
+  int length; /* Of a line of results. */
+  int start;  /* Where the first result's window starts. */
+} Lines;
+
+#define ARG_LINES(lines, outside_weight)                                          \
+  GGPU_ARG_PASS ((lines)->pass), ggpu_arg_memory ((lines)->turned->memory),       \
+      ggpu_arg_int ((int)((lines)->turned->pitch / (lines)->turned->pixel_size)), \
+      ggpu_arg_real (outside_weight, (lines)->pass->as_double),                   \
+      ggpu_arg_local (lines_room ((lines)->pass) * lines_bands ((lines)->pass))
+
+/* The local memory in which one row of a group exchanges its results. */
+static gsize
+lines_room (const GgpuPass *pass)
+{
+  return pass->value_size * 8 * GROUP_WIDTH;
+}
+
+/* The rows of a group. Neighbours along the lines read much the same, and so share the cache. */
+static int
+lines_bands (const GgpuPass *pass)
+{
+  return (int)CLAMP (MOST_ROOM / lines_room (pass), 1, MOST_BANDS);
+}
+
+static GgpuClImage
+turned_new (const GgpuPass *pass, int n_terms)
+{
+  return ggpu_batch_image (pass->batch, 0, 0, pass->dst->height, pass->src->width * n_terms,
+                           pass->value_size);
+}
+
+static Lines
+lines_new (const GgpuPass *pass, GgpuProgram *program, const GgpuClImage *turned,
+           gboolean is_second)
+{
+  const GgpuClImage *src = pass->src;
+  const GgpuClImage *dst = pass->dst;
+  const GgpuHalo *halo = &pass->step->halo;
+
+  if (is_second)
+    return (Lines){
+      pass, program, turned, TRUE, dst->height, dst->width, dst->x - src->x - halo->left
+    };
+  return (
+      Lines){ pass, program, turned, FALSE, src->width, dst->height, dst->y - src->y - halo->top };
+}
+
+static void
+lines_launch (const Lines *lines, const char *name, const GgpuArg *args, int n_args, int items,
+              double cost)
+{
+  g_autofree char *kernel = g_strconcat (name, lines->is_second ? "_second" : "_first", NULL);
+
+  ggpu_batch_launch (lines->pass->batch, &(GgpuLaunch){ lines->program,
+                                                        kernel,
+                                                        args,
+                                                        n_args,
+                                                        { lines->count, items },
+                                                        { GROUP_WIDTH, lines_bands (lines->pass) },
+                                                        .cost = cost });
+}
+
+/* Each row of `terms` as parts of kernels/weighted-lines.h. */
+static GgpuMemory *
+terms_upload (const GgpuPass *pass, const GgpuMatrix *terms)
+{
+  int parts = ggpu_divide_up (terms->width, PART_LENGTH);
+  gsize size = (gsize)terms->height * parts * PART_SIZE;
+  g_autofree double *lines = g_new0 (double, size);
+
+  for (int i = 0; i < terms->height * parts; i++)
+    {
+      int done = i % parts * PART_LENGTH;
+
+      ggpu_slide_line_fill (lines + (gsize)i * PART_SIZE, ggpu_matrix_row (terms, i / parts) + done,
+                            MIN (terms->width - done, PART_LENGTH), 1);
+    }
+  return ggpu_batch_table_of_reals (pass->batch, lines, size, pass->as_double);
+}
+
+static GgpuMemory *
+term_sums_upload (const GgpuPass *pass, const GgpuMatrix *terms)
+{
+  g_autofree double *sums = g_new0 (double, terms->height);
+
+  for (int term = 0; term < terms->height; term++)
+    for (int i = 0; i < terms->width; i++)
+      sums[term] += ggpu_matrix_row (terms, term)[i];
+  return ggpu_batch_table_of_reals (pass->batch, sums, terms->height, pass->as_double);
+}
+
+static void
+lines_run_weighted (const Lines *lines, const GgpuMatrix *terms, const GgpuMemory *weights,
+                    const GgpuMemory *term_sums)
+{
+  const GgpuPass *pass = lines->pass;
+  int together = lines->is_second ? terms->height : 1;
+
+  for (int term = 0; term < terms->height; term += together)
+    {
+      GgpuArg args[]
+          = { ARG_LINES (lines, 0), ggpu_arg_memory (weights), ggpu_arg_memory (term_sums),
+              ggpu_arg_int4 (lines->start, terms->width, term, term + together - 1),
+              ggpu_arg_int (pass->step->hypotenuse) };
+
+      lines_launch (lines, "weighted_lines", GGPU_ARGS (args), ggpu_divide_up (lines->length, 8),
+                    ggpu_pass_cost (pass, 8, 2.0 * together * terms->width));
+    }
+}
+
+static void
+lines_run_blocks (const Lines *lines, int window, double weight, double outside_weight)
+{
+  const GgpuPass *pass = lines->pass;
+  int blocks = ggpu_divide_up (lines->length, BLOCK);
+  int fine = window > (pass->value_size < 16 ? MOST_WITHOUT_TOTALS : MOST_WIDE_WITHOUT_TOTALS)
+                 ? blocks + window / BLOCK
+                 : 0;
+  int coarse = window > MOST_WITHOUT_COARSE_TOTALS ? fine / BLOCK : 0;
+  GgpuMemory *totals
+      = ggpu_batch_alloc (pass->batch, (guint64)(fine + coarse) * lines->count * pass->value_size);
+  GgpuArg shape = ggpu_arg_int4 (lines->start, window, fine, coarse);
+  GgpuArg args[] = { ARG_LINES (lines, outside_weight), ggpu_arg_memory (totals), shape,
+                     ggpu_arg_real (weight, pass->as_double) };
+  GgpuArg coarse_args[] = { ggpu_arg_memory (totals), ggpu_arg_int (lines->count), shape };
+  double cost = ggpu_pass_cost (pass, BLOCK, 20);
+
+  lines_launch (lines, "block_totals", GGPU_ARGS (args), fine, cost);
+  ggpu_batch_launch (pass->batch, &(GgpuLaunch){ lines->program,
+                                                 "coarse_totals",
+                                                 GGPU_ARGS (coarse_args),
+                                                 { lines->count, coarse },
+                                                 { 64, 2 },
+                                                 .cost = cost });
+  lines_launch (lines, "block_lines", GGPU_ARGS (args), blocks, cost);
+  ggpu_batch_release (pass->batch, totals);
+}
+
+static gboolean
+try_fused (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
+           const GgpuMatrix *columns)
+{
+  const GgpuHalo *halo = &pass->step->halo;
+  GgpuTile tile = ggpu_fused_tile (pass);
+
+  if (rows->height > 1 || MAX (rows->width, columns->width) > MOST_FUSED_SIDE
+      || !ggpu_tile_is_usable (pass, program, "fused", tile))
+    return FALSE;
+
+  int width = tile.width - ggpu_divide_up (rows->width - 1, 8) * 8;
+  GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_memory (terms_upload (pass, columns)),
+                     ggpu_arg_memory (terms_upload (pass, rows)),
+                     ggpu_arg_int4 (halo->left, halo->top, rows->width, columns->width) };
+
+  ggpu_batch_note (pass->batch, "fused");
+  ggpu_batch_launch (pass->batch,
+                     &(GgpuLaunch){ program,
+                                    "fused",
+                                    GGPU_ARGS (args),
+                                    { ggpu_divide_up (pass->dst->width, width) * tile.width,
+                                      ggpu_divide_up (pass->dst->height, 8) },
+                                    { tile.width, tile.height / 8 },
+                                    TRUE,
+                                    ggpu_pass_cost (pass, 8, 4 * MOST_FUSED_SIDE) });
+  return TRUE;
+}
+
+void
+ggpu_window_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
+                   const GgpuMatrix *columns)
+{
+  if (ggpu_stencil_try_terms (pass, program, rows, columns)
+      || try_fused (pass, program, rows, columns))
+    return;
+
+  GgpuClImage turned = turned_new (pass, rows->height);
+  Lines first = lines_new (pass, program, &turned, FALSE);
+  Lines second = lines_new (pass, program, &turned, TRUE);
+  GgpuMemory *down = terms_upload (pass, columns);
+  GgpuMemory *across = terms_upload (pass, rows);
+  GgpuMemory *term_sums = term_sums_upload (pass, columns);
+
+  ggpu_batch_note (pass->batch, rows->height > 1 ? "terms" : "lines");
+  lines_run_weighted (&first, columns, down, term_sums);
+  lines_run_weighted (&second, rows, across, term_sums);
+  ggpu_batch_release (pass->batch, turned.memory);
+}
+
+static GgpuMatrix *
+matrix_new_filled (int width, int height, double value)
+{
+  GgpuMatrix *matrix = ggpu_matrix_new (width, height);
+
+  for (gsize i = 0; i < ggpu_matrix_size (matrix); i++)
+    matrix->values[i] = value;
+  return matrix;
+}
+
+/* `line` has equal weights, and `first_line` is that of the first pass. */
+static void
+lines_run_even (const Lines *lines, const GgpuMatrix *line, const GgpuMatrix *first_line)
+{
+  if (line->width > BLOCK)
+    lines_run_blocks (lines, line->width, line->values[0], ggpu_matrix_sum (first_line));
+  else
+    lines_run_weighted (lines, line, terms_upload (lines->pass, line),
+                        term_sums_upload (lines->pass, first_line));
+}
+
+void
+ggpu_window_rectangle (const GgpuPass *pass, GgpuProgram *program, gboolean averages)
+{
+  int width = ggpu_halo_width (&pass->step->halo);
+  int height = ggpu_halo_height (&pass->step->halo);
+
+  g_autoptr (GgpuMatrix) row = matrix_new_filled (width, 1, averages ? 1.0 / width : 1);
+  g_autoptr (GgpuMatrix) column = matrix_new_filled (height, 1, averages ? 1.0 / height : 1);
+
+  /* A second pass over small keys costs less than the comparisons that blocks save. */
+  gboolean prefers_blocks
+      = ggpu_step_is_rank (pass->step) && MIN (width, height) > BLOCK && pass->value_size <= 8;
+
+  if (ggpu_stencil_try_terms (pass, program, row, column)
+      || (!prefers_blocks && try_fused (pass, program, row, column)))
+    return;
+
+  GgpuClImage turned = turned_new (pass, 1);
+  Lines first = lines_new (pass, program, &turned, FALSE);
+  Lines second = lines_new (pass, program, &turned, TRUE);
+
+  ggpu_batch_note (pass->batch, MAX (width, height) > BLOCK ? "blocks" : "lines");
+  lines_run_even (&first, column, column);
+  lines_run_even (&second, row, column);
+  ggpu_batch_release (pass->batch, turned.memory);
+}

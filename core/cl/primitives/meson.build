@@ -1,0 +1,11 @@
+core_sources += files(
+  'extreme.c',
+  'fft-transform.c',
+  'fft.c',
+  'linear.c',
+  'lines.c',
+  'pass.c',
+  'percentile-ranks.c',
+  'percentile.c',
+  'windows.c',
+)

@@ -1,0 +1,142 @@
+/* The percentile primitive, and its small windows. The headers kernels/percentile-*.h say how each
+ * method works. */
+#include "cl/primitives/percentile.h"
+
+#include "pixel/placeholders.h"
+
+/* These restate the kernels' sizes. */
+enum
+{
+  NINE_RUN = 2,
+  NETWORK_WIDTH = 32,
+  NETWORK_ROWS = 4,
+  NETWORK_MOST_SIDE = 7,
+  PLANES_WIDTH = 16,
+  PLANES_MOST_RADIUS = 7,
+  PLANES_UNIT_SIZE = 32,
+};
+
+enum
+{
+  NINE_ROWS = 24,
+  LOCAL_MEMORY = 31 << 10, /* A driver may take a little of the 32 KB that are promised. */
+};
+
+/* How many rows of `width` items a group of this kernel may have, up to `most`. */
+static int
+job_group_rows (const GgpuPercentileJob *job, const char *kernel, int width, int most)
+{
+  GgpuBatch *batch = job->pass->batch;
+  int rows = ggpu_batch_most_group (batch, job->program, kernel) / width;
+
+  return CLAMP (MIN (rows, (int)batch->device->most_items[1]), 1, most);
+}
+
+static void
+percentile_by_nine (const GgpuPercentileJob *job)
+{
+  const GgpuPass *pass = job->pass;
+  int rows = NINE_ROWS;
+  GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_int (rows) };
+
+  ggpu_batch_note (pass->batch, "nine");
+  ggpu_batch_launch (pass->batch,
+                     &(GgpuLaunch){ job->program,
+                                    "nine",
+                                    GGPU_ARGS (args),
+                                    { ggpu_divide_up (pass->dst->width, NINE_RUN),
+                                      ggpu_divide_up (pass->dst->height, rows) },
+                                    { 128, 1 },
+                                    .cost = ggpu_pass_cost (pass, NINE_RUN * rows, 50) });
+}
+
+static void
+percentile_by_network (const GgpuPercentileJob *job)
+{
+  const GgpuPass *pass = job->pass;
+  int side = 2 * job->window->radius_x + 1;
+  g_autofree char *kernel = g_strdup_printf ("network_%d", side);
+  int row_size
+      = (NETWORK_WIDTH + NETWORK_MOST_SIDE - 1) * pass->step->from.channels * job->key_size;
+  int rows = job_group_rows (job, kernel, NETWORK_WIDTH,
+                             MIN (4, (LOCAL_MEMORY / row_size - side + 1) / NETWORK_ROWS));
+  GgpuArg args[]
+      = { GGPU_ARG_PASS (pass), ggpu_arg_local ((rows * NETWORK_ROWS + side - 1) * row_size) };
+
+  ggpu_batch_note (pass->batch, "network");
+  ggpu_batch_launch (
+      pass->batch,
+      &(GgpuLaunch){ job->program,
+                     kernel,
+                     GGPU_ARGS (args),
+                     { pass->dst->width, ggpu_divide_up (pass->dst->height, NETWORK_ROWS) },
+                     { NETWORK_WIDTH, rows },
+                     .fixed_group = TRUE,
+                     .cost
+                     = ggpu_pass_cost (pass, NETWORK_ROWS, 8.0 * side * side * job->key_size) });
+}
+
+static GgpuArg
+window_masks (const GgpuPercentileWindow *window)
+{
+  cl_uint8 masks = { { 0 } };
+
+  for (int row = 0; row <= 2 * window->radius_y; row++)
+    {
+      int half_width = ggpu_percentile_window_half_width (window, row - window->radius_y);
+
+      masks.s[row / 2] |= ((2U << 2 * half_width) - 1)
+                          << (window->radius_x - half_width + row % 2 * 16);
+    }
+  return ggpu_arg_bytes (&masks, sizeof masks);
+}
+
+static void
+percentile_by_planes (const GgpuPercentileJob *job)
+{
+  const GgpuPass *pass = job->pass;
+  const GgpuPixel *pixel = &pass->step->from;
+  const GgpuPercentileWindow *window = job->window;
+  int side = window->radius_y < 4 ? 8 : 16;
+  const char *kernel = side == 8 ? "planes_8" : "planes_16";
+  int bytes = ggpu_type_size (pixel->type);
+  gboolean has_flags = !ggpu_type_is_integer (pixel->type) || job->key_size > bytes;
+  int row_size = pixel->channels * (bytes + has_flags) * PLANES_UNIT_SIZE;
+  int results = MIN (64, LOCAL_MEMORY / row_size - side + 1);
+  int rows = job_group_rows (job, kernel, PLANES_WIDTH, MIN (16, results));
+  int turns = results / rows;
+  GgpuArg args[]
+      = { GGPU_ARG_PASS (pass), ggpu_arg_local ((rows * turns + side - 1) * row_size),
+          ggpu_percentile_table (job, window->place, window->area + 1), window_masks (window),
+          ggpu_arg_int4 (window->radius_x, window->radius_y, window->area, turns) };
+
+  ggpu_batch_note (pass->batch, "planes");
+  ggpu_batch_launch (pass->batch,
+                     &(GgpuLaunch){ job->program,
+                                    kernel,
+                                    GGPU_ARGS (args),
+                                    { pass->dst->width, ggpu_divide_up (pass->dst->height, turns) },
+                                    { PLANES_WIDTH, rows },
+                                    .fixed_group = TRUE,
+                                    .cost = ggpu_pass_cost (pass, turns, 40.0 * side * bytes) });
+}
+
+void
+ggpu_cl_percentile (const GgpuPass *pass)
+{
+  g_autofree GgpuPercentileWindow *window = ggpu_percentile_window_new (pass->step);
+  GgpuPercentileJob job = { pass, ggpu_pass_program (pass, "percentile.cl", NULL), window,
+                            pass->value_size / ggpu_placeholder_lanes (&pass->step->from) };
+  int radius = MAX (window->radius_x, window->radius_y);
+  gboolean is_square_median = pass->step->percentile == 50 && window->is_rectangle
+                              && window->radius_x == window->radius_y;
+
+  if (is_square_median && radius == 1)
+    percentile_by_nine (&job);
+  else if (is_square_median && (radius == 2 || radius == 3))
+    percentile_by_network (&job);
+  else if (radius <= PLANES_MOST_RADIUS)
+    percentile_by_planes (&job);
+  else
+    ggpu_percentile_by_ranks (&job);
+}

@@ -1,0 +1,15 @@
+/* The trusted folders: the only places from which an operation takes a kernel. The name may come
+ * from a stranger's file. */
+#pragma once
+
+#include "clij/dialect/script.h"
+
+/* The script called `name` in GEGL_GPU_KERNEL_PATH, in the user's folder or among our examples,
+ * whichever has it first. Failures are GGPU_ERROR_SETTINGS. */
+GgpuScript *ggpu_folders_load (const char *name, GError **error);
+
+/* A cheap string that changes when the result of ggpu_folders_load() may have. */
+char *ggpu_folders_stamp (const char *name);
+
+/* Whether it is one of our examples, byte for byte. Those are safe for any arguments. */
+gboolean ggpu_script_is_example (const GgpuScript *script);

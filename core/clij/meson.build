@@ -1,0 +1,6 @@
+core_sources += files(
+  'user-kernel.c',
+  'user-pixels.c',
+)
+subdir('dialect')
+subdir('objects')

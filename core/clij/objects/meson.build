@@ -1,0 +1,12 @@
+core_sources += files(
+  'channel-render.c',
+  'devices.c',
+  'image-desc.c',
+  'image-transfer.c',
+  'image.c',
+  'kernel-args.c',
+  'kernel-launch.c',
+  'kernel.c',
+  'object.c',
+  'queue.c',
+)

@@ -1,7 +1,0 @@
-#include "error.h"
-
-GQuark
-ggpu_error_quark (void)
-{
-  return g_quark_from_static_string ("gegl-gpu-error");
-}

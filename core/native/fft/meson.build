@@ -1,0 +1,5 @@
+native_isa_sources += files(
+  'fft-double.c',
+  'fft-float.c',
+  'fft.c',
+)

@@ -1,0 +1,92 @@
+/* The stored pixels that a step reads, and what its border puts round them. */
+#pragma once
+
+#include "native/method.h"
+#include "native/rows/codec.h"
+
+struct GgpuInput
+{
+  GeglRectangle rect; /* The border lies at its edges. */
+  GgpuTileMap held;   /* All of `rect`, or a band of its rows. */
+  const GgpuSource *source;
+  guint8 *band; /* For a source that can't lend its tiles. */
+  const GgpuCodec *codec;
+  int last_row;   /* Of the last span. */
+  gboolean rises; /* Rows are being read upwards. */
+};
+
+/* An image that is in memory already. */
+GgpuInput ggpu_input_for_view (const GgpuView *view, const GgpuCodec *codec);
+
+/* An image that is read from `source` as it is needed. Check ggpu_scratch_failed() after it. */
+GgpuInput ggpu_input_for_source (const GgpuSource *source, const GeglRectangle *rect,
+                                 const GgpuCodec *codec, GgpuScratch *scratch);
+
+void ggpu_input_clear (GgpuInput *input);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GgpuInput, ggpu_input_clear)
+
+/* What ggpu_input_for_source() takes. */
+gsize ggpu_input_band_size (const GeglRectangle *rect, int pixel_size);
+
+/* Whether the border makes row `y` the same as the one above it. */
+gboolean ggpu_input_row_repeats (const GgpuInput *input, int y);
+
+enum
+{
+  GGPU_SPAN_OVERRUN = 160 /* The bytes that may be read past a span: eight pixels of floats. */
+};
+
+/* Room for a chunk of stored pixels, and for the overrun. */
+typedef double GgpuChunk[GGPU_CHUNK * GGPU_MAX_CHANNELS + GGPU_SPAN_OVERRUN / sizeof (double)];
+
+/* Walks along a row in spans of at most GGPU_CHUNK pixels that lie side by side in memory:
+ *
+ *   for (ggpu_span_init (&span, input, x, y, n); ggpu_span_next (&span);) */
+typedef struct
+{
+  const guint8 *pixels; /* They last until the input's next span. */
+  gssize ahead;         /* From them to those of the next row, which are worth a prefetch. */
+  int n;
+  int done; /* The pixels before these. */
+
+  GgpuInput *input;
+  int position; /* In the input's rectangle, like the row. */
+  int row;      /* -1 for the border's constant. */
+  int n_all;
+  GgpuChunk spare;
+} GgpuSpan;
+
+/* For pixels (x, y) to (x + n - 1, y), which may lie anywhere. */
+void ggpu_span_init (GgpuSpan *span, GgpuInput *input, int x, int y, int n);
+gboolean ggpu_span_next (GgpuSpan *span);
+
+/* Of `n` pixels, those from `start` up to `end` aren't ignored by the border. */
+typedef struct
+{
+  int start;
+  int end;
+  int n;
+} GgpuPresent;
+
+GgpuPresent ggpu_input_find_present (const GgpuInput *input, int x, int y, int n);
+
+/* Sets the bytes of the ignored pixels. */
+void ggpu_present_fill_rest (const GgpuPresent *present, guint8 *row, gsize pixel_size,
+                             guint8 value);
+
+typedef struct
+{
+  const guint8 *pixels;
+  int width;
+  int pixel_size;
+  GgpuBorder border;
+  const guint8 *constant; /* The pixel for a constant or ignored position. */
+} GgpuBorderedRow;
+
+/* Copies `n` pixels from `position` on, which may lie anywhere. */
+void ggpu_bordered_row_copy (const GgpuBorderedRow *row, int position, int n, guint8 *to);
+
+/* Copies `n` pixels of `size` bytes that lie the given numbers of bytes apart. */
+void ggpu_pixels_copy (guint8 *to, gssize to_step, const guint8 *from, gssize from_step, int n,
+                       gsize size);

@@ -1,0 +1,8 @@
+native_sources += files('codec.c', 'curves.c', 'input.c')
+native_isa_sources += files(
+  'keys.c',
+  'lanes.c',
+  'row.c',
+  'stages.c',
+  'tone.c',
+)

@@ -1,0 +1,317 @@
+#include "gegl/filter.h"
+
+#include "gegl/chain.h"
+#include "gegl/sweep.h"
+#include "matrix-io/stamp.h"
+#include "plan/region.h"
+#include "run/backend.h"
+#include "run/run.h"
+
+/* A request grows to the whole picture when its window is over this many times its own area, */
+static const double max_overlap = 2;
+/* unless the picture is larger than this many windows. */
+static const double max_windows = 32;
+
+typedef struct
+{
+  GRecMutex mutex; /* Guards the plan and what it was made from. */
+  gboolean is_planned;
+  GgpuPlan *plan; /* NULL if the settings are bad. */
+  const Babl *format;
+  char *stamp; /* NULL if the plan depends on no file. */
+
+  GeglRectangle bounds; /* The input's, at the last prepare(). */
+  gboolean is_enlarged; /* The request being served, */
+  gint64 asked_at;      /* and when it came. */
+  GgpuSweep sweep;
+} GgpuFilterPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GgpuFilter, ggpu_filter, GGPU_TYPE_OPERATION)
+
+static GgpuFilterPrivate *
+filter_private (gpointer self)
+{
+  return ggpu_filter_get_instance_private (GGPU_FILTER (self));
+}
+
+static void
+plan_forget (GgpuOperation *self)
+{
+  GgpuFilterPrivate *priv = filter_private (self);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+
+  priv->is_planned = FALSE;
+  priv->sweep = (GgpuSweep){ 0 };
+  g_clear_pointer (&priv->plan, ggpu_plan_unref);
+}
+
+/* A new reference, or NULL. Planning waits until now because a host prepares the graph after each
+ * property that it sets, and a kernel can have a million weights. */
+static GgpuPlan *
+plan_get (gpointer self)
+{
+  GgpuFilterPrivate *priv = filter_private (self);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+
+  if (!priv->is_planned)
+    {
+      g_autoptr (GError) error = NULL;
+
+      priv->plan = ggpu_filter_plan (GGPU_OPERATION_GET_CLASS (self)->description,
+                                     ggpu_operation_settings (self), priv->format, &error);
+      priv->is_planned = TRUE;
+      ggpu_operation_set_error (self, error);
+    }
+  return priv->plan ? ggpu_plan_ref (priv->plan) : NULL;
+}
+
+/* Never between a request's regions and its process(), which must see the same plan. */
+static void
+plan_forget_if_file_changed (gpointer self)
+{
+  GgpuFilterPrivate *priv = filter_private (self);
+  const char *path = ggpu_settings_file (ggpu_operation_settings (self));
+  char *stamp = *path ? ggpu_file_stamp (path) : NULL;
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+
+  if (g_strcmp0 (stamp, priv->stamp) != 0)
+    plan_forget (self);
+  g_free (priv->stamp);
+  priv->stamp = stamp;
+}
+
+static gboolean
+settings_are_good (gpointer self)
+{
+  g_autoptr (GgpuPlan) plan = plan_get (self);
+
+  return plan != NULL;
+}
+
+static void
+check (GgpuOperation *self)
+{
+  settings_are_good (self);
+}
+
+static void
+prepare (GeglOperation *operation)
+{
+  GgpuFilterPrivate *priv = filter_private (operation);
+  const GeglRectangle *bounds = gegl_operation_source_get_bounding_box (operation, "input");
+  const Babl *format = gegl_operation_get_source_format (operation, "input");
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+
+  if (format != priv->format)
+    plan_forget (GGPU_OPERATION (operation));
+  plan_forget_if_file_changed (operation);
+  priv->format = format;
+  priv->bounds = bounds ? *bounds : (GeglRectangle){ 0 };
+
+  GgpuCommon common = ggpu_common_read (ggpu_operation_settings (operation), format);
+  const Babl *output = ggpu_common_output (&common).format;
+  if (format && output != format && !settings_are_good (operation))
+    output = format;
+
+  gegl_operation_set_format (operation, "input", common.pixel.format);
+  gegl_operation_set_format (operation, "output", output);
+}
+
+static GeglRectangle
+get_required_for_output (GeglOperation *operation, const char *pad, const GeglRectangle *roi)
+{
+  const GeglRectangle *bounds = &filter_private (operation)->bounds;
+  g_autoptr (GgpuPlan) plan = plan_get (operation);
+  GeglRectangle inside;
+
+  if (!gegl_rectangle_intersect (&inside, roi, bounds) || !plan)
+    return inside;
+  return ggpu_plan_required (plan, bounds, &inside);
+}
+
+static GeglRectangle
+get_invalidated_by_change (GeglOperation *operation, const char *pad, const GeglRectangle *changed)
+{
+  GgpuFilterPrivate *priv = filter_private (operation);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+  GeglRectangle all;
+
+  priv->sweep = (GgpuSweep){ 0 };
+
+  /* A change outside may have moved the edges, and with them every border. */
+  if (priv->plan && gegl_rectangle_contains (&priv->bounds, changed))
+    return ggpu_plan_affected (priv->plan, &priv->bounds, changed);
+  gegl_rectangle_bounding_box (&all, &priv->bounds, changed);
+  return all;
+}
+
+static GeglCachePolicy
+cache_policy (GeglOperation *operation)
+{
+  GeglCachePolicy policy = GEGL_CACHE_POLICY_AUTO;
+  gboolean dont_cache = FALSE;
+
+  g_object_get (operation->node, "cache-policy", &policy, "dont-cache", &dont_cache, NULL);
+  return policy == GEGL_CACHE_POLICY_AUTO && dont_cache ? GEGL_CACHE_POLICY_NEVER : policy;
+}
+
+/* Hosts ask for small chunks, and under a large halo each would read most of the picture again. */
+static gboolean
+should_enlarge (GeglOperation *operation, const GeglRectangle *roi)
+{
+  GgpuFilterPrivate *priv = filter_private (operation);
+  g_autoptr (GgpuPlan) plan = plan_get (operation);
+
+  /* A cached result would hide a change in the file. */
+  if (!plan || priv->stamp || cache_policy (operation) == GEGL_CACHE_POLICY_NEVER
+      || gegl_rectangle_is_infinite_plane (&priv->bounds))
+    return FALSE;
+
+  /* Not the required region, which spans the picture as soon as a window wraps round an edge. */
+  GgpuHalo halo = ggpu_plan_halo (plan);
+  double window = MIN ((double)roi->width + halo.left + halo.right, priv->bounds.width)
+                  * MIN ((double)roi->height + halo.top + halo.bottom, priv->bounds.height);
+  double whole = ggpu_rect_area (&priv->bounds);
+
+  return (window > max_overlap * ggpu_rect_area (roi) && whole <= max_windows * window)
+         || (ggpu_sweep_should_finish (&priv->sweep, ggpu_rect_area (roi), whole)
+             && ggpu_backend_is_gpu ());
+}
+
+/* GEGL calls this first for each request. */
+static GeglRectangle
+get_cached_region (GeglOperation *operation, const GeglRectangle *roi)
+{
+  GgpuFilterPrivate *priv = filter_private (operation);
+
+  plan_forget_if_file_changed (operation);
+  priv->asked_at = g_get_monotonic_time ();
+  priv->is_enlarged = should_enlarge (operation, roi);
+  return priv->is_enlarged ? priv->bounds : *roi;
+}
+
+static gboolean
+chain_hand_on (GeglOperation *operation, GeglOperationContext *context, const GgpuChain *chain)
+{
+  GeglOperation *next = ggpu_chain_next (operation, context);
+  if (!GGPU_IS_FILTER (next))
+    return FALSE;
+
+  g_autoptr (GgpuPlan) plan = plan_get (next);
+  return plan
+         && ggpu_chain_hand_on (context, chain, ggpu_operation_name (GGPU_OPERATION (next)), plan);
+}
+
+/* Not GEGL's target, which for an operation with get_cached_region() is a cache that keeps every
+ * result. The context owns the buffer. */
+static GeglBuffer *
+output_new (GeglOperationContext *context, const GeglRectangle *rect, const Babl *format)
+{
+  GObject *output
+      = g_object_new (GEGL_TYPE_BUFFER, "x", rect->x, "y", rect->y, "width", rect->width, "height",
+                      rect->height, "format", format, "initialized", FALSE, NULL);
+
+  gegl_operation_context_take_object (context, "output", output);
+  return GEGL_BUFFER (output);
+}
+
+static void
+progress_report (double fraction, gpointer operation)
+{
+  gegl_operation_progress (operation, fraction, "");
+}
+
+static gboolean
+chain_run (GeglOperation *operation, const GgpuChain *chain, const GeglRectangle *roi,
+           GeglBuffer *output, GError **error)
+{
+  GgpuRequest request = {
+    .name = chain->name,
+    .plan = chain->plan,
+    .input = chain->input,
+    .bounds = filter_private (operation)->bounds,
+    .output = output,
+    .progress = progress_report,
+    .progress_data = operation,
+  };
+
+  return !gegl_rectangle_intersect (&request.rect, roi, &request.bounds)
+         || ggpu_run (&request, error);
+}
+
+/* A processor that feeds a sink would copy our result into the node's cache anyway. */
+static gboolean
+should_keep_result (GeglOperation *operation, GeglOperationContext *context)
+{
+  GeglCachePolicy policy = cache_policy (operation);
+
+  return filter_private (operation)->is_enlarged || policy == GEGL_CACHE_POLICY_ALWAYS
+         || (policy == GEGL_CACHE_POLICY_AUTO && !filter_private (operation)->stamp
+             && ggpu_chain_ends_before_sink (operation, context));
+}
+
+static gboolean
+process (GeglOperation *operation, GeglOperationContext *context, const char *pad,
+         const GeglRectangle *roi, int level)
+{
+  GgpuOperation *self = GGPU_OPERATION (operation);
+  g_autoptr (GgpuPlan) plan = plan_get (self);
+  g_autoptr (GError) error = NULL;
+
+  if (!plan)
+    {
+      ggpu_operation_pass_through (self, context);
+      return TRUE;
+    }
+
+  g_autoptr (GgpuChain) chain = ggpu_chain_new (context, ggpu_operation_name (self), plan);
+  GgpuFilterPrivate *priv = filter_private (self);
+  gboolean keeps_result = should_keep_result (operation, context);
+  if (!keeps_result && chain_hand_on (operation, context, chain))
+    return TRUE;
+
+  GeglBuffer *output = keeps_result ? gegl_operation_context_get_target (context, "output")
+                                    : output_new (context, roi, chain->plan->output.format);
+  gboolean is_done = chain_run (operation, chain, roi, output, &error);
+  ggpu_sweep_record (&priv->sweep, ggpu_rect_area (roi),
+                     (double)(g_get_monotonic_time () - priv->asked_at) / G_TIME_SPAN_SECOND);
+  ggpu_operation_set_error (self, error);
+  if (!is_done)
+    {
+      gegl_operation_context_set_object (context, "input", G_OBJECT (chain->input));
+      ggpu_operation_pass_through (self, context);
+    }
+  return is_done;
+}
+
+static void
+finalize (GObject *object)
+{
+  GgpuFilterPrivate *priv = filter_private (object);
+
+  g_clear_pointer (&priv->plan, ggpu_plan_unref);
+  g_free (priv->stamp);
+  g_rec_mutex_clear (&priv->mutex);
+  G_OBJECT_CLASS (ggpu_filter_parent_class)->finalize (object);
+}
+
+static void
+ggpu_filter_init (GgpuFilter *self)
+{
+  g_rec_mutex_init (&filter_private (self)->mutex);
+}
+
+static void
+ggpu_filter_class_init (GgpuFilterClass *klass)
+{
+  GeglOperationClass *operation_class = GEGL_OPERATION_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = finalize;
+  operation_class->prepare = prepare;
+  operation_class->get_required_for_output = get_required_for_output;
+  operation_class->get_invalidated_by_change = get_invalidated_by_change;
+  operation_class->get_cached_region = get_cached_region;
+  operation_class->process = process;
+  GGPU_OPERATION_CLASS (klass)->changed = plan_forget;
+  GGPU_OPERATION_CLASS (klass)->check = check;
+}

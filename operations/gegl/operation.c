@@ -1,0 +1,261 @@
+#include "gegl/operation.h"
+
+typedef struct
+{
+  GgpuSettings settings;
+
+  GMutex mutex; /* Guards the rest. */
+  char *error;
+  char *shown; /* "error" and "has-error" as the host last knew them. */
+  gboolean shown_any;
+  gboolean warned;
+  GSource *idle;
+} GgpuOperationPrivate;
+
+G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GgpuOperation, ggpu_operation, GEGL_TYPE_OPERATION_FILTER)
+
+static void
+weak_ref_free (gpointer ref)
+{
+  g_weak_ref_clear (ref);
+  g_free (ref);
+}
+
+static char *
+error_dup (GgpuOperation *self)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+
+  if (GGPU_OPERATION_GET_CLASS (self)->check)
+    GGPU_OPERATION_GET_CLASS (self)->check (self);
+
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+  return g_strdup (priv->error);
+}
+
+static gboolean
+error_show (gpointer ref)
+{
+  g_autoptr (GgpuOperation) self = g_weak_ref_get (ref);
+  if (!self)
+    return G_SOURCE_REMOVE;
+
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+  char *error = error_dup (self);
+
+  g_mutex_lock (&priv->mutex);
+  gboolean is_news = !g_str_equal (error, priv->shown) || priv->shown_any != (*error != '\0');
+  g_free (priv->shown);
+  priv->shown = error;
+  priv->shown_any = *error != '\0';
+  g_clear_pointer (&priv->idle, g_source_unref);
+  g_mutex_unlock (&priv->mutex);
+
+  if (is_news)
+    {
+      g_object_notify (G_OBJECT (self), "error");
+      g_object_notify (G_OBJECT (self), "has-error");
+    }
+  return G_SOURCE_REMOVE;
+}
+
+/* A notification from inside prepare() deadlocks, and dialogs want theirs in the main thread. */
+static void
+error_show_later (GgpuOperation *self)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+
+  if (priv->idle)
+    return;
+
+  GWeakRef *ref = g_new (GWeakRef, 1);
+  g_weak_ref_init (ref, self);
+  priv->idle = g_idle_source_new ();
+  g_source_set_priority (priv->idle, G_PRIORITY_HIGH_IDLE);
+  g_source_set_callback (priv->idle, error_show, ref, weak_ref_free);
+  g_source_attach (priv->idle, NULL);
+}
+
+void
+ggpu_operation_set_error (GgpuOperation *self, const GError *error)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+  char *message = g_utf8_make_valid (error ? error->message : "", -1);
+
+  g_mutex_lock (&priv->mutex);
+  gboolean is_news = !g_str_equal (message, priv->error);
+  g_free (priv->error);
+  priv->error = message;
+  priv->warned = priv->warned && !is_news;
+  g_mutex_unlock (&priv->mutex);
+
+  if (is_news)
+    error_show_later (self);
+}
+
+void
+ggpu_operation_pass_through (GgpuOperation *self, GeglOperationContext *context)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+
+  g_mutex_lock (&priv->mutex);
+  g_autofree char *message = priv->warned ? NULL : g_strdup (priv->error);
+  priv->warned = TRUE;
+  g_mutex_unlock (&priv->mutex);
+
+  if (message && *message)
+    g_warning ("%s: %s", ggpu_operation_name (self), message);
+  gegl_operation_context_set_object (context, "output",
+                                     gegl_operation_context_get_object (context, "input"));
+}
+
+static void
+setting_set (GgpuSetting *setting, const GValue *value)
+{
+  switch (setting->property.kind)
+    {
+    case GGPU_PROPERTY_BOOLEAN:
+      setting->number = g_value_get_boolean (value);
+      break;
+    case GGPU_PROPERTY_INT:
+      setting->number = g_value_get_int (value);
+      break;
+    case GGPU_PROPERTY_DOUBLE:
+      setting->number = g_value_get_double (value);
+      break;
+    case GGPU_PROPERTY_ENUM:
+      setting->number = g_value_get_enum (value);
+      break;
+    case GGPU_PROPERTY_COLOR:
+      g_set_object (&setting->color, g_value_get_object (value));
+      break;
+    default:
+      g_free (setting->text);
+      setting->text = g_value_dup_string (value);
+    }
+}
+
+static void
+setting_get (const GgpuSetting *setting, GValue *value)
+{
+  switch (setting->property.kind)
+    {
+    case GGPU_PROPERTY_BOOLEAN:
+      g_value_set_boolean (value, setting->number != 0);
+      break;
+    case GGPU_PROPERTY_INT:
+      g_value_set_int (value, (int)setting->number);
+      break;
+    case GGPU_PROPERTY_DOUBLE:
+      g_value_set_double (value, setting->number);
+      break;
+    case GGPU_PROPERTY_ENUM:
+      g_value_set_enum (value, (int)setting->number);
+      break;
+    case GGPU_PROPERTY_COLOR:
+      g_value_set_object (value, setting->color);
+      break;
+    default:
+      g_value_set_string (value, setting->text);
+    }
+}
+
+static void
+set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
+{
+  GgpuOperation *self = GGPU_OPERATION (object);
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+
+  /* Hosts save and restore the error like a setting. That only tells us what they are showing. */
+  if (g_str_equal (pspec->name, "error"))
+    {
+      G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+      g_free (priv->shown);
+      priv->shown = g_strdup (g_value_get_string (value) ? g_value_get_string (value) : "");
+    }
+  else if (g_str_equal (pspec->name, "has-error"))
+    {
+      G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+      priv->shown_any = g_value_get_boolean (value);
+    }
+  else
+    {
+      setting_set (ggpu_settings_find (&priv->settings, pspec->name), value);
+      if (GGPU_OPERATION_GET_CLASS (self)->changed)
+        GGPU_OPERATION_GET_CLASS (self)->changed (self);
+    }
+  error_show_later (self);
+}
+
+static void
+get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
+{
+  if (g_str_equal (pspec->name, "error"))
+    g_value_take_string (value, error_dup (GGPU_OPERATION (object)));
+  else if (g_str_equal (pspec->name, "has-error"))
+    {
+      g_autofree char *error = error_dup (GGPU_OPERATION (object));
+      g_value_set_boolean (value, *error != '\0');
+    }
+  else
+    setting_get (ggpu_settings_find (ggpu_operation_settings (object), pspec->name), value);
+}
+
+void
+ggpu_operation_class_add_property (GgpuOperationClass *klass, GParamSpec *pspec)
+{
+  GObjectClass *object_class = G_OBJECT_CLASS (klass);
+
+  object_class->set_property = set_property;
+  object_class->get_property = get_property;
+  g_object_class_install_property (object_class, ++klass->n_properties, pspec);
+}
+
+const char *
+ggpu_operation_name (GgpuOperation *self)
+{
+  return strchr (GEGL_OPERATION_GET_CLASS (self)->name, ':') + 1;
+}
+
+GgpuSettings *
+ggpu_operation_settings (gpointer self)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (GGPU_OPERATION (self));
+
+  return &priv->settings;
+}
+
+static void
+finalize (GObject *object)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (GGPU_OPERATION (object));
+
+  if (priv->idle)
+    g_source_destroy (priv->idle);
+  g_clear_pointer (&priv->idle, g_source_unref);
+  ggpu_settings_clear (&priv->settings);
+  g_free (priv->error);
+  g_free (priv->shown);
+  g_mutex_clear (&priv->mutex);
+  G_OBJECT_CLASS (ggpu_operation_parent_class)->finalize (object);
+}
+
+static void
+ggpu_operation_init (GgpuOperation *self)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+
+  g_mutex_init (&priv->mutex);
+  priv->error = g_strdup ("");
+  priv->shown = g_strdup ("");
+}
+
+static void
+ggpu_operation_class_init (GgpuOperationClass *klass)
+{
+  G_OBJECT_CLASS (klass)->finalize = finalize;
+
+  /* The executor has threads of its own, and a device wants the whole request. */
+  GEGL_OPERATION_CLASS (klass)->threaded = FALSE;
+}
