@@ -36,6 +36,7 @@ subdir('hosts')
 subdir('cases')
 subdir('filters')
 subdir('dialect')
+subdir('released')
 
 foreach entry : pixel_tests
   foreach device : ['native', 'opencl']

@@ -1,14 +1,16 @@
 /* Users' files and scripts hold these names, numbers and defaults. Add to this table, but never
  * change or remove what is in it. */
+#include "support/describe.h"
 #include "support/support.h"
 
 #include <string.h>
 
-#define COMMON                                                       \
+#define BASE "precision=input{0:input,1:float} error=string() has-error=false "
+#define BORDER                                                       \
   "border=clamp{0:clamp,1:reflect,2:reflect-101,3:wrap,4:constant} " \
-  "border-color=color(0,0,0,0) "                                     \
-  "alpha=auto{0:auto,1:weighted,2:separate,3:keep,4:only} "          \
-  "precision=input{0:input,1:float} error=string() has-error=false "
+  "border-color=color(0,0,0,0) "
+#define COMMON BASE BORDER "alpha=auto{0:auto,1:weighted,2:separate,3:keep,4:only} "
+#define RESTORING BASE BORDER LIGHT
 #define LIGHT "light=auto{0:auto,1:linear,2:perceptual,3:stored} "
 #define ANCHOR "anchor-x=int(-1)* anchor-y=int(-1)* "
 #define RESPONSE "scale=double(1)* delta=double(0)* "
@@ -20,7 +22,7 @@
 typedef struct
 {
   const char *name;
-  const char *properties; /* A pattern for each, in the form of property_describe(). */
+  const char *properties; /* A pattern for each, as support/describe.h puts it. */
 } Contract;
 
 static const Contract contracts[] = {
@@ -42,48 +44,6 @@ static const Contract contracts[] = {
 };
 
 static void
-enum_describe (GString *text, GEnumClass *values, int value)
-{
-  g_string_append (text, g_enum_get_value (values, value)->value_nick);
-  for (guint i = 0; i < values->n_values; i++)
-    g_string_append_printf (text, "%c%d:%s", i ? ',' : '{', values->values[i].value,
-                            values->values[i].value_nick);
-  g_string_append_c (text, '}');
-}
-
-/* With the value that a new node has. */
-static char *
-property_describe (GeglNode *node, GParamSpec *spec)
-{
-  GString *text = g_string_new (spec->name);
-  g_auto (GValue) value = G_VALUE_INIT;
-  double rgba[4];
-
-  g_string_append_c (text, '=');
-  g_value_init (&value, spec->value_type);
-  gegl_node_get_property (node, spec->name, &value);
-  if (G_IS_PARAM_SPEC_ENUM (spec))
-    enum_describe (text, G_PARAM_SPEC_ENUM (spec)->enum_class, g_value_get_enum (&value));
-  else if (G_IS_PARAM_SPEC_INT (spec))
-    g_string_append_printf (text, "int(%d)%d..%d", g_value_get_int (&value),
-                            G_PARAM_SPEC_INT (spec)->minimum, G_PARAM_SPEC_INT (spec)->maximum);
-  else if (G_IS_PARAM_SPEC_DOUBLE (spec))
-    g_string_append_printf (text, "double(%g)%g..%g", g_value_get_double (&value),
-                            G_PARAM_SPEC_DOUBLE (spec)->minimum,
-                            G_PARAM_SPEC_DOUBLE (spec)->maximum);
-  else if (G_IS_PARAM_SPEC_BOOLEAN (spec))
-    g_string_append (text, g_value_get_boolean (&value) ? "true" : "false");
-  else if (G_IS_PARAM_SPEC_STRING (spec))
-    g_string_append_printf (text, "string(%s)", g_value_get_string (&value));
-  else
-    {
-      gegl_color_get_rgba (g_value_get_object (&value), rgba, rgba + 1, rgba + 2, rgba + 3);
-      g_string_append_printf (text, "color(%g,%g,%g,%g)", rgba[0], rgba[1], rgba[2], rgba[3]);
-    }
-  return g_string_free (text, FALSE);
-}
-
-static void
 test_properties (gconstpointer data)
 {
   const Contract *contract = data;
@@ -98,7 +58,8 @@ test_properties (gconstpointer data)
     {
       g_autofree char *name = g_strndup (*pattern, strcspn (*pattern, "="));
       GParamSpec *spec = gegl_operation_find_property (operation, name);
-      g_autofree char *found = spec ? property_describe (node, spec) : g_strdup ("nothing");
+      g_autofree char *found
+          = spec ? ggpu_test_describe_property (node, spec) : g_strdup ("nothing");
 
       if (!g_pattern_match_simple (*pattern, found))
         g_error ("%s has %s, not %s", operation, found, *pattern);

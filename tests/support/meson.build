@@ -1,5 +1,5 @@
 support_library = static_library('support',
-  'formats.c', 'graph.c', 'image.c', 'log.c', 'seeded.c', 'spaces.c', 'support.c',
+  'describe.c', 'formats.c', 'graph.c', 'image.c', 'log.c', 'seeded.c', 'spaces.c', 'support.c',
   include_directories: tests_include,
   dependencies: [gegl_dep, gio_dep, math_dep],
 )
