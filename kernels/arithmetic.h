@@ -34,7 +34,7 @@ typedef value carried;
 #define uncarry(v) (v)
 
 INLINE value
-fold (value a, value b)
+combine (value a, value b)
 {
   return a + b;
 }

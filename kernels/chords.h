@@ -52,15 +52,15 @@ chords_double (__global carried *levels, int4 table, int rows, int level, int co
   UNROLL
   for (int i = 0; i < 4; i++)
     keys[i] = uncarry (row[min (x + (i << level), table.x - 1)]);
-  row[size + x] = carry (fold (keys[0], keys[1]));
+  row[size + x] = carry (combine (keys[0], keys[1]));
   if (count == 2)
-    row[2 * size + x] = carry (fold (fold (keys[0], keys[1]), fold (keys[2], keys[3])));
+    row[2 * size + x] = carry (combine (combine (keys[0], keys[1]), combine (keys[2], keys[3])));
 }
 
 /* A chord is the places of its two entries in a row of level 0, and its dy. */
 __kernel void
-chords_fold (STEP_PARAMETERS, __global const carried *restrict levels, int4 table,
-             __global const int4 *restrict chords, int count)
+chords_combine (STEP_PARAMETERS, __global const carried *restrict levels, int4 table,
+                __global const int4 *restrict chords, int count)
 {
   const Step step = STEP_FROM_PARAMETERS;
   int x = get_global_id (0);
@@ -95,7 +95,8 @@ chords_fold (STEP_PARAMETERS, __global const carried *restrict levels, int4 tabl
         }
       UNROLL
       for (int i = 0; i < 8; i++)
-        least[i] = fold (least[i], fold (uncarry (first[starts[i]]), uncarry (last[starts[i]])));
+        least[i]
+            = combine (least[i], combine (uncarry (first[starts[i]]), uncarry (last[starts[i]])));
     }
   write_down (&step, x, y, least);
 }

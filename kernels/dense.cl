@@ -1,6 +1,7 @@
 /* Direct correlation with a matrix. */
 #include "arithmetic.h"
 
+#include "sizes.h"
 #include "slide.h"
 #include "stencil.h"
 
@@ -9,18 +10,14 @@ STENCIL_KERNEL (matrix_3, 3, 0)
 STENCIL_KERNEL (matrix_5, 5, 0)
 
 #ifdef TILE_WIDTH
-/* The matrix is applied in blocks of at most this size, so that any matrix fits local memory. */
-#define BLOCK_WIDTH 16
-#define BLOCK_HEIGHT 17
-#define TILE_PITCH (TILE_WIDTH + BLOCK_WIDTH - 1)
-#define LINE_SIZE 24
+#define TILE_PITCH (TILE_WIDTH + GGPU_DENSE_BLOCK_WIDTH - 1)
 
 /* On NVIDIA's devices only an argument is a true constant, which takes no item's registers. So
  * where there is room, the lines of a matrix with no weight to skip also come by value. */
 #ifdef LINES_BY_VALUE
 typedef struct
 {
-  real8 eights[LINES_BY_VALUE * LINE_SIZE / 8];
+  real8 eights[LINES_BY_VALUE * GGPU_DENSE_LINE_SIZE / 8];
 } LinesByValue;
 
 #define BY_VALUE_PARAMETER , const LinesByValue by_value
@@ -61,12 +58,12 @@ block_add_whole (value *sums, __local const value *tile, WHOLE_SPACE real8 *eigh
                  const int height)
 {
   ROLLED
-  for (int x = 0; x < width; x++, tile++, eights += LINE_SIZE / 8)
+  for (int x = 0; x < width; x++, tile++, eights += GGPU_DENSE_LINE_SIZE / 8)
     {
       const real line[] = { eights[0].s7, EIGHT (eights[1]), EIGHT (eights[2]) };
 
       UNROLL
-      for (int y = 0; y < BLOCK_HEIGHT + 7; y++)
+      for (int y = 0; y < GGPU_DENSE_BLOCK_HEIGHT + 7; y++)
         if (y < height + 7)
           {
             value v = tile[y * TILE_PITCH];
@@ -74,7 +71,8 @@ block_add_whole (value *sums, __local const value *tile, WHOLE_SPACE real8 *eigh
             UNROLL
             for (int i = 0; i < 8; i++)
               if (y - i >= 0 && y - i < height)
-                sums[i] = weigh (sums[i], v, line[(y - i + BLOCK_HEIGHT) % BLOCK_HEIGHT]);
+                sums[i] = weigh (sums[i], v,
+                                 line[(y - i + GGPU_DENSE_BLOCK_HEIGHT) % GGPU_DENSE_BLOCK_HEIGHT]);
           }
     }
 }
@@ -100,7 +98,7 @@ block_add (Slide *slide, __local const value *tile, __constant real8 *weights,
     default:
       ROLLED
       for (int x = 0; x < size.x; x++)
-        slide_local (slide, tile + x, TILE_PITCH, weights + x * LINE_SIZE / 8, size.y);
+        slide_local (slide, tile + x, TILE_PITCH, weights + x * GGPU_DENSE_LINE_SIZE / 8, size.y);
     }
 }
 
@@ -111,12 +109,12 @@ block_add (Slide *slide, __local const value *tile, __constant real8 *weights,
 __kernel __attribute__ ((reqd_work_group_size (TILE_WIDTH, TILE_HEIGHT / 8, 1))) void
 tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window, int is_whole BY_VALUE_PARAMETER)
 {
-  __local value tile[(TILE_HEIGHT + BLOCK_HEIGHT - 1) * TILE_PITCH];
+  __local value tile[(TILE_HEIGHT + GGPU_DENSE_BLOCK_HEIGHT - 1) * TILE_PITCH];
   const Step step = STEP_FROM_PARAMETERS;
   int2 own = (int2)(get_local_id (0), get_local_id (1) * 8);
   int2 place = (int2)(get_global_id (0), get_global_id (1) * 8);
-  int blocks_across = (window.z + BLOCK_WIDTH - 1) / BLOCK_WIDTH;
-  int blocks = blocks_across * ((window.w + BLOCK_HEIGHT - 1) / BLOCK_HEIGHT);
+  int blocks_across = (window.z + GGPU_DENSE_BLOCK_WIDTH - 1) / GGPU_DENSE_BLOCK_WIDTH;
+  int blocks = blocks_across * ((window.w + GGPU_DENSE_BLOCK_HEIGHT - 1) / GGPU_DENSE_BLOCK_HEIGHT);
   int done = 0; /* Of the real8 in `weights`. */
   value totals[8];
 
@@ -124,9 +122,10 @@ tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window, int is_whole BY_
   ROLLED
   for (int i = 0; i < blocks; i++)
     {
-      int2 block = (int2)(i % blocks_across * BLOCK_WIDTH, i / blocks_across * BLOCK_HEIGHT);
-      int width = min (window.z - block.x, BLOCK_WIDTH);
-      int height = min (window.w - block.y, BLOCK_HEIGHT);
+      int2 block = (int2)(i % blocks_across * GGPU_DENSE_BLOCK_WIDTH,
+                          i / blocks_across * GGPU_DENSE_BLOCK_HEIGHT);
+      int width = min (window.z - block.x, GGPU_DENSE_BLOCK_WIDTH);
+      int height = min (window.w - block.y, GGPU_DENSE_BLOCK_HEIGHT);
       Slide slide;
 
       tile_fill (&step, tile, place - own + step.offset - window.xy + block, width, height);
@@ -134,8 +133,8 @@ tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window, int is_whole BY_
       eight_clear (slide.sums);
       block_add (&slide, tile + own.y * TILE_PITCH + own.x, weights + done,
                  WHOLE_LINES + (is_whole ? done : 0), (int2)(width, height), is_whole ? height : 0);
-      done += width * LINE_SIZE / 8;
-      eight_fold (totals, slide.sums);
+      done += width * GGPU_DENSE_LINE_SIZE / 8;
+      eight_combine (totals, slide.sums);
       barrier (CLK_LOCAL_MEM_FENCE);
     }
   write_down (&step, place.x, place.y, totals);
@@ -171,7 +170,7 @@ taps (STEP_PARAMETERS, __global const int2 *restrict offsets, __global const rea
           for (int i = 0; i < 8; i++)
             sums[i] = weigh (sums[i], decode (&step, pixels[i]), weights[tap]);
         }
-      eight_fold (totals, sums);
+      eight_combine (totals, sums);
     }
   write_down (&step, place.x, place.y, totals);
 }

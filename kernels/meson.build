@@ -27,6 +27,7 @@ kernel_files = [
   'probe.cl',
   'rank.h',
   'separable.cl',
+  'sizes.h',
   'slide.h',
   'stencil.h',
   'step.h',

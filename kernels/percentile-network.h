@@ -5,13 +5,10 @@
  * result and a window's last row. The lists are padded to powers of two with a constant, and the
  * compiler drops every exchange that meets it or can't reach the median. */
 
-#define NETWORK_WIDTH 32
-#define NETWORK_ROWS 4
-#define NETWORK_MOST_SIDE 7
 #define PADDING (~(WORD)0)
 
 /* A tile holds a line of keys for each row and channel. */
-#define NETWORK_LINE (NETWORK_WIDTH + NETWORK_MOST_SIDE - 1)
+#define NETWORK_LINE (GGPU_NETWORK_WIDTH + GGPU_NETWORK_MOST_SIDE - 1)
 #define NETWORK_PITCH (CHANNELS * NETWORK_LINE)
 
 INLINE void
@@ -86,7 +83,7 @@ list_pick (const WORD *list, Row row, const int place, const int side)
   WORD key = list[place];
 
   UNROLL
-  for (int i = 0; i < NETWORK_MOST_SIDE; i++)
+  for (int i = 0; i < GGPU_NETWORK_MOST_SIDE; i++)
     if (i < side)
       key = min (key, max (list[place - 1 - i], row.keys[i]));
   return key;
@@ -107,7 +104,7 @@ window_bisect (__local const KEY *keys, int side, int place)
       for (int y = 0; y < side; y++)
         {
           UNROLL
-          for (int x = 0; x < NETWORK_MOST_SIDE; x++)
+          for (int x = 0; x < GGPU_NETWORK_MOST_SIDE; x++)
             below += x < side && keys[y * NETWORK_PITCH + x] < (key | bit);
         }
       key |= below <= place ? bit : 0;
@@ -150,13 +147,13 @@ pair_medians (__local const KEY *keys, const WORD *core, int skipped, const Row 
 INLINE void
 column_medians (__local const KEY *keys, const int side, WORD *medians)
 {
-  Row rows[NETWORK_MOST_SIDE + NETWORK_ROWS - 1];
+  Row rows[GGPU_NETWORK_MOST_SIDE + GGPU_NETWORK_ROWS - 1];
   WORD core[32];
   int skipped;
 
   UNROLL
-  for (int y = 0; y < NETWORK_MOST_SIDE + NETWORK_ROWS - 1; y++)
-    if (y < side + NETWORK_ROWS - 1)
+  for (int y = 0; y < GGPU_NETWORK_MOST_SIDE + GGPU_NETWORK_ROWS - 1; y++)
+    if (y < side + GGPU_NETWORK_ROWS - 1)
       row_sort (&rows[y], keys + y * NETWORK_PITCH, side);
 
   UNROLL
@@ -178,17 +175,17 @@ column_medians (__local const KEY *keys, const int side, WORD *medians)
 INLINE void
 network_run (const Step *step, __local KEY *tile, const int side)
 {
-  const int width = NETWORK_WIDTH + side - 1;
+  const int width = GGPU_NETWORK_WIDTH + side - 1;
   int column = get_local_id (0);
-  int row = get_local_id (1) * NETWORK_ROWS;
+  int row = get_local_id (1) * GGPU_NETWORK_ROWS;
   int left = get_global_id (0) - column;
-  int top = get_global_id (1) * NETWORK_ROWS - row;
-  int n_keys = width * ((int)get_local_size (1) * NETWORK_ROWS + side - 1);
-  value results[NETWORK_ROWS] = { 0 };
+  int top = get_global_id (1) * GGPU_NETWORK_ROWS - row;
+  int n_keys = width * ((int)get_local_size (1) * GGPU_NETWORK_ROWS + side - 1);
+  value results[GGPU_NETWORK_ROWS] = { 0 };
 
   ROLLED
-  for (int i = get_local_id (1) * NETWORK_WIDTH + column; i < n_keys;
-       i += get_local_size (1) * NETWORK_WIDTH)
+  for (int i = get_local_id (1) * GGPU_NETWORK_WIDTH + column; i < n_keys;
+       i += get_local_size (1) * GGPU_NETWORK_WIDTH)
     {
       value keys = read_keys (step, left + i % width - side / 2, top + i / width - side / 2);
 
@@ -199,15 +196,15 @@ network_run (const Step *step, __local KEY *tile, const int side)
   ROLLED
   for (int channel = FIRST_CHANNEL; channel < END_CHANNEL; channel++)
     {
-      WORD medians[NETWORK_ROWS];
+      WORD medians[GGPU_NETWORK_ROWS];
 
       column_medians (tile + row * NETWORK_PITCH + channel * NETWORK_LINE + column, side, medians);
       UNROLL
-      for (int i = 0; i < NETWORK_ROWS; i++)
+      for (int i = 0; i < GGPU_NETWORK_ROWS; i++)
         results[i] = lane_set (results[i], channel, medians[i]);
     }
   UNROLL
-  for (int i = 0; i < NETWORK_ROWS; i++)
+  for (int i = 0; i < GGPU_NETWORK_ROWS; i++)
     write_keys (step, left + column, top + row + i, results[i]);
 }
 

@@ -4,8 +4,7 @@
  * the three windows that hold them. The sorted rows are plain arrays: given an array of structures
  * to shift, NVIDIA's compiler drops the second column. */
 
-#define NINE_RUN 2
-#define NINE_SPAN (NINE_RUN + 2)
+#define NINE_SPAN (GGPU_NINE_RUN + 2)
 
 INLINE void
 values_order (value *low, value *high)
@@ -102,24 +101,24 @@ nine_shift (const Step *step, value (*sorted)[9], const src_pixel *pixels)
 INLINE void
 nine_write (const Step *step, int x, int y, value (*sorted)[9])
 {
-  dst_pixel pixels[NINE_RUN];
+  dst_pixel pixels[GGPU_NINE_RUN];
 
   UNROLL
-  for (int i = 0; i < NINE_RUN; i++)
+  for (int i = 0; i < GGPU_NINE_RUN; i++)
     pixels[i] = encode (step, x + i, y, nine_median (sorted[i], sorted[i] + 3, sorted[i] + 6));
-  WRITE_RUN (dst, step->dst, x, y, pixels, NINE_RUN);
+  WRITE_RUN (dst, step->dst, x, y, pixels, GGPU_NINE_RUN);
 }
 
 __kernel void
 nine (STEP_PARAMETERS, int rows)
 {
   DECLARE_STEP (step);
-  int x = get_global_id (0) * NINE_RUN;
+  int x = get_global_id (0) * GGPU_NINE_RUN;
   int top = get_global_id (1) * rows;
   int end = min (top + rows, GET_IMAGE_HEIGHT (step.dst));
   int columns[NINE_SPAN];
   src_pixel pixels[NINE_SPAN];
-  value sorted[NINE_RUN][9]; /* Three rows, the newest last. */
+  value sorted[GGPU_NINE_RUN][9]; /* Three rows, the newest last. */
 
   if (!dst_holds (&step, x, top))
     return;
@@ -128,7 +127,7 @@ nine (STEP_PARAMETERS, int rows)
     columns[i] = src_column (&step, x + step.offset.x + i - 1);
 
   UNROLL
-  for (int i = 0; i < 9 * NINE_RUN; i++)
+  for (int i = 0; i < 9 * GGPU_NINE_RUN; i++)
     sorted[i / 9][i % 9] = 0;
 
   /* Turn y finishes row y, if there is one, while the next row's loads are in flight. */

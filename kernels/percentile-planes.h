@@ -5,9 +5,6 @@
  * bit, and the candidates that differ drop out. Odd rows are rotated by 16, so that two rows of a
  * window share one word. */
 
-#define PLANES_WIDTH 16
-#define PLANES_MOST_PAIRS 8
-
 /* A unit is one byte of 32 keys, and then its eight planes. Where keys may be skipped, a channel
  * has a last unit of flags. */
 #define KEY_UNITS (STORED_BITS / 8)
@@ -61,12 +58,12 @@ typedef struct
 {
   int pairs;
   uint first_rows; /* The bits of a pair that come from its first row. */
-  uint candidates[PLANES_MOST_PAIRS];
-  uint4 planes[PLANES_MOST_PAIRS];
+  uint candidates[GGPU_PLANES_MOST_PAIRS];
+  uint4 planes[GGPU_PLANES_MOST_PAIRS];
 } Search;
 
 #define EACH_PAIR(search) \
-  UNROLL for (int i = 0; i < PLANES_MOST_PAIRS; i++) if (i < (search)->pairs)
+  UNROLL for (int i = 0; i < GGPU_PLANES_MOST_PAIRS; i++) if (i < (search)->pairs)
 
 /* Loads four planes of the window. */
 INLINE void
@@ -139,8 +136,8 @@ planes_run (const Step *step, __local uint4 *tile, __global const ushort *places
 {
   const uint pair_masks[] = { EIGHT (masks) };
   int column = get_local_id (0);
-  int n_items = get_local_size (1) * PLANES_WIDTH;
-  int item = get_local_id (1) * PLANES_WIDTH + column;
+  int n_items = get_local_size (1) * GGPU_PLANES_WIDTH;
+  int item = get_local_id (1) * GGPU_PLANES_WIDTH + column;
   int left = get_global_id (0) - column;
   int top = (get_global_id (1) - get_local_id (1)) * window.w;
   int n_results = get_local_size (1) * window.w;

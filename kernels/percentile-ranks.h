@@ -5,7 +5,7 @@
  * window's rim, and the new result is a few groups away. */
 #include "percentile-sort.h"
 
-#define MOST_WINDOW_SIDE 201
+#define MOST_WINDOW_SIDE (2 * GGPU_PERCENTILE_MAX_RADIUS + 1)
 #define UNROLL_EIGHT _Pragma ("unroll 8")
 
 typedef struct

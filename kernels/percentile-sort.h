@@ -110,14 +110,12 @@ ranks_count (STEP_PARAMETERS, Tiling tiling, SORTED_PARAMETERS)
 #define GATHER 0x0e8b2f51U
 
 #if KEY_SIZE == 8
-#define CHUNK_SIZE 1024
 typedef ulong2 Entry;
 #define entry_new(key, position) ((Entry)(key, position))
 #define entry_key(entry) (entry).x
 #define entry_position(entry) (uint) (entry).y
 #define entry_precedes(a, b) ((a).x < (b).x || ((a).x == (b).x && (a).y < (b).y))
 #else
-#define CHUNK_SIZE 2048
 typedef ulong Entry;
 #define entry_new(key, position) upsample (key, position)
 #define entry_key(entry) (uint) ((entry) >> 32)
@@ -125,28 +123,30 @@ typedef ulong Entry;
 #define entry_precedes(a, b) ((a) < (b))
 #endif
 
+#define RUN_LENGTH (GGPU_SORT_RUN_BYTES / (int)sizeof (Entry))
+
 /* One group sorts a chunk, by a bitonic network. */
 __kernel void
 ranks_sort (STEP_PARAMETERS, Tiling tiling, __global Entry *lists)
 {
   DECLARE_STEP (step);
-  __local Entry chunk[CHUNK_SIZE];
-  int start = get_group_id (0) * CHUNK_SIZE;
+  __local Entry chunk[RUN_LENGTH];
+  int start = get_group_id (0) * RUN_LENGTH;
 
-  EACH_IN_GROUP (i, CHUNK_SIZE)
+  EACH_IN_GROUP (i, RUN_LENGTH)
   {
     uint position = list_position (tiling, start + i);
 
     chunk[i] = entry_new (list_key (&step, tiling, position), position * SCATTER);
   }
 
-  for (int size = 2; size <= CHUNK_SIZE; size *= 2)
+  for (int size = 2; size <= RUN_LENGTH; size *= 2)
     for (int gap = size / 2; gap > 0; gap /= 2)
       {
         int partner = 2 * gap == size ? size - 1 : gap;
 
         barrier (CLK_LOCAL_MEM_FENCE);
-        for (int i = get_local_id (0); i < CHUNK_SIZE / 2; i += get_local_size (0))
+        for (int i = get_local_id (0); i < RUN_LENGTH / 2; i += get_local_size (0))
           {
             int low = i + (i & -gap);
             Entry a = chunk[low];
@@ -161,7 +161,7 @@ ranks_sort (STEP_PARAMETERS, Tiling tiling, __global Entry *lists)
       }
 
   barrier (CLK_LOCAL_MEM_FENCE);
-  EACH_IN_GROUP (i, CHUNK_SIZE)
+  EACH_IN_GROUP (i, RUN_LENGTH)
   lists[get_global_id (1) * tiling.length + start + i] = chunk[i];
 }
 

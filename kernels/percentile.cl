@@ -2,6 +2,7 @@
  * any number of them. Skipped values sort last, and a window of nothing else gives its least key.
  */
 #include "rank.h"
+#include "sizes.h"
 
 #define FIRST_CHANNEL (ALPHA_MODE == ALPHA_ONLY ? CHANNELS - 1 : 0)
 #define END_CHANNEL (ALPHA_MODE == ALPHA_KEEP ? CHANNELS - 1 : CHANNELS)

@@ -38,7 +38,7 @@ typedef LANES (KEY) carried;
 #define uncarry(v) CONVERT (VALUE_TYPE, v)
 
 INLINE value
-fold (value a, value b)
+combine (value a, value b)
 {
   return min (a, b);
 }

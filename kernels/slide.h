@@ -61,11 +61,11 @@ eight_clear (value *values)
 }
 
 INLINE void
-eight_fold (value *totals, const value *values)
+eight_combine (value *totals, const value *values)
 {
   UNROLL
   for (int i = 0; i < 8; i++)
-    totals[i] = fold (totals[i], values[i]);
+    totals[i] = combine (totals[i], values[i]);
 }
 
 /* Transposes the values of each eight neighbouring items, through 8 places of `room` for each item

@@ -2,9 +2,9 @@
  *
  * arithmetic.h or rank.h then adds, under the same names,
  *
- *   value, carried           the numbers being filtered: in registers, and in memory between passes
- *   decode, encode           from a stored pixel to a value, and back
- *   IDENTITY, fold, weigh    how values combine: as a sum, or as a minimum
+ *   value, carried            the numbers being filtered: in registers, and in memory
+ *   decode, encode            from a stored pixel to a value, and back
+ *   IDENTITY, combine, weigh  how values combine: as a sum, or as a minimum
  *
  * so that one kernel serves sums and minima alike. core/plan/step.h is the contract. */
 #include "dialect.h"

@@ -1,11 +1,7 @@
 /* Line passes with a weight for each cell. The first runs once for each term, into its own part of
  * `turned`; the second adds all the terms. */
 #include "lines.h"
-
-/* A long sum is taken in parts of this many weights, each laid out as a line of its own, so that
- * its rounding errors stay small. */
-#define PART_LENGTH 129
-#define PART_SIZE (PART_LENGTH / 8 + 1)
+#include "sizes.h"
 
 /* `window` is the first result's first position, the length, the first term and the last. */
 INLINE void
@@ -14,7 +10,7 @@ weighted_lines (Lines *lines, __global const real8 *weights, __global const real
 {
   int line = lines_own (lines);
   int position = get_global_id (1) * 8;
-  int parts = (window.y + PART_LENGTH - 1) / PART_LENGTH;
+  int parts = (window.y + GGPU_PART_LENGTH - 1) / GGPU_PART_LENGTH;
   __global carried *turned = lines->turned;
   value totals[8];
 
@@ -23,13 +19,13 @@ weighted_lines (Lines *lines, __global const real8 *weights, __global const real
   for (int i = window.z * parts; i < (window.w + 1) * parts; i++)
     {
       int term = i / parts;
-      int done = (i - term * parts) * PART_LENGTH;
+      int done = (i - term * parts) * GGPU_PART_LENGTH;
       Slide slide;
 
       lines->turned = turned + (uint)term * GET_IMAGE_WIDTH (lines->step.src) * lines->pitch;
       lines->outside_weight = term_sums[term];
-      lines_slide (lines, &slide, line, position + window.x + done, weights + i * PART_SIZE,
-                   min (window.y - done, PART_LENGTH));
+      lines_slide (lines, &slide, line, position + window.x + done,
+                   weights + i * (GGPU_PART_SIZE / 8), min (window.y - done, GGPU_PART_LENGTH));
 #if !RANK
       if (lines->is_second && takes_hypotenuse && term > 0)
         {
@@ -39,7 +35,7 @@ weighted_lines (Lines *lines, __global const real8 *weights, __global const real
           continue;
         }
 #endif
-      eight_fold (totals, slide.sums);
+      eight_combine (totals, slide.sums);
     }
   lines_write (lines, position, totals);
 }

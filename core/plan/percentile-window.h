@@ -4,12 +4,8 @@
  */
 #pragma once
 
+#include "../../kernels/sizes.h"
 #include "plan/step.h"
-
-enum
-{
-  GGPU_PERCENTILE_MAX_RADIUS = 100,
-};
 
 typedef struct
 {

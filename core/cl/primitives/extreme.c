@@ -55,9 +55,9 @@ extreme_by_chords (const GgpuPass *pass, GgpuProgram *program)
   GgpuArg memory = ggpu_arg_memory (levels.memory);
   GgpuArg table = ggpu_arg_int4 (width, (int)pitch, shape->halo.left, pass->src->first_row);
   GgpuArg start_args[] = { GGPU_ARG_PASS (pass), memory, table };
-  GgpuArg fold_args[] = { GGPU_ARG_PASS (pass), memory, table,
-                          ggpu_arg_memory (chords_upload (pass, pitch * (rows + 1))),
-                          ggpu_arg_int (shape->n_chords) };
+  GgpuArg combine_args[] = { GGPU_ARG_PASS (pass), memory, table,
+                             ggpu_arg_memory (chords_upload (pass, pitch * (rows + 1))),
+                             ggpu_arg_int (shape->n_chords) };
 
   ggpu_batch_note (batch, "chords");
   ggpu_batch_launch (batch, &(GgpuLaunch){ program,
@@ -80,8 +80,8 @@ extreme_by_chords (const GgpuPass *pass, GgpuProgram *program)
     }
   ggpu_batch_launch (batch,
                      &(GgpuLaunch){ program,
-                                    "chords_fold",
-                                    GGPU_ARGS (fold_args),
+                                    "chords_combine",
+                                    GGPU_ARGS (combine_args),
                                     { pass->dst->width, ggpu_divide_up (pass->dst->height, 8) },
                                     { 64, 2 },
                                     .cost = ggpu_pass_cost (pass, 8, 10.0 * shape->n_chords) });

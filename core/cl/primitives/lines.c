@@ -1,14 +1,6 @@
 /* Separable windows: both passes fused, or one after the other through a turned image. */
 #include "cl/primitives/windows.h"
 
-/* The kernels' headers have the same numbers. */
-enum
-{
-  PART_LENGTH = 129,
-  PART_SIZE = 136,
-  BLOCK = 16,
-};
-
 enum
 {
   GROUP_WIDTH = 32,
@@ -94,16 +86,17 @@ lines_launch (const Lines *lines, const char *name, const GgpuArg *args, int n_a
 static GgpuMemory *
 terms_upload (const GgpuPass *pass, const GgpuMatrix *terms)
 {
-  int parts = ggpu_divide_up (terms->width, PART_LENGTH);
-  gsize size = (gsize)terms->height * parts * PART_SIZE;
+  int parts = ggpu_divide_up (terms->width, GGPU_PART_LENGTH);
+  gsize size = (gsize)terms->height * parts * GGPU_PART_SIZE;
   g_autofree double *lines = g_new0 (double, size);
 
   for (int i = 0; i < terms->height * parts; i++)
     {
-      int done = i % parts * PART_LENGTH;
+      int done = i % parts * GGPU_PART_LENGTH;
 
-      ggpu_slide_line_fill (lines + (gsize)i * PART_SIZE, ggpu_matrix_row (terms, i / parts) + done,
-                            MIN (terms->width - done, PART_LENGTH), 1);
+      ggpu_slide_line_fill (lines + (gsize)i * GGPU_PART_SIZE,
+                            ggpu_matrix_row (terms, i / parts) + done,
+                            MIN (terms->width - done, GGPU_PART_LENGTH), 1);
     }
   return ggpu_batch_table_of_reals (pass->batch, lines, size, pass->as_double);
 }
@@ -142,18 +135,18 @@ static void
 lines_run_blocks (const Lines *lines, int window, double weight, double outside_weight)
 {
   const GgpuPass *pass = lines->pass;
-  int blocks = ggpu_divide_up (lines->length, BLOCK);
+  int blocks = ggpu_divide_up (lines->length, GGPU_LINE_BLOCK);
   int fine = window > (pass->value_size < 16 ? MOST_WITHOUT_TOTALS : MOST_WIDE_WITHOUT_TOTALS)
-                 ? blocks + window / BLOCK
+                 ? blocks + window / GGPU_LINE_BLOCK
                  : 0;
-  int coarse = window > MOST_WITHOUT_COARSE_TOTALS ? fine / BLOCK : 0;
+  int coarse = window > MOST_WITHOUT_COARSE_TOTALS ? fine / GGPU_LINE_BLOCK : 0;
   GgpuMemory *totals
       = ggpu_batch_alloc (pass->batch, (guint64)(fine + coarse) * lines->count * pass->value_size);
   GgpuArg shape = ggpu_arg_int4 (lines->start, window, fine, coarse);
   GgpuArg args[] = { ARG_LINES (lines, outside_weight), ggpu_arg_memory (totals), shape,
                      ggpu_arg_real (weight, pass->as_double) };
   GgpuArg coarse_args[] = { ggpu_arg_memory (totals), ggpu_arg_int (lines->count), shape };
-  double cost = ggpu_pass_cost (pass, BLOCK, 20);
+  double cost = ggpu_pass_cost (pass, GGPU_LINE_BLOCK, 20);
 
   lines_launch (lines, "block_totals", GGPU_ARGS (args), fine, cost);
   ggpu_batch_launch (pass->batch, &(GgpuLaunch){ lines->program,
@@ -230,7 +223,7 @@ matrix_new_filled (int width, int height, double value)
 static void
 lines_run_even (const Lines *lines, const GgpuMatrix *line, const GgpuMatrix *first_line)
 {
-  if (line->width > BLOCK)
+  if (line->width > GGPU_LINE_BLOCK)
     lines_run_blocks (lines, line->width, line->values[0], ggpu_matrix_sum (first_line));
   else
     lines_run_weighted (lines, line, terms_upload (lines->pass, line),
@@ -247,8 +240,8 @@ ggpu_window_rectangle (const GgpuPass *pass, GgpuProgram *program, gboolean aver
   g_autoptr (GgpuMatrix) column = matrix_new_filled (height, 1, averages ? 1.0 / height : 1);
 
   /* A second pass over small keys costs less than the comparisons that blocks save. */
-  gboolean prefers_blocks
-      = ggpu_step_is_rank (pass->step) && MIN (width, height) > BLOCK && pass->value_size <= 8;
+  gboolean prefers_blocks = ggpu_step_is_rank (pass->step) && MIN (width, height) > GGPU_LINE_BLOCK
+                            && pass->value_size <= 8;
 
   if (ggpu_stencil_try_terms (pass, program, row, column)
       || (!prefers_blocks && try_fused (pass, program, row, column)))
@@ -258,7 +251,7 @@ ggpu_window_rectangle (const GgpuPass *pass, GgpuProgram *program, gboolean aver
   Lines first = lines_new (pass, program, &turned, FALSE);
   Lines second = lines_new (pass, program, &turned, TRUE);
 
-  ggpu_batch_note (pass->batch, MAX (width, height) > BLOCK ? "blocks" : "lines");
+  ggpu_batch_note (pass->batch, MAX (width, height) > GGPU_LINE_BLOCK ? "blocks" : "lines");
   lines_run_even (&first, column, column);
   lines_run_even (&second, row, column);
   ggpu_batch_release (pass->batch, turned.memory);

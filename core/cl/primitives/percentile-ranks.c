@@ -3,7 +3,6 @@
 
 enum
 {
-  CHUNK_BYTES = 16384, /* The kernels have the same number. */
   MOST_RANKS_MEMORY = 1 << 30,
   MOST_RANKS_HOST_MEMORY = 64 << 20,
 };
@@ -168,7 +167,7 @@ ggpu_percentile_by_ranks (const GgpuPercentileJob *job)
   int entry_size = job->key_size == 8 ? 16 : 8;
   int position_size = has_bytes ? (int)sizeof (cl_uint) : entry_size;
   int result_size = has_bytes ? job->key_size : entry_size;
-  Ranks ranks = { .chunk = CHUNK_BYTES / entry_size };
+  Ranks ranks = { .chunk = GGPU_SORT_RUN_BYTES / entry_size };
 
   ranks.tiling = tiling_new (job, ranks.chunk);
 

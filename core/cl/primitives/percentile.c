@@ -4,20 +4,10 @@
 
 #include "pixel/placeholders.h"
 
-/* These restate the kernels' sizes. */
 enum
 {
-  NINE_RUN = 2,
-  NETWORK_WIDTH = 32,
-  NETWORK_ROWS = 4,
-  NETWORK_MOST_SIDE = 7,
-  PLANES_WIDTH = 16,
-  PLANES_MOST_RADIUS = 7,
-  PLANES_UNIT_SIZE = 32,
-};
-
-enum
-{
+  PLANES_MOST_RADIUS = GGPU_PLANES_MOST_PAIRS - 1,
+  PLANES_UNIT_SIZE = 32, /* One byte of each of 32 keys. */
   NINE_ROWS = 24,
   LOCAL_MEMORY = 31 << 10, /* A driver may take a little of the 32 KB that are promised. */
 };
@@ -44,10 +34,10 @@ percentile_by_nine (const GgpuPercentileJob *job)
                      &(GgpuLaunch){ job->program,
                                     "nine",
                                     GGPU_ARGS (args),
-                                    { ggpu_divide_up (pass->dst->width, NINE_RUN),
+                                    { ggpu_divide_up (pass->dst->width, GGPU_NINE_RUN),
                                       ggpu_divide_up (pass->dst->height, rows) },
                                     { 128, 1 },
-                                    .cost = ggpu_pass_cost (pass, NINE_RUN * rows, 50) });
+                                    .cost = ggpu_pass_cost (pass, GGPU_NINE_RUN * rows, 50) });
 }
 
 static void
@@ -56,24 +46,24 @@ percentile_by_network (const GgpuPercentileJob *job)
   const GgpuPass *pass = job->pass;
   int side = 2 * job->window->radius_x + 1;
   g_autofree char *kernel = g_strdup_printf ("network_%d", side);
-  int row_size
-      = (NETWORK_WIDTH + NETWORK_MOST_SIDE - 1) * pass->step->from.channels * job->key_size;
-  int rows = job_group_rows (job, kernel, NETWORK_WIDTH,
-                             MIN (4, (LOCAL_MEMORY / row_size - side + 1) / NETWORK_ROWS));
+  int row_size = (GGPU_NETWORK_WIDTH + GGPU_NETWORK_MOST_SIDE - 1) * pass->step->from.channels
+                 * job->key_size;
+  int rows = job_group_rows (job, kernel, GGPU_NETWORK_WIDTH,
+                             MIN (4, (LOCAL_MEMORY / row_size - side + 1) / GGPU_NETWORK_ROWS));
   GgpuArg args[]
-      = { GGPU_ARG_PASS (pass), ggpu_arg_local ((rows * NETWORK_ROWS + side - 1) * row_size) };
+      = { GGPU_ARG_PASS (pass), ggpu_arg_local ((rows * GGPU_NETWORK_ROWS + side - 1) * row_size) };
 
   ggpu_batch_note (pass->batch, "network");
   ggpu_batch_launch (
       pass->batch,
-      &(GgpuLaunch){ job->program,
-                     kernel,
-                     GGPU_ARGS (args),
-                     { pass->dst->width, ggpu_divide_up (pass->dst->height, NETWORK_ROWS) },
-                     { NETWORK_WIDTH, rows },
-                     .fixed_group = TRUE,
-                     .cost
-                     = ggpu_pass_cost (pass, NETWORK_ROWS, 8.0 * side * side * job->key_size) });
+      &(GgpuLaunch){
+          job->program,
+          kernel,
+          GGPU_ARGS (args),
+          { pass->dst->width, ggpu_divide_up (pass->dst->height, GGPU_NETWORK_ROWS) },
+          { GGPU_NETWORK_WIDTH, rows },
+          .fixed_group = TRUE,
+          .cost = ggpu_pass_cost (pass, GGPU_NETWORK_ROWS, 8.0 * side * side * job->key_size) });
 }
 
 static GgpuArg
@@ -103,7 +93,7 @@ percentile_by_planes (const GgpuPercentileJob *job)
   gboolean has_flags = !ggpu_type_is_integer (pixel->type) || job->key_size > bytes;
   int row_size = pixel->channels * (bytes + has_flags) * PLANES_UNIT_SIZE;
   int results = MIN (64, LOCAL_MEMORY / row_size - side + 1);
-  int rows = job_group_rows (job, kernel, PLANES_WIDTH, MIN (16, results));
+  int rows = job_group_rows (job, kernel, GGPU_PLANES_WIDTH, MIN (16, results));
   int turns = results / rows;
   GgpuArg args[]
       = { GGPU_ARG_PASS (pass), ggpu_arg_local ((rows * turns + side - 1) * row_size),
@@ -116,7 +106,7 @@ percentile_by_planes (const GgpuPercentileJob *job)
                                     kernel,
                                     GGPU_ARGS (args),
                                     { pass->dst->width, ggpu_divide_up (pass->dst->height, turns) },
-                                    { PLANES_WIDTH, rows },
+                                    { GGPU_PLANES_WIDTH, rows },
                                     .fixed_group = TRUE,
                                     .cost = ggpu_pass_cost (pass, turns, 40.0 * side * bytes) });
 }

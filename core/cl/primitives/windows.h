@@ -1,6 +1,7 @@
 /* The launches that sums and minima share. Each kernel's header in kernels/ says how it works. */
 #pragma once
 
+#include "../../../kernels/sizes.h"
 #include "cl/steps.h"
 
 /* The program `file`, with tile sizes that suit the device. */
@@ -39,14 +40,6 @@ typedef struct
 
 GgpuTile ggpu_fused_tile (const GgpuPass *pass);
 GgpuTile ggpu_dense_tile (const GgpuPass *pass);
-
-/* kernels/dense.cl has the same numbers. */
-enum
-{
-  GGPU_DENSE_BLOCK_WIDTH = 16,
-  GGPU_DENSE_BLOCK_HEIGHT = 17,
-  GGPU_DENSE_LINE_SIZE = 24,
-};
 
 /* How many lines of weights the kernel `tiles` takes as an argument; 0 on most devices. */
 int ggpu_dense_lines_by_value (const GgpuPass *pass);
