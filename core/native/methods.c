@@ -7,10 +7,10 @@
   X (chords)       \
   X (network)      \
   X (ranks)        \
-  X (smooth)       \
+  X (multipole)    \
   X (separable)    \
   X (fft)          \
-  X (dense)        \
+  X (taps)         \
   X (point)
 
 #define DECLARE(name) extern const GgpuMethod GGPU_ISA (ggpu_method_##name);

@@ -1,7 +1,7 @@
 native_isa_sources += files(
-  'dense.c',
+  'multipole-line.c',
   'multipole.c',
   'separable.c',
-  'smooth.c',
   'taps.c',
+  'weighted-sum.c',
 )

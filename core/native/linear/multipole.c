@@ -1,225 +1,155 @@
-#include "native/linear/multipole.h"
-
-#include <math.h>
-
-#define TOLERANCE 2e-6
+/* A separable step of one term with a long, smooth line of weights, such as a wide Gaussian.
+ * multipole-line.h filters only down columns, so the pass along x transposes batches of rows. */
+#include "native/linear/multipole-line.h"
+#include "native/rows/input.h"
+#include "native/rows/row.h"
 
 enum
 {
-  NODES = GGPU_MULTIPOLE_NODES,
-  LEAST_SEGMENT = 10,
-  LEAST_SEGMENTS = 24, /* A Gaussian's segment is then at most a third of its sigma. */
-  CHECKED_PLACES = 8,
+  COLUMN_SIZE = 512, /* The bytes of one column of a batch. */
+  COLUMN_STRIDE = COLUMN_SIZE + GGPU_SCRATCH_ALIGNMENT,
 };
 
-static int
-segment_cost (int segment, int n_weights)
+typedef struct
 {
-  return segment + n_weights % segment + NODES * NODES * n_weights / (segment * segment);
-}
+  GgpuMultipole x;
+  GgpuMultipole y;
+} Axes;
 
-/* Lagrange's polynomials, on the whole numbers nearest to Chebyshev's extrema. */
-static void
-line_place_nodes (GgpuMultipole *line)
+static gboolean
+axes_init (Axes *axes, const GgpuStep *step)
 {
-  for (int i = 0; i < NODES; i++)
-    line->nodes[i] = (int)lround ((line->segment - 1) * (1 - cos (G_PI * i / (NODES - 1))) / 2);
-  for (int place = 0; place < line->segment; place++)
-    for (int i = 0; i < NODES; i++)
-      {
-        line->shares[place][i] = 1;
-        for (int j = 0; j < NODES; j++)
-          if (j != i)
-            line->shares[place][i]
-                *= (double)(place - line->nodes[j]) / (line->nodes[i] - line->nodes[j]);
-      }
-}
+  gboolean x_pays = ggpu_multipole_init (&axes->x, step->rows->values, step->rows->width);
+  gboolean y_pays = ggpu_multipole_init (&axes->y, step->columns->values, step->columns->width);
 
-/* Between an output's node and an input's, `far` segments on. */
-static double
-node_weight (const GgpuMultipole *line, int far, int output, int input)
-{
-  return line->weights[far * line->segment + line->nodes[input] - line->nodes[output]];
-}
-
-/* The sum of the weights' errors, for one place in a segment of outputs. */
-static double
-line_error (const GgpuMultipole *line, int place)
-{
-  double error = 0;
-
-  for (int far = 1; far <= line->n_far; far++)
-    {
-      double at_nodes[NODES] = { 0 };
-
-      for (int i = 0; i < NODES * NODES; i++)
-        at_nodes[i % NODES]
-            += line->shares[place][i / NODES] * node_weight (line, far, i / NODES, i % NODES);
-      for (int input = 0; input < line->segment; input++)
-        {
-          double weight = line->weights[far * line->segment + input - place];
-
-          for (int i = 0; i < NODES; i++)
-            weight -= line->shares[input][i] * at_nodes[i];
-          error += fabs (weight);
-        }
-    }
-  return error;
+  return x_pays || y_pays;
 }
 
 static gboolean
-line_is_accurate (const GgpuMultipole *line)
+multipole_accepts (const GgpuStep *step)
 {
-  double magnitude = 0;
+  Axes axes;
 
-  for (int i = 0; i < line->n_weights; i++)
+  return step->primitive == GGPU_PRIMITIVE_SEPARABLE && step->rows->height == 1
+         && !ggpu_step_needs_double (step) && axes_init (&axes, step);
+}
+
+/* The halo's rows are filtered, but its columns are only read, so a tall block wastes least. */
+static void
+multipole_size (const GgpuStep *step, const GeglRectangle *area, GgpuBlockNeeds *needs)
+{
+  int tiles = MIN (2 * step->columns->width, area->height + GGPU_TILE) / GGPU_TILE + 1;
+  Axes axes;
+
+  if (needs->height < tiles * GGPU_TILE)
     {
-      if (line->weights[i] == 0)
-        return FALSE;
-      magnitude += fabs (line->weights[i]);
+      needs->width
+          = MAX (needs->width / GGPU_TILE * needs->height / (tiles * GGPU_TILE), 1) * GGPU_TILE;
+      needs->height = tiles * GGPU_TILE;
     }
-  for (int i = 0; i < CHECKED_PLACES; i++)
-    if (line_error (line, i * line->segment / CHECKED_PLACES) > TOLERANCE * magnitude)
-      return FALSE;
-  return TRUE;
+  axes_init (&axes, step);
+
+  int width = MIN (needs->width, area->width);
+  gsize n_rows = MIN (needs->height, area->height) + step->columns->width;
+  gsize n_columns = width + step->rows->width;
+
+  needs->scratch = (n_rows + ggpu_multipole_rows (&axes.y)) * ggpu_step_working_stride (step, width)
+                   + (n_columns + ggpu_multipole_rows (&axes.x)) * COLUMN_STRIDE;
 }
 
-gboolean
-ggpu_multipole_init (GgpuMultipole *line, const double *weights, int n_weights)
+static gpointer
+multipole_prepare (const GgpuStep *step, const GgpuBlockNeeds *needs)
 {
-  int most = MIN (n_weights / LEAST_SEGMENTS, GGPU_MULTIPOLE_MOST_SEGMENT);
+  Axes *axes = g_new (Axes, 1);
 
-  *line = (GgpuMultipole){ .weights = weights, .n_weights = n_weights, .segment = LEAST_SEGMENT };
-  if (most < LEAST_SEGMENT)
-    return FALSE;
-  for (int segment = LEAST_SEGMENT; segment <= most; segment++)
-    if (segment_cost (segment, n_weights) < segment_cost (line->segment, n_weights))
-      line->segment = segment;
-  line->n_far = n_weights / line->segment - 1;
-  line_place_nodes (line);
-  if (!line_is_accurate (line))
-    line->n_far = 0;
-  return line->n_far > 0;
-}
-
-gsize
-ggpu_multipole_rows (const GgpuMultipole *line)
-{
-  return (gsize)(line->n_far + 1) * NODES + 1;
+  axes_init (axes, step);
+  return axes;
 }
 
 typedef struct
 {
-  const GgpuMultipole *line;
-  const guint8 *const *rows;
-  gsize size;
+  guint8 *first; /* Where its first row goes. */
+  int n_rows;
   gsize stride;
-  guint8 *sum;
-  guint8 *outputs; /* The nodes of the current segment of outputs. */
-  guint8 *inputs;  /* A ring with those of its far segments. */
-  GgpuTap *taps;
-} Sums;
-
-static guint8 *
-sums_input_node (const Sums *sums, int segment, int node)
-{
-  return sums->inputs + (segment % sums->line->n_far * NODES + node) * sums->stride;
-}
+  gsize pixel_size;
+} Batch;
 
 static void
-sums_gather_inputs (const Sums *sums, int segment)
+batch_store_column (gpointer data, int x, guint8 *column)
 {
-  const GgpuMultipole *line = sums->line;
+  const Batch *batch = data;
 
-  for (int node = 0; node < NODES; node++)
-    {
-      GgpuTap *end = sums->taps;
-
-      for (int i = 0; i < line->segment; i++)
-        end = ggpu_tap_append (end, sums->rows[segment * line->segment + i], line->shares[i][node]);
-      ggpu_taps_sum (sums_input_node (sums, segment, node), sums->taps, end, sums->size, FALSE,
-                     FALSE);
-    }
+  ggpu_pixels_copy (batch->first + x * batch->pixel_size, batch->stride, column, batch->pixel_size,
+                    batch->n_rows, batch->pixel_size);
 }
 
-/* With room for the shares of the nodes to be added. */
-static gboolean
-row_is_finite (const float *row, gsize count)
-{
-  int finite = TRUE;
-
-  for (gsize i = 0; i < count; i++)
-    finite &= fabsf (row[i]) <= G_MAXFLOAT / 4;
-  return finite;
-}
-
-/* Returns FALSE if the nodes can't serve: their negative shares would turn infinity into NaN. */
-static gboolean
-sums_gather_outputs (const Sums *sums, int segment)
-{
-  const GgpuMultipole *line = sums->line;
-
-  for (int far = segment == 0 ? 1 : line->n_far; far <= line->n_far; far++)
-    sums_gather_inputs (sums, segment + far);
-  for (int node = 0; node < NODES; node++)
-    {
-      guint8 *row = sums->outputs + node * sums->stride;
-      GgpuTap *end = sums->taps;
-
-      for (int far = 1; far <= line->n_far; far++)
-        {
-          const guint8 *inputs = sums_input_node (sums, segment + far, 0);
-
-          for (int i = 0; i < NODES; i++)
-            end = ggpu_tap_append (end, inputs + i * sums->stride,
-                                   node_weight (line, far, node, i));
-        }
-      ggpu_taps_sum (row, sums->taps, end, sums->size, FALSE, FALSE);
-      if (!row_is_finite ((const float *)row, sums->size / sizeof (float)))
-        return FALSE;
-    }
-  return TRUE;
-}
-
+/* Filters the window's rows along x. Those that the border repeats share their memory. */
 static void
-sums_make_row (const Sums *sums, int index, gboolean by_nodes)
+rows_filter (const GgpuTask *task, const guint8 **rows, int n_rows)
 {
-  const GgpuMultipole *line = sums->line;
-  int place = index % line->segment;
-  int far_start = by_nodes ? line->segment - place : 0;
-  int far_end = by_nodes ? far_start + line->n_far * line->segment : 0;
-  GgpuTap *end = sums->taps;
+  const GgpuStep *step = task->step;
+  const GeglRectangle *block = &task->block;
+  const Axes *axes = task->prepared;
+  int n_columns = block->width + step->rows->width - 1;
+  gsize size = task->input->codec->working_size;
+  Batch batch = { .stride = ggpu_step_working_stride (step, block->width), .pixel_size = size };
+  guint8 *row = ggpu_scratch_take (task->scratch, n_columns * size);
+  guint8 *turned = ggpu_scratch_take (task->scratch, (gsize)n_columns * COLUMN_STRIDE);
+  const guint8 **columns = ggpu_scratch_take (task->scratch, n_columns * sizeof (guint8 *));
 
-  for (int t = 0; t < far_start; t++)
-    end = ggpu_tap_append (end, sums->rows[index + t], line->weights[t]);
-  for (int t = far_end; t < line->n_weights; t++)
-    end = ggpu_tap_append (end, sums->rows[index + t], line->weights[t]);
-  for (int node = 0; node < NODES && by_nodes; node++)
-    end = ggpu_tap_append (end, sums->outputs + node * sums->stride, line->shares[place][node]);
-  ggpu_taps_sum (sums->sum, sums->taps, end, sums->size, FALSE, FALSE);
-}
-
-void
-ggpu_multipole_run (const GgpuMultipole *line, const guint8 *const *rows, int n, gsize size,
-                    GgpuScratch *scratch, GgpuRowFunc emit, gpointer data)
-{
-  guint mark = ggpu_scratch_mark (scratch);
-  Sums sums = { .line = line, .rows = rows, .size = size };
-  gboolean by_nodes = FALSE;
-
-  sums.stride = ggpu_scratch_stride (size);
-  sums.sum = ggpu_scratch_take (scratch, ggpu_multipole_rows (line) * sums.stride);
-  sums.taps = ggpu_scratch_take (scratch, line->n_weights * sizeof (GgpuTap));
-  if (ggpu_scratch_failed (scratch))
+  batch.first = ggpu_scratch_take (task->scratch, n_rows * batch.stride);
+  if (ggpu_scratch_failed (task->scratch))
     return;
-  sums.outputs = sums.sum + sums.stride;
-  sums.inputs = sums.outputs + NODES * sums.stride;
-  for (int i = 0; i < n; i++)
+  for (int x = 0; x < n_columns; x++)
+    columns[x] = turned + (gsize)x * COLUMN_STRIDE;
+  for (int i = 0, y = block->y - step->halo.top; i < n_rows; i++, y++)
     {
-      if (line->n_far > 0 && i % line->segment == 0)
-        by_nodes = sums_gather_outputs (&sums, i / line->segment);
-      sums_make_row (&sums, i, by_nodes);
-      emit (data, i, sums.sum);
+      if (i > 0 && ggpu_input_row_repeats (task->input, y))
+        rows[i] = rows[i - 1];
+      else
+        {
+          ggpu_row_read (task->input, block->x - step->halo.left, y, n_columns, row);
+          ggpu_pixels_copy (turned + batch.n_rows * size, COLUMN_STRIDE, row, size, n_columns,
+                            size);
+          rows[i] = batch.first + batch.n_rows++ * batch.stride;
+        }
+      if ((batch.n_rows + 1) * size <= COLUMN_SIZE && (i + 1 < n_rows || batch.n_rows == 0))
+        continue;
+      ggpu_multipole_run (&axes->x, columns, block->width, batch.n_rows * size, task->scratch,
+                          batch_store_column, &batch);
+      batch.first += batch.n_rows * batch.stride;
+      batch.n_rows = 0;
     }
-  ggpu_scratch_rewind (scratch, mark);
 }
+
+static void
+block_store_row (gpointer data, int y, guint8 *row)
+{
+  const GgpuTask *task = data;
+  const GeglRectangle *block = &task->block;
+
+  ggpu_row_write (task, block->x, block->y + y, block->width, row);
+}
+
+static void
+multipole_run (const GgpuTask *task)
+{
+  const GeglRectangle *block = &task->block;
+  const Axes *axes = task->prepared;
+  int n_rows = block->height + axes->y.n_weights - 1;
+  const guint8 **rows = ggpu_scratch_take (task->scratch, n_rows * sizeof (guint8 *));
+
+  rows_filter (task, rows, n_rows);
+  ggpu_multipole_run (&axes->y, rows, block->height,
+                      (gsize)block->width * task->input->codec->working_size, task->scratch,
+                      block_store_row, (gpointer)task);
+}
+
+const GgpuMethod GGPU_ISA (ggpu_method_multipole) = {
+  .name = "multipole",
+  .accepts = multipole_accepts,
+  .size = multipole_size,
+  .prepare = multipole_prepare,
+  .free_prepared = g_free,
+  .run = multipole_run,
+};

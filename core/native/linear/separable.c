@@ -1,6 +1,6 @@
 /* Correlation with a sum of outer products: each input row is filtered along x into a ring for
  * each term, and the rings are filtered along y. */
-#include "native/linear/taps.h"
+#include "native/linear/weighted-sum.h"
 #include "native/rows/input.h"
 #include "native/rows/row.h"
 #include "native/vector.h"

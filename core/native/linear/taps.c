@@ -1,138 +1,100 @@
-#include "native/linear/taps.h"
+/* Correlation with a matrix, tap by tap, from a ring of the window's rows. Zeros cost nothing. */
+#include "native/linear/weighted-sum.h"
+#include "native/rows/input.h"
+#include "native/rows/row.h"
 
-#include "native/vector.h"
-
-#include <math.h>
-
-enum
+/* A weight that is not 0, and its place in the matrix. */
+typedef struct
 {
-  SUMS = 8,          /* Enough independent ones to fill two multipliers. */
-  SLIDE_VECTORS = 3, /* With the rows' sums and a weight, they fill the registers. */
-  LEAST_GROUP = 64   /* Taps are added in groups, for accuracy. */
+  int x;
+  int y;
+  double weight;
+} Weight;
+
+typedef struct
+{
+  int count;
+  Weight entries[];
+} Weights;
+
+static gboolean
+taps_accepts (const GgpuStep *step)
+{
+  return step->primitive == GGPU_PRIMITIVE_DENSE;
+}
+
+static gsize
+ring_stride (const GgpuStep *step, int width)
+{
+  return ggpu_step_working_stride (step, width + step->weights->width - 1);
+}
+
+static void
+taps_size (const GgpuStep *step, const GeglRectangle *area, GgpuBlockNeeds *needs)
+{
+  gsize n_taps = ggpu_matrix_count_taps (step->weights);
+
+  needs->shared = n_taps * sizeof (Weight);
+  needs->scratch
+      = n_taps * sizeof (GgpuTap) + (step->weights->height + 1) * ring_stride (step, needs->width);
+}
+
+static gpointer
+taps_prepare (const GgpuStep *step, const GgpuBlockNeeds *needs)
+{
+  const GgpuMatrix *weights = step->weights;
+  Weights *list
+      = g_try_malloc0 (sizeof (Weights) + ggpu_matrix_count_taps (weights) * sizeof (Weight));
+
+  for (int i = 0; list && i < (int)ggpu_matrix_size (weights); i++)
+    if (weights->values[i] != 0)
+      list->entries[list->count++]
+          = (Weight){ i % weights->width, i / weights->width, weights->values[i] };
+  return list;
+}
+
+static void
+taps_run (const GgpuTask *task)
+{
+  const GgpuStep *step = task->step;
+  const GgpuCodec *codec = task->input->codec;
+  const Weights *list = task->prepared;
+  const GeglRectangle *block = &task->block;
+  int n_rows = step->weights->height;
+  gsize pixel_size = codec->working_size;
+  gsize stride = ring_stride (step, block->width);
+  guint8 *ring = ggpu_scratch_take (task->scratch, n_rows * stride);
+  guint8 *sum = ggpu_scratch_take (task->scratch, block->width * pixel_size);
+  GgpuTap *taps = ggpu_scratch_take (task->scratch, list->count * sizeof (GgpuTap));
+
+  if (ggpu_scratch_failed (task->scratch))
+    return;
+  for (int y = 1 - n_rows; y < block->height; y++)
+    {
+      int oldest = (y + n_rows) % n_rows;
+      GgpuTap *end = taps;
+
+      ggpu_row_read (task->input, block->x - step->halo.left, block->y + y + step->halo.bottom,
+                     block->width + step->weights->width - 1,
+                     ring + (y + n_rows - 1) % n_rows * stride);
+      if (y < 0)
+        continue;
+      for (const Weight *entry = list->entries; entry < list->entries + list->count; entry++)
+        {
+          int row = oldest + entry->y - (oldest + entry->y < n_rows ? 0 : n_rows);
+
+          end = ggpu_tap_append (end, ring + row * stride + entry->x * pixel_size, entry->weight);
+        }
+      ggpu_taps_sum (sum, taps, end, block->width * pixel_size, codec->is_double, FALSE);
+      ggpu_row_write (task, block->x, block->y + y, block->width, sum);
+    }
+}
+
+const GgpuMethod GGPU_ISA (ggpu_method_taps) = {
+  .name = "taps",
+  .accepts = taps_accepts,
+  .size = taps_size,
+  .prepare = taps_prepare,
+  .free_prepared = g_free,
+  .run = taps_run,
 };
-
-GGPU_INLINE GgpuBytes
-vector_weigh (GgpuBytes sum, const guint8 *row, double weight, float narrow, gboolean is_double)
-{
-  if (is_double)
-    return (GgpuBytes)((GgpuDoubles)sum + GGPU_AT (const GgpuDoubles, row) * weight);
-  return (GgpuBytes)((GgpuFloats)sum + GGPU_AT (const GgpuFloats, row) * narrow);
-}
-
-GGPU_INLINE void
-vectors_sum (guint8 *to, const GgpuTap *taps, const GgpuTap *end, gsize offset, gboolean adds,
-             int n_vectors, gboolean is_double)
-{
-  GgpuBytes sums[SUMS] = { 0 };
-
-  for (const GgpuTap *tap = taps; tap < end; tap++)
-    {
-#pragma GCC unroll 8
-      for (int i = 0; i < n_vectors; i++)
-        sums[i] = vector_weigh (sums[i], tap->row + offset + i * GGPU_VECTOR_SIZE, tap->weight,
-                                tap->narrow_weight, is_double);
-    }
-#pragma GCC unroll 8
-  for (int i = 0; i < n_vectors; i++)
-    {
-      guint8 *at = to + offset + i * GGPU_VECTOR_SIZE;
-
-      GGPU_AT (GgpuBytes, at) = adds ? vector_weigh (sums[i], at, 1, 1, is_double) : sums[i];
-    }
-}
-
-GGPU_INLINE void
-group_sum (guint8 *to, const GgpuTap *taps, const GgpuTap *end, gsize size, gboolean adds,
-           gboolean is_double)
-{
-  gsize i = 0;
-
-  for (; i + SUMS * GGPU_VECTOR_SIZE <= size; i += SUMS * GGPU_VECTOR_SIZE)
-    vectors_sum (to, taps, end, i, adds, SUMS, is_double);
-  for (; i < size; i += GGPU_VECTOR_SIZE)
-    vectors_sum (to, taps, end, i, adds, 1, is_double);
-}
-
-void
-ggpu_taps_sum (guint8 *to, const GgpuTap *taps, const GgpuTap *end, gsize size, gboolean is_double,
-               gboolean adds)
-{
-  gssize group = MAX (LEAST_GROUP, (gssize)sqrt ((double)(end - taps)));
-
-  if (is_double)
-    group_sum (to, taps, end, size, adds, TRUE);
-  else
-    do
-      {
-        const GgpuTap *next = taps + MIN (group, end - taps);
-
-        group_sum (to, taps, next, size, adds, FALSE);
-        taps = next;
-        adds = TRUE;
-      }
-    while (taps < end);
-}
-
-typedef GgpuFloats SlideSums[GGPU_SLIDE_ROWS][SLIDE_VECTORS];
-
-/* Adds the row of `tap` to the sums of the rows from `first` up to `end`. */
-GGPU_INLINE void
-slide_add (SlideSums sums, const GgpuTap *tap, gsize offset, int first, int end, int n_vectors)
-{
-  GgpuFloats values[SLIDE_VECTORS];
-
-  for (int i = 0; i < n_vectors; i++)
-    values[i] = GGPU_AT (const GgpuFloats, tap->row + offset + i * GGPU_VECTOR_SIZE);
-#pragma GCC unroll 4
-  for (int row = first; row < end; row++)
-    for (int i = 0; i < n_vectors; i++)
-      sums[row][i] += values[i] * tap[-row].narrow_weight;
-}
-
-GGPU_INLINE void
-vectors_slide (guint8 *to, gsize stride, const GgpuTap *taps, int n_taps, gsize offset,
-               gboolean adds, int n_vectors)
-{
-  SlideSums sums = { 0 };
-
-#pragma GCC unroll 4
-  for (int t = 0; t < GGPU_SLIDE_ROWS - 1; t++)
-    slide_add (sums, taps + t, offset, 0, t + 1, n_vectors);
-  for (int t = GGPU_SLIDE_ROWS - 1; t < n_taps; t++)
-    slide_add (sums, taps + t, offset, 0, GGPU_SLIDE_ROWS, n_vectors);
-#pragma GCC unroll 4
-  for (int t = 0; t < GGPU_SLIDE_ROWS - 1; t++)
-    slide_add (sums, taps + n_taps + t, offset, t + 1, GGPU_SLIDE_ROWS, n_vectors);
-#pragma GCC unroll 4
-  for (int row = 0; row < GGPU_SLIDE_ROWS; row++)
-#pragma GCC unroll 4
-    for (int i = 0; i < n_vectors; i++)
-      {
-        guint8 *at = to + row * stride + offset + i * GGPU_VECTOR_SIZE;
-
-        if (adds)
-          sums[row][i] += GGPU_AT (GgpuFloats, at);
-        GGPU_AT (GgpuFloats, at) = sums[row][i];
-      }
-}
-
-void
-ggpu_taps_slide (guint8 *to, gsize stride, const GgpuTap *taps, int n_taps, gsize size,
-                 gboolean adds)
-{
-  const gsize step = (gsize)SLIDE_VECTORS * GGPU_VECTOR_SIZE;
-
-  for (int groups = (n_taps + LEAST_GROUP - 1) / LEAST_GROUP; groups > 0; groups--)
-    {
-      int group = n_taps / groups;
-      gsize i = 0;
-
-      for (; i + step <= size; i += step)
-        vectors_slide (to, stride, taps, group, i, adds, SLIDE_VECTORS);
-      for (; i < size; i += GGPU_VECTOR_SIZE)
-        vectors_slide (to, stride, taps, group, i, adds, 1);
-      taps += group;
-      n_taps -= group;
-      adds = TRUE;
-    }
-}

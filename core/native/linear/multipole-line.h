@@ -1,11 +1,13 @@
-/* Correlation with a long, smooth line of weights, such as a wide Gaussian, in far fewer taps.
+/* Correlation with a long, smooth line of weights, such as a wide Gaussian, in far fewer taps. It
+ * is the idea of the fast multipole method.
  *
- * The axis is cut into segments. Between a segment of outputs and one of inputs that all their
- * windows hold, the weights are close to a polynomial on both sides, so a few nodes stand for each
- * segment. Only the window's two ends are summed tap by tap, and so it reaches no further. */
+ * The axis is cut into segments. Take a segment of outputs, and a segment of inputs that lies
+ * inside all their windows. The weights between the two are close to a polynomial, so a few
+ * interpolation nodes can stand for each segment. Only the two ends of the window are summed tap by
+ * tap, so no pixel outside it has any effect. */
 #pragma once
 
-#include "native/linear/taps.h"
+#include "native/linear/weighted-sum.h"
 #include "native/scratch.h"
 
 #define ggpu_multipole_init GGPU_ISA (ggpu_multipole_init)
@@ -25,10 +27,11 @@ typedef struct
   int segment; /* Its length. */
   int n_far;   /* The whole segments in a window. With 0, every tap is summed. */
   int nodes[GGPU_MULTIPOLE_NODES];
-  double shares[GGPU_MULTIPOLE_MOST_SEGMENT][GGPU_MULTIPOLE_NODES]; /* A place's in each node. */
+  double shares[GGPU_MULTIPOLE_MOST_SEGMENT][GGPU_MULTIPOLE_NODES]; /* By place and node. */
 } GgpuMultipole;
 
-/* Returns whether nodes pay and keep the accuracy of a direct sum. The line works either way. */
+/* Returns whether interpolation is faster than a direct sum, and as accurate. If not,
+ * ggpu_multipole_run() sums every tap. */
 gboolean ggpu_multipole_init (GgpuMultipole *line, const double *weights, int n_weights);
 
 /* How many rows ggpu_multipole_run() takes from its scratch. */
