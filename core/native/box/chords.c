@@ -1,8 +1,7 @@
-/* Extremes over any shape. Each input row gets tables of its minima over 1, 2, 4, ... pixels, and
- * two overlapping entries give a chord's, which goes into the output row that has that chord
- * there. */
-#include "native/box/layer.h"
-#include "native/rows/input.h"
+/* Minima over any shape, taken as its horizontal runs, or chords. Each input row gets tables of its
+ * minima over 1, 2, 4, ... pixels. Two overlapping entries give the minimum of a chord, which is
+ * combined into the output row whose window has that chord on this row. */
+#include "native/box/box.h"
 
 #include <string.h>
 
@@ -23,19 +22,20 @@ shape_count_levels (const GgpuShape *shape)
 }
 
 static void
-tables_build (const GgpuLayer *layer, guint8 *tables, gsize stride, int n_levels, int width)
+tables_build (const GgpuBoxPass *pass, guint8 *tables, gsize stride, int n_levels, int width)
 {
   for (int level = 1; level < n_levels; level++)
     {
       const guint8 *below = tables + (level - 1) * stride;
 
-      layer->fold->pair (tables + level * stride, below, below + (layer->pixel_size << (level - 1)),
-                         (width + 1 - (1 << level)) * layer->pixel_size);
+      pass->combiner->pair (tables + level * stride, below,
+                            below + (pass->pixel_size << (level - 1)),
+                            (width + 1 - (1 << level)) * pass->pixel_size);
     }
 }
 
 static gboolean
-layer_run (const GgpuTask *task, const GgpuLayer *layer)
+pass_run (const GgpuTask *task, const GgpuBoxPass *pass)
 {
   const GgpuShape *shape = task->step->shape;
   const GgpuHalo *halo = &task->step->halo;
@@ -43,40 +43,41 @@ layer_run (const GgpuTask *task, const GgpuLayer *layer)
   int width = block->width + halo->left + halo->right;
   int n_levels = shape_count_levels (shape);
   int n_rows = MIN (ggpu_halo_height (halo), block->height);
-  gsize table_stride = ggpu_scratch_align (width * layer->pixel_size);
-  gsize size = block->width * layer->pixel_size;
+  gsize table_stride = ggpu_scratch_align (width * pass->pixel_size);
+  gsize size = block->width * pass->pixel_size;
   gsize stride = ggpu_scratch_stride (size);
   guint8 *tables = ggpu_scratch_take (task->scratch, n_levels * table_stride);
   guint8 *ring = ggpu_scratch_take (task->scratch, n_rows * stride);
-  gboolean doubt = FALSE;
+  gboolean needs_next_pass = FALSE;
 
   if (ggpu_scratch_failed (task->scratch))
     return FALSE;
   memset (ring, G_MAXUINT8, n_rows * stride);
   for (int y = -halo->top; y < block->height + halo->bottom; y++)
     {
-      layer->read (task, block->x - halo->left, block->y + y, width, tables);
-      tables_build (layer, tables, table_stride, n_levels, width);
+      pass->read (task, block->x - halo->left, block->y + y, width, tables);
+      tables_build (pass, tables, table_stride, n_levels, width);
       for (const GgpuChord *chord = shape->chords; chord < shape->chords + shape->n_chords; chord++)
         if (y - chord->dy >= 0 && y - chord->dy < block->height)
           {
             int level = chord_level (chord->length);
             guint8 *row = ring + (y - chord->dy) % n_rows * stride;
             const guint8 *left
-                = tables + level * table_stride + (halo->left + chord->dx) * layer->pixel_size;
+                = tables + level * table_stride + (halo->left + chord->dx) * pass->pixel_size;
 
-            layer->fold->triple (row, row, left,
-                                 left + (chord->length - (1 << level)) * layer->pixel_size, size);
+            pass->combiner->triple (row, row, left,
+                                    left + (chord->length - (1 << level)) * pass->pixel_size, size);
           }
       if (y >= halo->bottom)
         {
           guint8 *row = ring + (y - halo->bottom) % n_rows * stride;
 
-          doubt |= layer->write (task, block->x, block->y + y - halo->bottom, block->width, row);
+          needs_next_pass
+              |= pass->write (task, block->x, block->y + y - halo->bottom, block->width, row);
           memset (row, G_MAXUINT8, size);
         }
     }
-  return doubt;
+  return needs_next_pass;
 }
 
 static gboolean
@@ -98,7 +99,7 @@ chords_size (const GgpuStep *step, const GeglRectangle *area, GgpuBlockNeeds *ne
 static void
 chords_run (const GgpuTask *task)
 {
-  ggpu_layers_run (task, layer_run);
+  ggpu_box_passes_run (task, pass_run);
 }
 
 const GgpuMethod GGPU_ISA (ggpu_method_chords) = {

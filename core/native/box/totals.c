@@ -1,160 +1,360 @@
-/* Boxes and rectangular extremes that are too tall for a ring. A block is a slice of the strip, and
- * the window of each of its rows has three parts:
+/* Rectangles that are too tall for the ring of lines.c: see box.h.
  *
- *   the start of the slice of input rows where the block's windows end,
- *   a core that all of them share,
- *   and the end of the slice where they begin.
+ * The input's rows are cut into segments as tall as a block. The window of each row of a block then
+ * has three parts, from the top down:
  *
- * The starts are kept, and the last is its slice's total. Blocks share the totals, and the blocks
- * below make their cores of them. So each input row is read only twice, for any window and any
- * number of threads. */
-#include "native/box/columns.h"
-#include "native/box/ledger.h"
+ *   a suffix of the rows where the block's windows begin,
+ *   a middle that all of them share,
+ *   and a prefix of the segment where they end.
+ *
+ * A block keeps its prefixes, and the longest is its segment's total. The blocks of a strip share
+ * these totals, and make their middles of them. So each input row is read only twice, for any
+ * window and any number of threads. */
+#include "native/box/box.h"
 
 #include <string.h>
 
 enum
 {
   MOST_RING_ROWS = 161,
-  PIECE_BYTES = 4 << 10, /* A row is read and folded in pieces that stay in the first cache. */
+  SEGMENT_ROWS = 32,
+  GROUP_SEGMENTS = 6,   /* Totals of so many segments make a middle quicker, and more accurate. */
+  PART_BYTES = 4 << 10, /* A row is read and combined in parts that stay in the first cache. */
 };
 
+/* One pass's part of a strip's shared memory. For each segment it holds the total of all its rows,
+ * and that of its last few, the tail. The windows of the strip's block b end in segment b +
+ * `reach`. Their middle is the tail of segment b, and the segments between the two. */
+typedef struct
+{
+  const GgpuCombiner *combiner;
+  gsize size; /* Of a row. */
+  int reach;
+  int tail_rows; /* Of a segment. */
+  int n_blocks;
+  int *states;
+  guint8 *rows;
+} Totals;
+
+/* There is one for each segment, and then one for each group. */
+typedef enum
+{
+  STATE_ABSENT,
+  STATE_CLAIMED,
+  STATE_READY,
+} State;
+
+static GMutex state_mutex;
+static GCond state_changed;
+
+static Totals
+totals_outline (const GgpuStep *step, const GeglRectangle *strip)
+{
+  int above = ggpu_halo_height (&step->halo) - 1;
+
+  return (Totals){ .reach = above / SEGMENT_ROWS,
+                   .tail_rows = above % SEGMENT_ROWS,
+                   .n_blocks = (strip->height + SEGMENT_ROWS - 1) / SEGMENT_ROWS };
+}
+
+/* The shared rows are the segments' totals, the groups' totals, and the tails. */
+static int
+totals_count_segments (const Totals *totals)
+{
+  return totals->n_blocks + totals->reach;
+}
+
+static int
+totals_count (const Totals *totals)
+{
+  return totals_count_segments (totals) + totals_count_segments (totals) / GROUP_SEGMENTS;
+}
+
+static gsize
+totals_rows_size (const Totals *totals, int n_columns, gsize pixel_size)
+{
+  return (totals_count (totals) + totals->n_blocks) * ggpu_scratch_align (n_columns * pixel_size);
+}
+
+static gsize
+states_size (const GgpuStep *step, const GeglRectangle *strip)
+{
+  Totals totals = totals_outline (step, strip);
+
+  return ggpu_scratch_align (sizeof (int) * GGPU_MAX_BOX_PASSES * totals_count (&totals));
+}
+
+/* The states of both passes, the first's rows, and the second's, which have a byte for a pixel. */
+static gsize
+shared_size (const GgpuStep *step, const GeglRectangle *strip, int input_width)
+{
+  Totals totals = totals_outline (step, strip);
+
+  return states_size (step, strip)
+         + totals_rows_size (&totals, input_width + 1, ggpu_step_working_size (step))
+         + totals_rows_size (&totals, input_width + 1, 1);
+}
+
+static const GgpuSharing sharing = { SEGMENT_ROWS, shared_size, states_size };
+
+static Totals
+totals_open (const GgpuTask *task, const GgpuBoxPass *pass, int n_columns)
+{
+  Totals totals = totals_outline (task->step, &task->strip);
+
+  totals.combiner = pass->combiner;
+  totals.size = n_columns * pass->pixel_size;
+  totals.states = (int *)task->shared + (gsize)pass->index * totals_count (&totals);
+  totals.rows = task->shared + states_size (task->step, &task->strip);
+  if (pass->index > 0)
+    totals.rows += totals_rows_size (&totals, n_columns, ggpu_step_working_size (task->step));
+  return totals;
+}
+
+static guint8 *
+totals_row (const Totals *totals, int segment)
+{
+  return totals->rows + segment * ggpu_scratch_align (totals->size);
+}
+
+/* NULL if no block needs it. */
+static guint8 *
+totals_tail (const Totals *totals, int segment)
+{
+  if (totals->tail_rows == 0 || segment >= totals->n_blocks)
+    return NULL;
+  return totals_row (totals, totals_count (totals) + segment);
+}
+
+/* Returns TRUE for only one caller. That thread fills the rows and publishes them, and meanwhile
+ * neither waits nor fails. */
+static gboolean
+totals_claim (const Totals *totals, int segment)
+{
+  return g_atomic_int_get (&totals->states[segment]) == STATE_ABSENT
+         && g_atomic_int_compare_and_exchange (&totals->states[segment], STATE_ABSENT,
+                                               STATE_CLAIMED);
+}
+
+static void
+totals_publish (const Totals *totals, int segment)
+{
+  g_mutex_lock (&state_mutex);
+  g_atomic_int_set (&totals->states[segment], STATE_READY);
+  g_cond_broadcast (&state_changed);
+  g_mutex_unlock (&state_mutex);
+}
+
+static const guint8 *
+totals_await (const Totals *totals, int segment)
+{
+  if (g_atomic_int_get (&totals->states[segment]) != STATE_READY)
+    {
+      g_mutex_lock (&state_mutex);
+      while (g_atomic_int_get (&totals->states[segment]) != STATE_READY)
+        g_cond_wait (&state_changed, &state_mutex);
+      g_mutex_unlock (&state_mutex);
+    }
+  return totals_row (totals, segment);
+}
+
+/* `to` is none of the rows, of which there is at least one. */
+static void
+totals_combine_rows (const Totals *totals, guint8 *to, const guint8 *const *rows, int n_rows)
+{
+  for (gsize at = 0; at < totals->size; at += PART_BYTES)
+    {
+      gsize size = MIN (totals->size - at, PART_BYTES);
+
+      memcpy (to + at, rows[0] + at, size);
+      for (int i = 1; i < n_rows; i += 2)
+        if (i + 1 < n_rows)
+          totals->combiner->triple (to + at, to + at, rows[i] + at, rows[i + 1] + at, size);
+        else
+          totals->combiner->pair (to + at, to + at, rows[i] + at, size);
+    }
+}
+
+/* A group counts as one more segment, after the true ones. */
+static const guint8 *
+totals_await_group (const Totals *totals, int first)
+{
+  int group = totals_count_segments (totals) + first / GROUP_SEGMENTS;
+  const guint8 *rows[GROUP_SEGMENTS];
+
+  for (int i = 0; i < GROUP_SEGMENTS; i++)
+    rows[i] = totals_await (totals, first + i);
+  if (totals_claim (totals, group))
+    {
+      totals_combine_rows (totals, totals_row (totals, group), rows, GROUP_SEGMENTS);
+      totals_publish (totals, group);
+    }
+  return totals_await (totals, group);
+}
+
+/* Waits for the segments of a block's middle, which have all been claimed, and combines them. */
+static void
+totals_combine_middle (const Totals *totals, int block, guint8 *middle)
+{
+  g_autofree const guint8 **rows = g_new0 (const guint8 *, totals->reach);
+  int end = block + totals->reach;
+  int n_rows = 0;
+
+  for (int segment = block + 1; segment < end;)
+    {
+      gboolean is_group = segment % GROUP_SEGMENTS == 0 && segment + GROUP_SEGMENTS <= end;
+
+      rows[n_rows++]
+          = is_group ? totals_await_group (totals, segment) : totals_await (totals, segment);
+      segment += is_group ? GROUP_SEGMENTS : 1;
+    }
+  if (totals->tail_rows > 0)
+    {
+      totals_await (totals, block);
+      rows[n_rows++] = totals_tail (totals, block);
+    }
+  g_assert (n_rows > 0);
+  totals_combine_rows (totals, middle, rows, n_rows);
+}
+
+/* What one thread needs to make a block. */
 typedef struct
 {
   GgpuColumns columns;
-  GgpuLedger ledger;
-  guint8 *starts; /* GGPU_SLICE_ROWS rows. */
+  Totals totals;
+  guint8 *prefixes; /* SEGMENT_ROWS rows. */
   guint8 *sum;
   guint8 *fresh;
-} Slicer;
+} Block;
 
-/* What becomes of a new row. Any of these may be NULL. */
+/* The rows that a new row is combined into. Any of these may be NULL. */
 typedef struct
 {
-  guint8 *sum; /* It becomes the fold of the row and `before`. */
+  guint8 *sum; /* It becomes the row combined with `before`. */
   const guint8 *before;
   guint8 *tail; /* The same with `tail_before`. */
   const guint8 *tail_before;
-  guint8 *window; /* The new `sum` is folded into it. */
-} Folding;
+  guint8 *window; /* The new `sum` is combined into it. */
+} Targets;
 
 static gboolean
-slicer_init (Slicer *slicer, const GgpuTask *task, const GgpuLayer *layer)
+block_init (Block *block, const GgpuTask *task, const GgpuBoxPass *pass)
 {
-  ggpu_columns_init (&slicer->columns, task, layer);
-  slicer->ledger = ggpu_ledger_open (task, layer, slicer->columns.count);
-  slicer->starts = ggpu_columns_take_rows (&slicer->columns, GGPU_SLICE_ROWS);
-  slicer->sum = ggpu_scratch_take (task->scratch, slicer->columns.size);
-  slicer->fresh = ggpu_scratch_take (task->scratch, slicer->columns.size);
+  ggpu_columns_init (&block->columns, task, pass);
+  block->totals = totals_open (task, pass, block->columns.count);
+  block->prefixes = ggpu_columns_take_rows (&block->columns, SEGMENT_ROWS);
+  block->sum = ggpu_scratch_take (task->scratch, block->columns.size);
+  block->fresh = ggpu_scratch_take (task->scratch, block->columns.size);
   return !ggpu_scratch_failed (task->scratch);
 }
 
 static void
-piece_fold (const GgpuFold *fold, guint8 *to, const guint8 *before, const guint8 *piece, gsize at,
-            gsize size)
+part_combine (const GgpuCombiner *combiner, guint8 *to, const guint8 *before, const guint8 *part,
+              gsize at, gsize size)
 {
   if (to && before)
-    fold->pair (to + at, before + at, piece, size);
+    combiner->pair (to + at, before + at, part, size);
   else if (to)
-    memcpy (to + at, piece, size);
+    memcpy (to + at, part, size);
 }
 
-/* Reads the input's row `y`, unless `fresh` has it from the last call: then it `is_repeat`. */
+/* Reads the input's row `y`, and combines it as `targets` says. With `is_repeat`, `fresh` still has
+ * the row from the last call. */
 static void
-slicer_fold_row (const Slicer *slicer, int y, gboolean is_repeat, const Folding *folding)
+block_add_row (const Block *block, int y, gboolean is_repeat, const Targets *targets)
 {
-  const GgpuColumns *columns = &slicer->columns;
-  const GgpuLayer *layer = columns->layer;
+  const GgpuColumns *columns = &block->columns;
+  const GgpuBoxPass *pass = columns->pass;
   const GgpuInput *input = columns->task->input;
-  int most = (int)MAX (PIECE_BYTES / layer->pixel_size / GGPU_CHUNK, 1) * GGPU_CHUNK;
+  int most = (int)MAX (PART_BYTES / pass->pixel_size / GGPU_CHUNK, 1) * GGPU_CHUNK;
   gboolean may_repeat = ggpu_input_row_repeats (input, y) || ggpu_input_row_repeats (input, y + 1);
 
   for (int done = 0; done < columns->count; done += most)
     {
       int n = MIN (columns->count - done, most);
-      gsize at = done * layer->pixel_size;
-      gsize size = n * layer->pixel_size;
-      guint8 *piece = slicer->fresh + (may_repeat ? at : 0);
+      gsize at = done * pass->pixel_size;
+      gsize size = n * pass->pixel_size;
+      guint8 *part = block->fresh + (may_repeat ? at : 0);
 
       if (!is_repeat)
-        layer->read (columns->task, input->rect.x + done, y, n, piece);
-      piece_fold (layer->fold, folding->sum, folding->before, piece, at, size);
-      piece_fold (layer->fold, folding->tail, folding->tail_before, piece, at, size);
-      piece_fold (layer->fold, folding->window, folding->window, folding->sum + at, at, size);
+        pass->read (columns->task, input->rect.x + done, y, n, part);
+      part_combine (pass->combiner, targets->sum, targets->before, part, at, size);
+      part_combine (pass->combiner, targets->tail, targets->tail_before, part, at, size);
+      part_combine (pass->combiner, targets->window, targets->window, targets->sum + at, at, size);
     }
 }
 
-/* Folds the first `n_rows` rows of a slice, and `keeps` each start. Publishes a slice that is
- * `claimed`. */
+/* Combines the first `n_rows` rows of a segment. With `keeps` it stores each prefix, and if the
+ * segment is `claimed` it publishes the total and the tail. */
 static void
-slicer_fold_starts (const Slicer *slicer, int slice, int n_rows, gboolean keeps, gboolean claimed)
+block_make_prefixes (const Block *block, int segment, int n_rows, gboolean keeps, gboolean claimed)
 {
-  const GgpuTask *task = slicer->columns.task;
-  const GgpuLedger *ledger = &slicer->ledger;
-  int top = task->strip.y + (slice - ledger->reach) * GGPU_SLICE_ROWS + task->step->halo.bottom;
-  guint8 *total = ggpu_ledger_total (ledger, slice);
-  Folding folding = { 0 };
+  const GgpuTask *task = block->columns.task;
+  const Totals *totals = &block->totals;
+  int top = task->strip.y + (segment - totals->reach) * SEGMENT_ROWS + task->step->halo.bottom;
+  guint8 *total = totals_row (totals, segment);
+  Targets targets = { 0 };
 
   for (int i = 0; i < n_rows; i++)
     {
-      folding.before = folding.sum;
-      folding.sum = keeps ? slicer->starts + i * slicer->columns.stride : total;
-      folding.tail_before = folding.tail;
-      if (claimed && i == GGPU_SLICE_ROWS - ledger->tail_rows)
-        folding.tail = ggpu_ledger_tail (ledger, slice);
-      slicer_fold_row (slicer, top + i, i > 0 && ggpu_input_row_repeats (task->input, top + i),
-                       &folding);
+      targets.before = targets.sum;
+      targets.sum = keeps ? block->prefixes + i * block->columns.stride : total;
+      targets.tail_before = targets.tail;
+      if (claimed && i == SEGMENT_ROWS - totals->tail_rows)
+        targets.tail = totals_tail (totals, segment);
+      block_add_row (block, top + i, i > 0 && ggpu_input_row_repeats (task->input, top + i),
+                     &targets);
     }
   if (claimed && keeps)
-    memcpy (total, slicer->starts + (GGPU_SLICE_ROWS - 1) * slicer->columns.stride, ledger->size);
+    memcpy (total, block->prefixes + (SEGMENT_ROWS - 1) * block->columns.stride, totals->size);
   if (claimed)
-    ggpu_ledger_publish (ledger, slice);
+    totals_publish (totals, segment);
 }
 
-/* Goes up from the last row of the block's slice, which begins at `top`. `sum` holds the core. */
+/* Adds the middle, which `sum` holds, and the suffixes to the prefixes, and finishes the rows from
+ * the bottom up. A whole block would begin at `top`. */
 static void
-slicer_fold_ends (Slicer *slicer, int top)
+block_add_suffixes (Block *block, int top)
 {
-  const GgpuTask *task = slicer->columns.task;
-  Folding folding = { .sum = slicer->sum, .before = slicer->sum };
+  const GgpuTask *task = block->columns.task;
+  Targets targets = { .sum = block->sum, .before = block->sum };
 
-  for (int i = GGPU_SLICE_ROWS - 1; top + i >= task->block.y; i--)
+  for (int i = SEGMENT_ROWS - 1; top + i >= task->block.y; i--)
     {
       int y = top + i - task->step->halo.top;
 
       if (top + i < task->block.y + task->block.height)
-        folding.window = slicer->starts + i * slicer->columns.stride;
-      slicer_fold_row (slicer, y,
-                       i < GGPU_SLICE_ROWS - 1 && ggpu_input_row_repeats (task->input, y + 1),
-                       &folding);
-      if (folding.window)
-        ggpu_columns_finish (&slicer->columns, top + i, folding.window);
+        targets.window = block->prefixes + i * block->columns.stride;
+      block_add_row (block, y, i < SEGMENT_ROWS - 1 && ggpu_input_row_repeats (task->input, y + 1),
+                     &targets);
+      if (targets.window)
+        ggpu_columns_finish (&block->columns, top + i, targets.window);
     }
 }
 
 static gboolean
-slice_run (const GgpuTask *task, const GgpuLayer *layer)
+block_run (const GgpuTask *task, const GgpuBoxPass *pass)
 {
-  int block = (task->block.y - task->strip.y) / GGPU_SLICE_ROWS;
-  int top = task->strip.y + block * GGPU_SLICE_ROWS;
+  int index = (task->block.y - task->strip.y) / SEGMENT_ROWS;
+  int top = task->strip.y + index * SEGMENT_ROWS;
   int n_rows = task->block.y + task->block.height - top;
-  Slicer slicer;
+  Block block;
 
-  if (!slicer_init (&slicer, task, layer))
+  if (!block_init (&block, task, pass))
     return FALSE;
 
-  int last = block + slicer.ledger.reach;
+  int last = index + block.totals.reach;
 
-  slicer_fold_starts (&slicer, last, n_rows, TRUE,
-                      n_rows == GGPU_SLICE_ROWS && ggpu_ledger_claim (&slicer.ledger, last));
+  block_make_prefixes (&block, last, n_rows, TRUE,
+                       n_rows == SEGMENT_ROWS && totals_claim (&block.totals, last));
 
-  /* Other blocks have claimed these, except at the top of a strip and for a rare layer. */
-  for (int slice = block; slice < last; slice++)
-    if (ggpu_ledger_claim (&slicer.ledger, slice))
-      slicer_fold_starts (&slicer, slice, GGPU_SLICE_ROWS, FALSE, TRUE);
-  ggpu_ledger_fold_core (&slicer.ledger, block, slicer.sum);
-  slicer_fold_ends (&slicer, top);
-  return slicer.columns.doubt;
+  /* Other blocks have claimed these, except at the top of a strip and in a second pass. */
+  for (int segment = index; segment < last; segment++)
+    if (totals_claim (&block.totals, segment))
+      block_make_prefixes (&block, segment, SEGMENT_ROWS, FALSE, TRUE);
+  totals_combine_middle (&block.totals, index, block.sum);
+  block_add_suffixes (&block, top);
+  return block.columns.needs_next_pass;
 }
 
 static gboolean
@@ -166,19 +366,19 @@ totals_accepts (const GgpuStep *step)
 static void
 totals_size (const GgpuStep *step, const GeglRectangle *area, GgpuBlockNeeds *needs)
 {
-  needs->scratch = (GGPU_SLICE_ROWS + 3) * ggpu_columns_row_size (step, needs->width);
+  needs->scratch = (SEGMENT_ROWS + 3) * ggpu_columns_row_size (step, needs->width);
 }
 
 static void
 totals_run (const GgpuTask *task)
 {
-  ggpu_layers_run (task, slice_run);
+  ggpu_box_passes_run (task, block_run);
 }
 
 const GgpuMethod GGPU_ISA (ggpu_method_totals) = {
   .name = "totals",
   .accepts = totals_accepts,
   .size = totals_size,
-  .sharing = &ggpu_ledger_sharing,
+  .sharing = &sharing,
   .run = totals_run,
 };

@@ -34,5 +34,5 @@ void ggpu_keys_write (const GgpuTask *task, int x, int y, int n, const void *key
  * for white. */
 void ggpu_keys_read_extreme (const GgpuTask *task, int x, int y, int n, void *keys);
 
-/* Returns whether an integer's window may have been empty; presence.h then decides. */
+/* Returns whether an integer's window may have been empty; see GgpuBoxPass in box/box.h. */
 gboolean ggpu_keys_write_extreme (const GgpuTask *task, int x, int y, int n, const void *keys);
