@@ -51,12 +51,12 @@ ggpu_context_new (const GgpuDevice *device, GError **error)
   context->pool = ggpu_pool_new (handle, context->budget);
   context->idle_queues[FALSE] = g_async_queue_new ();
   context->idle_queues[TRUE] = g_async_queue_new ();
-  context->idle_slots = g_async_queue_new ();
+  context->idle_staging = g_async_queue_new ();
   context->programs
       = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)ggpu_program_free);
   g_mutex_init (&context->programs_mutex);
-  context->slot_queue = ggpu_context_take_queue (context, FALSE, error);
-  if (!context->slot_queue || !ggpu_context_probe (context, error))
+  context->staging_queue = ggpu_context_take_queue (context, FALSE, error);
+  if (!context->staging_queue || !ggpu_context_probe (context, error))
     return NULL;
   return g_steal_pointer (&context);
 }
@@ -83,9 +83,9 @@ context_clear (gpointer data)
   ggpu_context_trim (context);
   queues_free (context->idle_queues[FALSE]);
   queues_free (context->idle_queues[TRUE]);
-  if (context->slot_queue)
-    ggpu_cl.ReleaseCommandQueue (context->slot_queue);
-  g_async_queue_unref (context->idle_slots);
+  if (context->staging_queue)
+    ggpu_cl.ReleaseCommandQueue (context->staging_queue);
+  g_async_queue_unref (context->idle_staging);
   g_hash_table_unref (context->programs);
   g_mutex_clear (&context->programs_mutex);
   ggpu_pool_free (context->pool);
@@ -111,19 +111,20 @@ ggpu_context_budget (const GgpuContext *context)
 }
 
 static void
-slot_free (GgpuContext *context, GgpuSlot *slot)
+staging_free (GgpuContext *context, GgpuStagingBuffer *staging)
 {
-  ggpu_cl.EnqueueUnmapMemObject (context->slot_queue, slot->handle, slot->data, 0, NULL, NULL);
-  ggpu_cl.Finish (context->slot_queue);
-  ggpu_cl.ReleaseMemObject (slot->handle);
-  g_free (slot);
+  ggpu_cl.EnqueueUnmapMemObject (context->staging_queue, staging->handle, staging->data, 0, NULL,
+                                 NULL);
+  ggpu_cl.Finish (context->staging_queue);
+  ggpu_cl.ReleaseMemObject (staging->handle);
+  g_free (staging);
 }
 
 void
 ggpu_context_trim (GgpuContext *context)
 {
-  for (GgpuSlot *slot; (slot = g_async_queue_try_pop (context->idle_slots));)
-    slot_free (context, slot);
+  for (GgpuStagingBuffer *staging; (staging = g_async_queue_try_pop (context->idle_staging));)
+    staging_free (context, staging);
   ggpu_pool_trim (context->pool);
 }
 
@@ -191,36 +192,36 @@ ggpu_context_give_queue (GgpuContext *context, gboolean is_timed, cl_command_que
     ggpu_cl.ReleaseCommandQueue (queue);
 }
 
-GgpuSlot *
-ggpu_context_take_slot (GgpuContext *context, GError **error)
+GgpuStagingBuffer *
+ggpu_context_take_staging (GgpuContext *context, GError **error)
 {
-  GgpuSlot *slot = g_async_queue_try_pop (context->idle_slots);
+  GgpuStagingBuffer *staging = g_async_queue_try_pop (context->idle_staging);
   cl_int status;
 
-  if (slot)
-    return slot;
+  if (staging)
+    return staging;
 
   cl_mem handle = ggpu_cl.CreateBuffer (context->handle, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR,
-                                        GGPU_SLOT_SIZE, NULL, &status);
+                                        GGPU_STAGING_SIZE, NULL, &status);
 
   if (!ggpu_cl_check (status, "clCreateBuffer", error))
     return NULL;
 
-  guint8 *data
-      = ggpu_cl.EnqueueMapBuffer (context->slot_queue, handle, CL_TRUE, CL_MAP_READ | CL_MAP_WRITE,
-                                  0, GGPU_SLOT_SIZE, 0, NULL, NULL, &status);
+  guint8 *data = ggpu_cl.EnqueueMapBuffer (context->staging_queue, handle, CL_TRUE,
+                                           CL_MAP_READ | CL_MAP_WRITE, 0, GGPU_STAGING_SIZE, 0,
+                                           NULL, NULL, &status);
 
   if (ggpu_cl_check (status, "clEnqueueMapBuffer", error))
-    return g_memdup2 (&(GgpuSlot){ handle, data }, sizeof (GgpuSlot));
+    return g_memdup2 (&(GgpuStagingBuffer){ handle, data }, sizeof (GgpuStagingBuffer));
   ggpu_cl.ReleaseMemObject (handle);
   return NULL;
 }
 
 void
-ggpu_context_give_slot (GgpuContext *context, GgpuSlot *slot)
+ggpu_context_give_staging (GgpuContext *context, GgpuStagingBuffer *staging)
 {
-  if (g_async_queue_length (context->idle_slots) < GGPU_MOST_SLOTS)
-    g_async_queue_push_front (context->idle_slots, slot);
+  if (g_async_queue_length (context->idle_staging) < GGPU_MOST_STAGING_BUFFERS)
+    g_async_queue_push_front (context->idle_staging, staging);
   else
-    slot_free (context, slot);
+    staging_free (context, staging);
 }

@@ -215,7 +215,7 @@ device_matches (const GgpuDevice *device, const char *wanted)
   return g_str_equal (wanted, "opencl") || strstr (name, part);
 }
 
-/* Sound before flawed, GPUs before the rest, cards before integrated ones, then by size. */
+/* Usable before flawed, GPUs before the rest, cards before integrated ones, then by size. */
 static gboolean
 device_is_better (const GgpuDevice *a, const GgpuDevice *b)
 {

@@ -58,5 +58,5 @@ const GgpuDeviceList *ggpu_device_list (void);
  * Fails with GGPU_ERROR_NO_DEVICE. */
 const GgpuDevice *ggpu_device_choose (const char *wanted, GError **error);
 
-/* The best sound device for `wanted` that comes after `device` in that order, or NULL. */
+/* The best usable device for `wanted` that comes after `device` in that order, or NULL. */
 const GgpuDevice *ggpu_device_next (const char *wanted, const GgpuDevice *device);

@@ -9,7 +9,7 @@ typedef struct
 {
   cl_mem handle;
   gsize size;
-  GBytes *table; /* What it holds, if no command changes that; or NULL. */
+  GBytes *table; /* Its contents, if they are constant and may be reused; or NULL. */
 } GgpuMemory;
 
 gboolean ggpu_memory_holds (const GgpuMemory *memory, GBytes *table);
@@ -25,7 +25,7 @@ guint64 ggpu_pool_round (guint64 size);
 /* Fails with GGPU_ERROR_MEMORY beyond the budget. */
 GgpuMemory *ggpu_pool_take (GgpuPool *pool, gsize size, GError **error);
 
-/* Memory that was given back with this table in it, or NULL. */
+/* Idle memory that already holds this table, which saves an upload; or NULL. */
 GgpuMemory *ggpu_pool_take_table (GgpuPool *pool, GBytes *table);
 
 /* No command may still be using it. */

@@ -11,7 +11,7 @@ cell_for_image (const GgpuClImage *image, GeglRectangle tile, gsize size)
 {
   if (image->pitch * image->height <= size)
     return (GeglRectangle){ image->x, image->y, image->width, image->height };
-  if ((gsize)tile.width * tile.height * image->pixel_size > GGPU_SLOT_SIZE)
+  if ((gsize)tile.width * tile.height * image->pixel_size > GGPU_STAGING_SIZE)
     tile.width = tile.height = FALLBACK_TILE_SIDE;
 
   int tiles = (int)MAX (size / ((gsize)tile.width * tile.height * image->pixel_size), 1);
@@ -28,43 +28,42 @@ cell_for_image (const GgpuClImage *image, GeglRectangle tile, gsize size)
 GgpuGrid
 ggpu_staging_grid (const GgpuClImage *image, GeglRectangle tile, gsize size)
 {
-  GeglRectangle cell = cell_for_image (image, tile, MIN (size, GGPU_SLOT_SIZE));
+  GeglRectangle cell = cell_for_image (image, tile, MIN (size, GGPU_STAGING_SIZE));
 
   return ggpu_grid_new (GEGL_RECTANGLE (image->x, image->y, image->width, image->height), &cell);
 }
 
 static GgpuView
-parcel_view (const GgpuStaging *parcel)
+copy_view (const GgpuStagedCopy *copy)
 {
-  return (GgpuView){ parcel->slot->data, parcel->rect.width * parcel->image->pixel_size,
-                     parcel->rect };
+  return (GgpuView){ copy->staging->data, copy->rect.width * copy->image->pixel_size, copy->rect };
 }
 
 static void
-parcel_copy_tiles (const GgpuStaging *parcel, GgpuStats *stats)
+copy_move_tiles (const GgpuStagedCopy *copy, GgpuStats *stats)
 {
-  GgpuView view = parcel_view (parcel);
+  GgpuView view = copy_view (copy);
   gint64 start = g_get_monotonic_time ();
 
-  if (parcel->source)
-    ggpu_source_read (parcel->source, &view);
+  if (copy->source)
+    ggpu_source_read (copy->source, &view);
   else
-    ggpu_sink_write (parcel->sink, &view);
-  *(parcel->source ? &stats->gather : &stats->scatter)
+    ggpu_sink_write (copy->sink, &view);
+  *(copy->source ? &stats->gather : &stats->scatter)
       += (double)(g_get_monotonic_time () - start) / G_TIME_SPAN_SECOND;
 }
 
 static void
-parcel_enqueue (GgpuStaging *parcel, cl_command_queue queue, GError **error)
+copy_enqueue (GgpuStagedCopy *copy, cl_command_queue queue, GError **error)
 {
-  const GgpuClImage *image = parcel->image;
-  GgpuView view = parcel_view (parcel);
+  const GgpuClImage *image = copy->image;
+  GgpuView view = copy_view (copy);
   size_t place[] = { (view.rect.x - image->x) * image->pixel_size, view.rect.y - image->y, 0 };
   size_t size[] = { view.stride, view.rect.height, 1 };
   size_t origin[] = { 0, 0, 0 };
   cl_event event;
   gboolean queued
-      = parcel->source
+      = copy->source
             ? ggpu_cl_check (ggpu_cl.EnqueueWriteBufferRect (
                                  queue, image->memory->handle, CL_FALSE, place, origin, size,
                                  image->pitch, 0, view.stride, 0, view.data, 0, NULL, &event),
@@ -76,33 +75,33 @@ parcel_enqueue (GgpuStaging *parcel, cl_command_queue queue, GError **error)
 
   if (queued)
     {
-      parcel->event = event;
+      copy->event = event;
       ggpu_cl_check (ggpu_cl.Flush (queue), "clFlush", error);
     }
 }
 
 void
-ggpu_staging_send (GgpuStaging *parcel, cl_command_queue queue, GgpuWorker *worker)
+ggpu_staging_send (GgpuStagedCopy *copy, cl_command_queue queue, GgpuWorker *worker)
 {
-  parcel->slot = ggpu_context_take_slot (worker->context, &worker->error);
-  if (!parcel->slot)
+  copy->staging = ggpu_context_take_staging (worker->context, &worker->error);
+  if (!copy->staging)
     return;
-  if (parcel->source)
-    parcel_copy_tiles (parcel, &worker->stats);
-  parcel_enqueue (parcel, queue, &worker->error);
-  if (!parcel->event)
-    ggpu_context_give_slot (worker->context, parcel->slot);
+  if (copy->source)
+    copy_move_tiles (copy, &worker->stats);
+  copy_enqueue (copy, queue, &worker->error);
+  if (!copy->event)
+    ggpu_context_give_staging (worker->context, copy->staging);
 }
 
 void
-ggpu_staging_receive (GgpuStaging *parcel, GgpuWorker *worker)
+ggpu_staging_receive (GgpuStagedCopy *copy, GgpuWorker *worker)
 {
   GgpuStats *stats = &worker->stats;
   cl_ulong span[2] = { 0, 0 };
 
-  ggpu_event_finish (g_steal_pointer (&parcel->event), stats->timed ? span : NULL, &worker->error);
-  *(parcel->source ? &stats->upload : &stats->download) += (double)(span[1] - span[0]) * 1e-9;
-  if (parcel->sink && !worker->error)
-    parcel_copy_tiles (parcel, stats);
-  ggpu_context_give_slot (worker->context, parcel->slot);
+  ggpu_event_finish (g_steal_pointer (&copy->event), stats->timed ? span : NULL, &worker->error);
+  *(copy->source ? &stats->upload : &stats->download) += (double)(span[1] - span[0]) * 1e-9;
+  if (copy->sink && !worker->error)
+    copy_move_tiles (copy, stats);
+  ggpu_context_give_staging (worker->context, copy->staging);
 }

@@ -1,5 +1,5 @@
-/* A cell of an image on its way between GEGL's tiles and the device, through a pinned slot. One
- * thread may send it and another receive it. */
+/* One rectangle of an image on its way between GEGL's tiles and the device, through a staging
+ * buffer. One thread may send it and another receive it. */
 #pragma once
 
 #include "cl/batch.h"
@@ -12,13 +12,13 @@ typedef struct
   const GgpuSink *sink;
   const GgpuClImage *image;
   GeglRectangle rect;
-  int number; /* The caller's. */
+  int number; /* For the caller's use. */
 
-  GgpuSlot *slot;
+  GgpuStagingBuffer *staging;
   cl_event event; /* NULL unless it is on its way. */
-} GgpuStaging;
+} GgpuStagedCopy;
 
-/* One thread's handling of parcels. After a failure it stores no more pixels. */
+/* One thread's share of a transfer. After a failure it stores no more pixels. */
 typedef struct
 {
   GgpuContext *context;
@@ -26,11 +26,13 @@ typedef struct
   GError *error;
 } GgpuWorker;
 
-/* The cells of an image: blocks of whole tiles that fit a slot and hold about `size` bytes. */
+/* Cuts an image into rectangles of whole tiles that fit a staging buffer and hold about `size`
+ * bytes. */
 GgpuGrid ggpu_staging_grid (const GgpuClImage *image, GeglRectangle tile, gsize size);
 
-/* Reads an upload's tiles, and queues the copy. Even after a failure it may be on its way. */
-void ggpu_staging_send (GgpuStaging *parcel, cl_command_queue queue, GgpuWorker *worker);
+/* Reads an upload's tiles, and queues the copy. If that sets `event`, even with a failure, the copy
+ * must be received. */
+void ggpu_staging_send (GgpuStagedCopy *copy, cl_command_queue queue, GgpuWorker *worker);
 
-/* Waits for a parcel that is on its way, writes a download's tiles, and gives the slot back. */
-void ggpu_staging_receive (GgpuStaging *parcel, GgpuWorker *worker);
+/* Waits for a copy that was sent, writes a download's tiles, and gives the staging buffer back. */
+void ggpu_staging_receive (GgpuStagedCopy *copy, GgpuWorker *worker);

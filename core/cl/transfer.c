@@ -1,6 +1,9 @@
-/* GEGL's threads share the work as workers. Each takes the most urgent task there is, and waits
- * for the device only if there is none. One at a time also conducts: it launches the bands whose
- * rows are queued, and looks which are computed.
+/* A transfer is a pipeline of uploads, launches and downloads, so that the device computes one band
+ * while the bus moves others. Images are cut along a grid, and each cell is one staged copy.
+ *
+ * GEGL's threads are the workers. Each takes the most urgent task there is, and waits for the
+ * device only if there is none. The batch is not thread-safe, so only one worker at a time uses it,
+ * to launch a band whose input is queued or to see whether a band is computed.
  *
  * Uploads and launches share the batch's queue, and downloads have another. A buffer is thus never
  * written on one queue while it is used on the other, which OpenCL leaves undefined. */
@@ -12,10 +15,10 @@ enum
 {
   LEAST_CELL_SIZE = 1 << 20, /* A smaller one repays neither a thread nor a command. */
   MOST_WORKERS = 16,
-  MOST_AHEAD = 8, /* Parcels that wait on one direction of the bus, so that it never runs dry. */
+  MOST_AHEAD = 8, /* Copies queued in one direction, so that the bus is never idle. */
 };
 
-G_STATIC_ASSERT (2 * (MOST_WORKERS + MOST_AHEAD) <= GGPU_MOST_SLOTS);
+G_STATIC_ASSERT (2 * (MOST_WORKERS + MOST_AHEAD) <= GGPU_MOST_STAGING_BUFFERS);
 
 typedef enum
 {
@@ -28,17 +31,17 @@ typedef struct
 {
   GgpuClImage image;
   GgpuGrid grid;
-  guint mark; /* The batch's, after its launches. */
+  guint mark; /* ggpu_batch_mark() after its launches. */
 } Band;
 
 /* One direction of the bus. */
 typedef struct
 {
   cl_command_queue queue;
-  GQueue parcels; /* On their way, the oldest first, and no worker's yet. */
-  int n_out;      /* Those, and the ones being sent. */
+  GQueue in_flight; /* Queued, the oldest first, and not yet awaited. */
+  int n_out;        /* Those, and the ones being prepared. */
   int most_out;
-} Lane;
+} Direction;
 
 typedef struct
 {
@@ -46,245 +49,251 @@ typedef struct
   GgpuGrid grid; /* Of the input. */
   gsize cell_size;
 
-  /* The conductor's. */
+  /* Only for the worker that has set `batch_is_taken`. */
   GgpuBatch *batch;
   int n_launched;
   Band bands[GGPU_MOST_BANDS];
 
   GMutex mutex; /* Guards the rest. */
   GCond changed;
-  gboolean has_conductor;
+  gboolean batch_is_taken;
   gboolean has_failed;
-  Lane up;
-  Lane down;
+  Direction up;
+  Direction down;
   guint8 *cells; /* The CellState of each in `grid`. */
   int next_upload;
-  int n_queued; /* This and the next count the cells from the first on. */
+  int n_queued; /* This and the next count cells from the first, up to a gap. */
   int n_on_device;
   int n_computed; /* Bands. */
   int next_band;
   int next_download; /* A cell of that band. */
   GgpuWorker report;
-} Flow;
+} Pipeline;
 
+/* How many cells of the input, from the first, a band reads. */
 static int
-flow_cells_for_band (const Flow *flow, int band)
+pipeline_cells_for_band (const Pipeline *pipeline, int band)
 {
-  const GgpuGrid *grid = &flow->grid;
+  const GgpuGrid *grid = &pipeline->grid;
 
   if (grid->n_cells == 0)
     return 0;
 
-  int rows = grid->area.y - grid->first.y + flow->transfer->input_heights[band];
+  int rows = grid->area.y - grid->first.y + pipeline->transfer->input_heights[band];
 
   return ((rows - 1) / grid->first.height + 1) * grid->columns;
 }
 
-/* A processor's kernels wait for their cells to arrive: see ggpu_batch_launch(). */
+/* On a CPU device, a launch must wait until its input has arrived: see ggpu_batch_launch(). */
 static int
-flow_count_launchable (const Flow *flow)
+pipeline_count_launchable (const Pipeline *pipeline)
 {
-  int cells = flow->batch->device->kind == GGPU_DEVICE_CPU ? flow->n_on_device : flow->n_queued;
-  int bands = flow->n_launched;
+  int cells = pipeline->batch->device->kind == GGPU_DEVICE_CPU ? pipeline->n_on_device
+                                                               : pipeline->n_queued;
+  int bands = pipeline->n_launched;
 
-  while (bands < flow->transfer->n_bands && cells >= flow_cells_for_band (flow, bands))
+  while (bands < pipeline->transfer->n_bands && cells >= pipeline_cells_for_band (pipeline, bands))
     bands++;
   return bands;
 }
 
 static void
-flow_launch (Flow *flow)
+pipeline_launch (Pipeline *pipeline)
 {
-  const GgpuTransfer *transfer = flow->transfer;
-  Band *band = &flow->bands[flow->n_launched];
+  const GgpuTransfer *transfer = pipeline->transfer;
+  Band *band = &pipeline->bands[pipeline->n_launched];
 
-  band->image = transfer->launch (flow->batch, flow->n_launched++, transfer->data);
-  band->grid = ggpu_staging_grid (&band->image, transfer->sink->tile, flow->cell_size);
-  band->mark = ggpu_batch_mark (flow->batch);
+  band->image = transfer->launch (pipeline->batch, pipeline->n_launched++, transfer->data);
+  band->grid = ggpu_staging_grid (&band->image, transfer->sink->tile, pipeline->cell_size);
+  band->mark = ggpu_batch_mark (pipeline->batch);
 }
 
 /* The tasks. Each is called with the lock, lets it go while it works, and returns whether it had
  * anything to do. */
 
+/* Launches the next band, or else notes that the oldest is computed. */
 static gboolean
-flow_conduct (Flow *flow, gboolean may_wait)
+pipeline_advance_bands (Pipeline *pipeline, gboolean may_wait)
 {
-  GgpuBatch *batch = flow->batch;
+  GgpuBatch *batch = pipeline->batch;
 
-  if (flow->has_conductor)
+  if (pipeline->batch_is_taken)
     return FALSE;
 
-  int n_launchable = flow_count_launchable (flow);
-  gboolean launches = flow->n_launched < n_launchable;
-  const Band *oldest = flow->n_computed < flow->n_launched ? &flow->bands[flow->n_computed] : NULL;
+  int n_launchable = pipeline_count_launchable (pipeline);
+  gboolean launches = pipeline->n_launched < n_launchable;
+  const Band *oldest
+      = pipeline->n_computed < pipeline->n_launched ? &pipeline->bands[pipeline->n_computed] : NULL;
 
   if (!launches && !(oldest && (may_wait || ggpu_batch_has_reached (batch, oldest->mark))))
     return FALSE;
-  flow->has_conductor = TRUE;
-  g_mutex_unlock (&flow->mutex);
+  pipeline->batch_is_taken = TRUE;
+  g_mutex_unlock (&pipeline->mutex);
   if (launches)
-    flow_launch (flow);
+    pipeline_launch (pipeline);
   else if (ggpu_batch_wait_until (batch, oldest->mark))
     batch->launch_ended = 0;
-  g_mutex_lock (&flow->mutex);
-  flow->has_conductor = FALSE;
-  flow->has_failed |= batch->error != NULL;
-  flow->n_computed += !launches;
+  g_mutex_lock (&pipeline->mutex);
+  pipeline->batch_is_taken = FALSE;
+  pipeline->has_failed |= batch->error != NULL;
+  pipeline->n_computed += !launches;
   return TRUE;
 }
 
 static void
-flow_set_cell (Flow *flow, int cell, CellState state)
+pipeline_set_cell (Pipeline *pipeline, int cell, CellState state)
 {
-  int *count = state == CELL_QUEUED ? &flow->n_queued : &flow->n_on_device;
+  int *count = state == CELL_QUEUED ? &pipeline->n_queued : &pipeline->n_on_device;
 
-  flow->cells[cell] = state;
-  while (*count < flow->grid.n_cells && flow->cells[*count] >= state)
+  pipeline->cells[cell] = state;
+  while (*count < pipeline->grid.n_cells && pipeline->cells[*count] >= state)
     ++*count;
 }
 
 static void
-flow_send (Flow *flow, Lane *lane, GgpuStaging *parcel, GgpuWorker *worker)
+pipeline_send (Pipeline *pipeline, Direction *direction, GgpuStagedCopy *copy, GgpuWorker *worker)
 {
-  lane->n_out++;
-  g_mutex_unlock (&flow->mutex);
-  ggpu_staging_send (parcel, lane->queue, worker);
-  g_mutex_lock (&flow->mutex);
-  if (parcel->event)
-    g_queue_push_tail (&lane->parcels, g_memdup2 (parcel, sizeof *parcel));
+  direction->n_out++;
+  g_mutex_unlock (&pipeline->mutex);
+  ggpu_staging_send (copy, direction->queue, worker);
+  g_mutex_lock (&pipeline->mutex);
+  if (copy->event)
+    g_queue_push_tail (&direction->in_flight, g_memdup2 (copy, sizeof *copy));
 }
 
 static gboolean
-flow_send_up (Flow *flow, GgpuWorker *worker)
+pipeline_send_up (Pipeline *pipeline, GgpuWorker *worker)
 {
-  const GgpuTransfer *transfer = flow->transfer;
-  int cell = flow->next_upload;
+  const GgpuTransfer *transfer = pipeline->transfer;
+  int cell = pipeline->next_upload;
 
-  if (cell == flow->grid.n_cells || flow->up.n_out == flow->up.most_out)
+  if (cell == pipeline->grid.n_cells || pipeline->up.n_out == pipeline->up.most_out)
     return FALSE;
 
-  GgpuStaging parcel
-      = { transfer->source, NULL, transfer->input, ggpu_grid_cell (&flow->grid, cell), cell };
+  GgpuStagedCopy copy
+      = { transfer->source, NULL, transfer->input, ggpu_grid_cell (&pipeline->grid, cell), cell };
 
-  flow->next_upload++;
-  flow_send (flow, &flow->up, &parcel, worker);
-  flow_set_cell (flow, cell, CELL_QUEUED);
+  pipeline->next_upload++;
+  pipeline_send (pipeline, &pipeline->up, &copy, worker);
+  pipeline_set_cell (pipeline, cell, CELL_QUEUED);
   return TRUE;
 }
 
 /* Kernels run on after a failed upload, so a band also waits for word that its cells arrived. */
 static gboolean
-flow_send_down (Flow *flow, GgpuWorker *worker)
+pipeline_send_down (Pipeline *pipeline, GgpuWorker *worker)
 {
-  if (flow->next_band == flow->n_computed || flow->down.n_out == flow->down.most_out
-      || flow->n_on_device < flow_cells_for_band (flow, flow->next_band))
+  if (pipeline->next_band == pipeline->n_computed || pipeline->down.n_out == pipeline->down.most_out
+      || pipeline->n_on_device < pipeline_cells_for_band (pipeline, pipeline->next_band))
     return FALSE;
 
-  const Band *band = &flow->bands[flow->next_band];
-  GgpuStaging parcel = { NULL, flow->transfer->sink, &band->image,
-                         ggpu_grid_cell (&band->grid, flow->next_download++) };
+  const Band *band = &pipeline->bands[pipeline->next_band];
+  GgpuStagedCopy copy = { NULL, pipeline->transfer->sink, &band->image,
+                          ggpu_grid_cell (&band->grid, pipeline->next_download++) };
 
-  if (flow->next_download == band->grid.n_cells)
+  if (pipeline->next_download == band->grid.n_cells)
     {
-      flow->next_band++;
-      flow->next_download = 0;
+      pipeline->next_band++;
+      pipeline->next_download = 0;
     }
-  flow_send (flow, &flow->down, &parcel, worker);
+  pipeline_send (pipeline, &pipeline->down, &copy, worker);
   return TRUE;
 }
 
 static gboolean
-flow_receive (Flow *flow, Lane *lane, gboolean may_wait, GgpuWorker *worker)
+pipeline_receive (Pipeline *pipeline, Direction *direction, gboolean may_wait, GgpuWorker *worker)
 {
-  const GgpuStaging *oldest = g_queue_peek_head (&lane->parcels);
+  const GgpuStagedCopy *oldest = g_queue_peek_head (&direction->in_flight);
 
   if (!oldest || !(may_wait || ggpu_event_has_ended (oldest->event)))
     return FALSE;
 
-  g_autofree GgpuStaging *parcel = g_queue_pop_head (&lane->parcels);
+  g_autofree GgpuStagedCopy *copy = g_queue_pop_head (&direction->in_flight);
 
-  lane->n_out--;
-  g_mutex_unlock (&flow->mutex);
-  ggpu_staging_receive (parcel, worker);
-  g_mutex_lock (&flow->mutex);
-  if (parcel->source)
-    flow_set_cell (flow, parcel->number, CELL_ON_DEVICE);
+  direction->n_out--;
+  g_mutex_unlock (&pipeline->mutex);
+  ggpu_staging_receive (copy, worker);
+  g_mutex_lock (&pipeline->mutex);
+  if (copy->source)
+    pipeline_set_cell (pipeline, copy->number, CELL_ON_DEVICE);
   return TRUE;
 }
 
 /* First what is quick and feeds the device, then the copies, and last the waits. */
 static gboolean
-flow_run_task (Flow *flow, GgpuWorker *worker)
+pipeline_run_task (Pipeline *pipeline, GgpuWorker *worker)
 {
-  return flow_conduct (flow, FALSE) || flow_send_down (flow, worker)
-         || flow_receive (flow, &flow->up, FALSE, worker)
-         || flow_receive (flow, &flow->down, FALSE, worker) || flow_send_up (flow, worker)
-         || flow_conduct (flow, TRUE) || flow_receive (flow, &flow->down, TRUE, worker)
-         || flow_receive (flow, &flow->up, TRUE, worker);
+  return pipeline_advance_bands (pipeline, FALSE) || pipeline_send_down (pipeline, worker)
+         || pipeline_receive (pipeline, &pipeline->up, FALSE, worker)
+         || pipeline_receive (pipeline, &pipeline->down, FALSE, worker)
+         || pipeline_send_up (pipeline, worker) || pipeline_advance_bands (pipeline, TRUE)
+         || pipeline_receive (pipeline, &pipeline->down, TRUE, worker)
+         || pipeline_receive (pipeline, &pipeline->up, TRUE, worker);
 }
 
 static gboolean
-flow_has_more_to_send (const Flow *flow)
+pipeline_has_more_to_send (const Pipeline *pipeline)
 {
-  return flow->next_upload < flow->grid.n_cells || flow->next_band < flow->transfer->n_bands;
+  return pipeline->next_upload < pipeline->grid.n_cells
+         || pipeline->next_band < pipeline->transfer->n_bands;
 }
 
 /* A worker's failure is known before it lets the lock go, and so before anyone acts on the state
  * that its task left. */
 static void
-flow_work (int index, int n_workers, gpointer data)
+pipeline_work (int index, int n_workers, gpointer data)
 {
-  Flow *flow = data;
-  GgpuWorker worker = { flow->batch->context, .stats.timed = flow->report.stats.timed };
+  Pipeline *pipeline = data;
+  GgpuWorker worker = { pipeline->batch->context, .stats.timed = pipeline->report.stats.timed };
 
-  g_mutex_lock (&flow->mutex);
-  while (!flow->has_failed)
-    if (flow_run_task (flow, &worker))
+  g_mutex_lock (&pipeline->mutex);
+  while (!pipeline->has_failed)
+    if (pipeline_run_task (pipeline, &worker))
       {
-        flow->has_failed |= worker.error != NULL;
-        g_cond_broadcast (&flow->changed);
+        pipeline->has_failed |= worker.error != NULL;
+        g_cond_broadcast (&pipeline->changed);
       }
-    else if (flow_has_more_to_send (flow))
-      g_cond_wait (&flow->changed, &flow->mutex);
+    else if (pipeline_has_more_to_send (pipeline))
+      g_cond_wait (&pipeline->changed, &pipeline->mutex);
     else
       break;
   worker.stats.gather /= n_workers;
   worker.stats.scatter /= n_workers;
-  ggpu_stats_add (&flow->report.stats, &worker.stats);
-  if (!flow->report.error)
-    flow->report.error = g_steal_pointer (&worker.error);
-  g_mutex_unlock (&flow->mutex);
+  ggpu_stats_add (&pipeline->report.stats, &worker.stats);
+  if (!pipeline->report.error)
+    pipeline->report.error = g_steal_pointer (&worker.error);
+  g_mutex_unlock (&pipeline->mutex);
   g_clear_error (&worker.error);
 }
 
-/* Parcels are left only after a failure. */
+/* Copies are left in flight only after a failure. */
 static void
-lane_drain (Lane *lane, GgpuWorker *worker)
+direction_drain (Direction *direction, GgpuWorker *worker)
 {
-  for (GgpuStaging *parcel; (parcel = g_queue_pop_head (&lane->parcels)); g_free (parcel))
-    ggpu_staging_receive (parcel, worker);
+  for (GgpuStagedCopy *copy; (copy = g_queue_pop_head (&direction->in_flight)); g_free (copy))
+    ggpu_staging_receive (copy, worker);
 }
 
 static void
-flow_finish (Flow *flow)
+pipeline_finish (Pipeline *pipeline)
 {
-  GgpuBatch *batch = flow->batch;
+  GgpuBatch *batch = pipeline->batch;
 
-  lane_drain (&flow->up, &flow->report);
-  lane_drain (&flow->down, &flow->report);
+  direction_drain (&pipeline->up, &pipeline->report);
+  direction_drain (&pipeline->down, &pipeline->report);
   if (!batch->error)
-    batch->error = g_steal_pointer (&flow->report.error);
-  g_clear_error (&flow->report.error);
-  if (flow->down.queue && flow->down.queue != batch->queue)
-    ggpu_batch_drop_queue (batch, flow->down.queue);
-  flow->report.stats.bands = flow->next_band;
-  ggpu_stats_add (&batch->stats, &flow->report.stats);
-  g_free (flow->cells);
-  g_cond_clear (&flow->changed);
-  g_mutex_clear (&flow->mutex);
+    batch->error = g_steal_pointer (&pipeline->report.error);
+  g_clear_error (&pipeline->report.error);
+  if (pipeline->down.queue && pipeline->down.queue != batch->queue)
+    ggpu_batch_drop_queue (batch, pipeline->down.queue);
+  pipeline->report.stats.bands = pipeline->next_band;
+  ggpu_stats_add (&batch->stats, &pipeline->report.stats);
+  g_free (pipeline->cells);
+  g_cond_clear (&pipeline->changed);
+  g_mutex_clear (&pipeline->mutex);
 }
 
-/* A driver has threads of its own, and both directions stand still while those wait for a core. */
+/* Leaves some cores to the driver's own threads: no copy moves while they wait for one. */
 static int
 workers_count (gsize size)
 {
@@ -301,7 +310,7 @@ ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
   gsize size = MAX (input ? input->pitch * input->height : 0, transfer->output_size);
   int n_workers = workers_count (size);
   int ahead = MIN (n_workers + 1, MOST_AHEAD);
-  Flow flow = {
+  Pipeline pipeline = {
     .transfer = transfer,
     .cell_size = n_workers > 1 ? MAX (size / n_workers / 2, LEAST_CELL_SIZE) : size,
     .batch = batch,
@@ -313,15 +322,15 @@ ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
   if (!ggpu_batch_is_live (batch))
     return;
   if (input)
-    flow.grid = ggpu_staging_grid (input, transfer->source->tile, flow.cell_size);
+    pipeline.grid = ggpu_staging_grid (input, transfer->source->tile, pipeline.cell_size);
   if (transfer->n_bands > 1)
-    flow.down.queue = ggpu_batch_take_queue (batch);
-  flow.cells = g_new0 (guint8, flow.grid.n_cells);
-  g_mutex_init (&flow.mutex);
-  g_cond_init (&flow.changed);
-  if (flow.down.queue)
-    gegl_parallel_distribute (n_workers, flow_work, &flow);
-  flow_finish (&flow);
+    pipeline.down.queue = ggpu_batch_take_queue (batch);
+  pipeline.cells = g_new0 (guint8, pipeline.grid.n_cells);
+  g_mutex_init (&pipeline.mutex);
+  g_cond_init (&pipeline.changed);
+  if (pipeline.down.queue)
+    gegl_parallel_distribute (n_workers, pipeline_work, &pipeline);
+  pipeline_finish (&pipeline);
 }
 
 void

@@ -53,12 +53,10 @@ ggpu_stream_flush (void)
 GgpuView
 ggpu_view_part (const GgpuView *view, const GeglRectangle *part, gsize pixel_size)
 {
-  return (GgpuView){ view->data + (gsize)(part->y - view->rect.y) * view->stride
-                         + (gsize)(part->x - view->rect.x) * pixel_size,
-                     view->stride, *part };
+  return (GgpuView){ ggpu_view_pixel (view, part->x, part->y, pixel_size), view->stride, *part };
 }
 
-/* Fetches the row at `later` meanwhile. */
+/* Prefetches the row at `later` as it goes. */
 static void
 row_copy (guint8 *to, const guint8 *from, const guint8 *later, gsize size, gboolean streams)
 {

@@ -1,6 +1,5 @@
 #include "tiles/tile-map.h"
 
-#include "tiles/copy.h"
 #include "tiles/tile-pool.h"
 
 #include <string.h>
@@ -19,14 +18,14 @@ ggpu_tile_map_clear (GgpuTileMap *map)
 {
   for (int i = 0; i < map->grid.n_cells; i++)
     {
-      GgpuMappedTile *piece = &map->tiles[i];
+      GgpuMappedTile *mapped = &map->tiles[i];
 
-      if (piece->tile && map->kind == GGPU_TILE_MAP_OF_SOURCE)
-        gegl_tile_read_unlock (piece->tile);
-      if (piece->tile)
-        gegl_tile_unref (piece->tile);
+      if (mapped->tile && map->kind == GGPU_TILE_MAP_OF_SOURCE)
+        gegl_tile_read_unlock (mapped->tile);
+      if (mapped->tile)
+        gegl_tile_unref (mapped->tile);
       else if (map->kind != GGPU_TILE_MAP_OF_VIEW)
-        g_free (piece->view.data);
+        g_free (mapped->view.data);
     }
   g_free (map->tiles);
   *map = (GgpuTileMap){ 0 };
@@ -39,17 +38,16 @@ ggpu_tile_map_set_view (GgpuTileMap *map, const GgpuView *view, gsize pixel_size
   map->tiles->view = *view;
 }
 
-/* Points a piece at its part of its tile. */
+/* Points a view at the part of its tile that the map covers. */
 static void
 map_view_tile (GgpuTileMap *map, int index)
 {
   GeglRectangle cell = ggpu_grid_whole_cell (&map->grid, index);
-  GgpuView *view = &map->tiles[index].view;
+  GeglRectangle part = ggpu_grid_cell (&map->grid, index);
+  GgpuView whole
+      = { gegl_tile_get_data (map->tiles[index].tile), cell.width * map->pixel_size, cell };
 
-  view->rect = ggpu_grid_cell (&map->grid, index);
-  view->stride = cell.width * map->pixel_size;
-  view->data = gegl_tile_get_data (map->tiles[index].tile) + (view->rect.y - cell.y) * view->stride
-               + (view->rect.x - cell.x) * map->pixel_size;
+  map->tiles[index].view = ggpu_view_part (&whole, &part, map->pixel_size);
 }
 
 gboolean
@@ -61,7 +59,7 @@ ggpu_source_lends (const GgpuSource *source, const GeglRectangle *rect)
 
 /* For a tile that the buffer didn't give. */
 static void
-map_copy_piece (GgpuTileMap *map, const GgpuSource *source, int index)
+map_copy_tile (GgpuTileMap *map, const GgpuSource *source, int index)
 {
   GeglRectangle part = ggpu_grid_cell (&map->grid, index);
   gsize stride = part.width * map->pixel_size;
@@ -95,13 +93,13 @@ ggpu_tile_map_borrow (GgpuTileMap *map, const GgpuSource *source, const GeglRect
         map_view_tile (map, i);
       }
     else
-      map_copy_piece (map, source, i);
+      map_copy_tile (map, source, i);
 }
 
 static void
 map_take_tile (GgpuTileMap *map, const GgpuSink *sink, int index)
 {
-  GgpuMappedTile *piece = &map->tiles[index];
+  GgpuMappedTile *mapped = &map->tiles[index];
   GeglRectangle cell = ggpu_grid_whole_cell (&map->grid, index);
   GeglRectangle part = ggpu_grid_cell (&map->grid, index);
   gsize size = map->pixel_size * cell.width * cell.height;
@@ -109,12 +107,12 @@ map_take_tile (GgpuTileMap *map, const GgpuSink *sink, int index)
 
   gegl_rectangle_intersect (&shown, &cell, gegl_buffer_get_extent (sink->buffer));
   if (sink->storage && gegl_rectangle_equal (&shown, &part))
-    piece->tile = ggpu_tile_pool_take (size);
-  piece->view.rect = part;
-  if (!piece->tile)
+    mapped->tile = ggpu_tile_pool_take (size);
+  mapped->view.rect = part;
+  if (!mapped->tile)
     return;
   if (!gegl_rectangle_equal (&part, &cell))
-    memset (gegl_tile_get_data (piece->tile), 0, size);
+    memset (gegl_tile_get_data (mapped->tile), 0, size);
   map_view_tile (map, index);
 }
 

@@ -1,15 +1,16 @@
-/* A rectangle of pixels that lies in pieces, so that GEGL's tiles can be read and written where
- * they are, with no copy of the whole. */
+/* A rectangle of pixels as a grid of tiles, each with memory of its own. It lets GEGL's tiles be
+ * read and written where they are, with no copy of the whole. Plain memory is a map with one
+ * tile. */
 #pragma once
 
-#include "tiles/tiles.h"
+#include "tiles/copy.h"
 
 #include <gegl-buffer-backend.h>
 
 typedef struct
 {
-  GgpuView view; /* Nothing may be read or written beyond its rows. */
-  GeglTile *tile;
+  GgpuView view;  /* Nothing may be read or written beyond its rows. */
+  GeglTile *tile; /* NULL for plain memory. */
 } GgpuMappedTile;
 
 typedef enum
@@ -24,26 +25,26 @@ typedef struct
 {
   GgpuTileMapKind kind;
   GgpuGrid grid;
-  GgpuMappedTile *tiles; /* One for each cell. */
+  GgpuMappedTile *tiles; /* One for each cell of the grid. */
   gsize pixel_size;
-  gboolean streams; /* The owner's choice: writes pass the cache by. */
+  gboolean streams; /* Whether writes bypass the cache; the owner sets it. */
 } GgpuTileMap;
 
 /* These four first clear `map`. */
 
 void ggpu_tile_map_set_view (GgpuTileMap *map, const GgpuView *view, gsize pixel_size);
 
-/* Holds the source's own tiles, to be read. `rect` is one that the source lends. */
+/* Holds the source's own tiles, to be read. ggpu_source_lends() must be true of `rect`. */
 void ggpu_tile_map_borrow (GgpuTileMap *map, const GgpuSource *source, const GeglRectangle *rect);
 
-/* New tiles of undefined pixels, to be written and then handed over. A piece that isn't all that
- * the sink shows of its cell, or for which no tile can be had, has no data. */
+/* New tiles of undefined pixels, to be written and then handed over. A view has no data if `rect`
+ * covers only some of the sink's pixels in that tile, or if no tile can be had. */
 void ggpu_tile_map_take_tiles (GgpuTileMap *map, const GgpuSink *sink, const GeglRectangle *rect);
 
-/* The same, with plain memory for those pieces. Stays empty if memory has run out. */
+/* The same, with plain memory for those views. Stays empty if memory has run out. */
 gboolean ggpu_tile_map_allocate (GgpuTileMap *map, const GgpuSink *sink, const GeglRectangle *rect);
 
-/* If not, only ggpu_source_read() has the pixels. */
+/* Whether the source's own tiles hold `rect` as it is needed. If not, use ggpu_source_read(). */
 gboolean ggpu_source_lends (const GgpuSource *source, const GeglRectangle *rect);
 
 /* Stores all pixels in the sink that they were allocated for, and clears `map`. */
@@ -72,8 +73,7 @@ ggpu_tile_map_view_at (const GgpuTileMap *map, int x, int y)
 static inline guint8 *
 ggpu_tile_map_pixel (const GgpuTileMap *map, const GgpuView *view, int x, int y)
 {
-  return view->data + (gsize)(y - view->rect.y) * view->stride
-         + (gsize)(x - view->rect.x) * map->pixel_size;
+  return ggpu_view_pixel (view, x, y, map->pixel_size);
 }
 
 /* Sets pixels (x, y) to (x + n - 1, y). With `streams`, ggpu_stream_flush() must follow. */

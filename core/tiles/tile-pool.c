@@ -6,28 +6,29 @@
 
 enum
 {
-  SLAB_SIZE = 2 << 20,
-  SLABS_PER_ARENA = 64,
-  MOST_HELD_SLABS = 48,  /* Idle slabs beyond these are the kernel's to take when it needs them, */
-  MOST_IDLE_SLABS = 256, /* and beyond these they go back at once. */
+  HUGE_PAGE_SIZE = 2 << 20,
+  PAGES_PER_ARENA = 64,
+  MOST_HELD_PAGES = 48,  /* The system may reclaim idle pages beyond these, */
+  MOST_IDLE_PAGES = 256, /* and gets those beyond these at once. */
   TILE_ALIGNMENT = 64,
-  TOKEN_SIZE = 56, /* No size of a real tile, so that GEGL keeps no block of them. */
+  SHRUNK_SIZE = 56, /* Unlike any real tile's, so GEGL caches no memory of this size. */
 };
 
-/* Each live tile holds a reference, and so does the thread that is cutting tiles from it. */
+/* A huge page. Each live tile in it holds a reference, as does the thread that is cutting tiles
+ * from it. */
 typedef struct
 {
   guint8 *memory;
   gsize used;
   int references;
-} Slab;
+} Page;
 
 static GMutex idle_mutex;
-static Slab *idle_slabs[MOST_IDLE_SLABS];
-static int n_idle_slabs;
+static Page *idle_pages[MOST_IDLE_PAGES];
+static int n_idle_pages;
 
 #ifdef MADV_HUGEPAGE
-/* Address space with no memory behind it, slab by slab. It is mapped in large arenas and never
+/* Address space with no memory behind it, page by page. It is mapped in large arenas and never
  * unmapped, because each change to the mappings stalls the page faults of all other threads. */
 static GMutex empty_mutex;
 static GSList *empty_pages;
@@ -35,20 +36,20 @@ static GSList *empty_pages;
 static void
 arena_map (void)
 {
-  gsize size = (gsize)SLABS_PER_ARENA * SLAB_SIZE;
-  guint8 *start = mmap (NULL, size + SLAB_SIZE, PROT_READ | PROT_WRITE,
+  gsize size = (gsize)PAGES_PER_ARENA * HUGE_PAGE_SIZE;
+  guint8 *start = mmap (NULL, size + HUGE_PAGE_SIZE, PROT_READ | PROT_WRITE,
                         MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
 
   if (start == MAP_FAILED)
     return;
-  start += SLAB_SIZE - (guintptr)start % SLAB_SIZE;
+  start += HUGE_PAGE_SIZE - (guintptr)start % HUGE_PAGE_SIZE;
   madvise (start, size, MADV_HUGEPAGE);
-  for (gsize offset = 0; offset < size; offset += SLAB_SIZE)
+  for (gsize offset = 0; offset < size; offset += HUGE_PAGE_SIZE)
     empty_pages = g_slist_prepend (empty_pages, start + offset);
 }
 
 static guint8 *
-pages_take (void)
+memory_take (void)
 {
   g_mutex_lock (&empty_mutex);
   if (!empty_pages)
@@ -62,143 +63,144 @@ pages_take (void)
 }
 
 static void
-pages_offer (guint8 *memory)
+memory_offer (guint8 *memory)
 {
 #ifdef MADV_FREE
-  if (madvise (memory, SLAB_SIZE, MADV_FREE) == 0)
+  if (madvise (memory, HUGE_PAGE_SIZE, MADV_FREE) == 0)
     return;
 #endif
-  madvise (memory, SLAB_SIZE, MADV_DONTNEED);
+  madvise (memory, HUGE_PAGE_SIZE, MADV_DONTNEED);
 }
 
 static void
-pages_release (guint8 *memory)
+memory_release (guint8 *memory)
 {
-  madvise (memory, SLAB_SIZE, MADV_DONTNEED);
+  madvise (memory, HUGE_PAGE_SIZE, MADV_DONTNEED);
   g_mutex_lock (&empty_mutex);
   empty_pages = g_slist_prepend (empty_pages, memory);
   g_mutex_unlock (&empty_mutex);
 }
 #else
 static guint8 *
-pages_take (void)
+memory_take (void)
 {
-  return gegl_try_malloc (SLAB_SIZE);
+  return gegl_try_malloc (HUGE_PAGE_SIZE);
 }
 
 static void
-pages_offer (guint8 *memory)
+memory_offer (guint8 *memory)
 {
 }
 
 static void
-pages_release (guint8 *memory)
+memory_release (guint8 *memory)
 {
   gegl_free (memory);
 }
 #endif
 
-static Slab *
-slab_new (void)
+static Page *
+page_new (void)
 {
   g_mutex_lock (&idle_mutex);
 
-  Slab *slab = n_idle_slabs > 0 ? idle_slabs[--n_idle_slabs] : NULL;
+  Page *page = n_idle_pages > 0 ? idle_pages[--n_idle_pages] : NULL;
 
   g_mutex_unlock (&idle_mutex);
-  if (!slab)
+  if (!page)
     {
-      guint8 *memory = pages_take ();
+      guint8 *memory = memory_take ();
 
       if (!memory)
         return NULL;
-      slab = g_new (Slab, 1);
-      slab->memory = memory;
+      page = g_new (Page, 1);
+      page->memory = memory;
     }
-  slab->used = 0;
-  slab->references = 1;
-  return slab;
+  page->used = 0;
+  page->references = 1;
+  return page;
 }
 
 static void
-slab_unref (gpointer data)
+page_unref (gpointer data)
 {
-  Slab *slab = data;
+  Page *page = data;
 
-  if (!g_atomic_int_dec_and_test (&slab->references))
+  if (!g_atomic_int_dec_and_test (&page->references))
     return;
   g_mutex_lock (&idle_mutex);
 
-  gboolean kept = n_idle_slabs < MOST_IDLE_SLABS;
+  gboolean kept = n_idle_pages < MOST_IDLE_PAGES;
 
-  if (kept && n_idle_slabs >= MOST_HELD_SLABS)
-    pages_offer (slab->memory);
+  if (kept && n_idle_pages >= MOST_HELD_PAGES)
+    memory_offer (page->memory);
   if (kept)
-    idle_slabs[n_idle_slabs++] = slab;
+    idle_pages[n_idle_pages++] = page;
   g_mutex_unlock (&idle_mutex);
   if (!kept)
     {
-      pages_release (slab->memory);
-      g_free (slab);
+      memory_release (page->memory);
+      g_free (page);
     }
 }
 
 /* What the clones of one tile share. */
 typedef struct
 {
-  Slab *slab;
+  Page *page;
   GeglTile *first;
-} Loan;
+} Clones;
 
 static void
-loan_end (gpointer data)
+clones_free (gpointer data)
 {
-  Loan *loan = data;
+  Clones *clones = data;
 
-  gegl_tile_unref (loan->first);
-  slab_unref (loan->slab);
-  g_free (loan);
+  gegl_tile_unref (clones->first);
+  page_unref (clones->page);
+  g_free (clones);
 }
 
-/* Since GEGL 0.4.44, a bare tile keeps the count of its clones inside itself, and so must outlive
- * them all, without being one of them. So this returns a clone, and parts the first tile from it by
- * a write, having shrunk it so that the copy that this causes costs nothing. */
+/* Since GEGL 0.4.44, a bare tile keeps the count of its clones inside itself. It must therefore
+ * outlive them all, without being counted among them. So this returns a clone, and detaches the
+ * first tile from it with a write. That write copies the first tile, which is shrunk beforehand to
+ * make it cheap. */
 static GeglTile *
-tile_new_in_slab (Slab *slab, gsize size)
+tile_new_in_page (Page *page, gsize size)
 {
-  Loan *loan = g_new (Loan, 1);
-  guint8 *data = slab->memory + slab->used;
+  Clones *clones = g_new (Clones, 1);
+  guint8 *data = page->memory + page->used;
 
-  g_atomic_int_inc (&slab->references);
-  *loan = (Loan){ slab, gegl_tile_new_bare () };
-  gegl_tile_set_data_full (loan->first, data, (int)size, loan_end, loan);
+  g_atomic_int_inc (&page->references);
+  *clones = (Clones){ page, gegl_tile_new_bare () };
+  gegl_tile_set_data_full (clones->first, data, (int)size, clones_free, clones);
 
-  GeglTile *clone = gegl_tile_dup (loan->first);
+  GeglTile *clone = gegl_tile_dup (clones->first);
 
-  gegl_tile_set_data_full (loan->first, data, TOKEN_SIZE, loan_end, loan);
-  gegl_tile_lock (loan->first);
-  gegl_tile_unlock (loan->first);
+  gegl_tile_set_data_full (clones->first, data, SHRUNK_SIZE, clones_free, clones);
+  gegl_tile_lock (clones->first);
+  gegl_tile_unlock (clones->first);
   return clone;
 }
 
 GeglTile *
 ggpu_tile_pool_take (gsize size)
 {
-  static GPrivate current = G_PRIVATE_INIT (slab_unref);
-  Slab *slab = g_private_get (&current);
+  static GPrivate current = G_PRIVATE_INIT (page_unref);
+  Page *page = g_private_get (&current);
 
-  if (size > SLAB_SIZE)
+  if (size > HUGE_PAGE_SIZE)
     return NULL;
-  if (!slab || slab->used + size > SLAB_SIZE)
+  if (!page || page->used + size > HUGE_PAGE_SIZE)
     {
-      slab = slab_new ();
-      if (!slab)
+      page = page_new ();
+      if (!page)
         return NULL;
-      g_private_replace (&current, slab);
+      g_private_replace (&current, page);
     }
 
-  GeglTile *tile = tile_new_in_slab (slab, size);
+  GeglTile *tile = tile_new_in_page (page, size);
 
-  slab->used += (size + TILE_ALIGNMENT - 1) / TILE_ALIGNMENT * TILE_ALIGNMENT;
+  page->used += (size + TILE_ALIGNMENT - 1) / TILE_ALIGNMENT * TILE_ALIGNMENT;
   return tile;
 }

@@ -1,10 +1,11 @@
 #include "gegl/sweep.h"
 
-/* The longest wait, at the pace of the last chunk. One trip for all is several times faster. */
+/* The longest that the whole picture may take, at the pace of the last request. In one trip it is
+ * several times faster than that. */
 static const double most_seconds = 0.2;
 
-/* The share of the picture that has been asked for: less may be a brush stroke or a zoomed view,
- * and with more the whole would repeat too much. */
+/* The share of the picture that has been asked for so far. Less may be a brush stroke or a zoomed
+ * view. After more, making the whole would repeat too much work. */
 static const double least_share = 1.0 / 64;
 static const double most_share = 1.0 / 3;
 

@@ -1,5 +1,5 @@
-/* Notices a host that works through the picture in chunks. Each trip to a device has a price of its
- * own, so that one trip for the whole picture costs less than a few for its chunks. */
+/* Notices a host that sweeps the whole picture with many small requests. Each trip to a device has
+ * a fixed cost, so it is faster to make the whole picture in one. */
 #pragma once
 
 #include <glib.h>
@@ -8,11 +8,11 @@
 typedef struct
 {
   double pixels;
-  double seconds_per_pixel; /* Of the last, with the nodes before ours. */
+  double seconds_per_pixel; /* Of the last request, including the nodes before ours. */
 } GgpuSweep;
 
 void ggpu_sweep_record (GgpuSweep *sweep, double pixels, double seconds);
 
 /* Whether to answer a request for `asked` pixels by making all `whole` of them. The host may want
- * only a part, and waits meanwhile, so that must be quick and look wanted. */
+ * only a part, and waits meanwhile. So it must be quick, and the host must seem to want them. */
 gboolean ggpu_sweep_should_finish (const GgpuSweep *sweep, double asked, double whole);
