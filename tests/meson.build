@@ -23,6 +23,14 @@ long = 1
 # back end. Optional keys: 'args', 'env', 'suite' and 'priority'.
 pixel_tests = []
 
+# Each family of filters has its reference in reference/NAME.c and its cases in cases/rows/NAME.c.
+families = [
+  'basic',
+]
+configure_file(output: 'families.h', configuration: {
+  'TEST_FAMILIES(X)': 'X (' + ') X ('.join(families) + ')',
+})
+
 subdir('support')
 subdir('reference')
 subdir('fft')

@@ -6,11 +6,19 @@
  *   GEGL_GPU_TEST_SMALL=1       each kernel once, on a tiny picture */
 #include "cases/cases.h"
 
+#include "families.h"
+
 #include <string.h>
 
 /* A row's share of time, in values that the reference reads, and what else a pixel costs. */
 static const double row_budget = 2e7;
 static const double pixel_overhead = 150;
+
+#define DECLARE(name) extern const Case cases_##name[];
+#define ROWS(name) cases_##name,
+TEST_FAMILIES (DECLARE)
+
+static const Case *const families[] = { TEST_FAMILIES (ROWS) };
 
 static GArray *looks;
 static guint32 seed;
@@ -32,13 +40,18 @@ filter_compose (const char *filter, const Look *look, const Scene *scene)
 {
   int length = (int)strcspn (filter, " ");
   g_autofree char *operation = g_strdup_printf ("ocl:%.*s", length, filter);
-  g_auto (GStrv) words = g_strsplit (look->settings, " ", -1);
+  g_autofree char *settings = g_strjoin (" ", look->settings, scene->settings, NULL);
+  g_auto (GStrv) words = g_strsplit (settings, " ", -1);
   GString *text = g_string_new_len (filter, length);
 
   for (char **word = words; *word; word++)
-    if (!g_str_has_prefix (*word, "light=") || gegl_operation_find_property (operation, "light"))
-      g_string_append_printf (text, " %s", *word);
-  g_string_append_printf (text, " %s%s", scene->settings, filter + length);
+    {
+      g_autofree char *name = g_strndup (*word, strcspn (*word, "="));
+
+      if (*name && gegl_operation_find_property (operation, name))
+        g_string_append_printf (text, " %s", *word);
+    }
+  g_string_append (text, filter + length);
   return g_string_free (text, FALSE);
 }
 
@@ -57,14 +70,24 @@ source_new (const Babl *format, const Scene *scene)
   return source;
 }
 
+/* It has the scene's holes and non-finite values, in other places. */
 static GgpuTestImage *
-source_filter (GeglBuffer *source, const char *filter, const Scene *scene)
+aux_new (const Case *row, const Scene *scene)
+{
+  GgpuTestContent content = scene->content & ~(GGPU_TEST_SPIKES | GGPU_TEST_HUGE);
+
+  return row->aux ? ggpu_test_image_new_seeded (ggpu_test_format (row->aux), &scene->extent,
+                                                content, scene->seed + 1)
+                  : NULL;
+}
+
+static GgpuTestImage *
+source_filter (GeglBuffer *source, const GgpuTestImage *aux, const char *filter, const Scene *scene)
 {
   g_autoptr (GeglNode) graph = gegl_node_new ();
   GeglNode *node = ggpu_test_add_chain (graph, ggpu_test_add_buffer (graph, source), filter);
-  GeglRectangle box = gegl_node_get_bounding_box (node);
 
-  g_assert_true (gegl_rectangle_equal (&box, &scene->extent));
+  ggpu_test_add_aux (graph, node, aux);
 
   /* With a cache the first piece might make the whole. */
   g_object_set (node, "cache-policy", GEGL_CACHE_POLICY_NEVER, NULL);
@@ -103,13 +126,16 @@ run_try (Run *run, const Look *look, const Scene *scene)
   g_autoptr (GeglBuffer) source = source_new (format, scene);
   g_autoptr (GgpuTestImage) input
       = ggpu_test_image_new_from_buffer (source, NULL, ref_working_format (format));
-  g_autoptr (GgpuTestImage) output = source_filter (source, filter, scene);
+  g_autoptr (GgpuTestImage) aux = aux_new (run->row, scene);
+  g_autoptr (GgpuTestImage) output = source_filter (source, aux, filter, scene);
   g_autoptr (GPtrArray) requests = ggpu_test_take_checked_requests ();
-  g_autofree RefResult *result = ref_filter (input, filter, leeway_for (run->row, requests));
+  g_autofree RefResult *result
+      = ref_filter_with_aux (input, aux, filter, leeway_for (run->row, requests));
   g_autofree char *fault = ref_result_judge (result, output);
   const GgpuTestRequest *first = requests->pdata[0];
   gboolean is_idle = strstr (look->settings, "alpha=only") && !babl_format_has_alpha (format);
 
+  g_assert_true (gegl_rectangle_equal (&output->extent, &result->extent));
   if (!fault && scene->has_own_size && requests->len == 1 && !is_idle)
     fault = algorithm_judge (run->row, first->algorithm);
   if (fault && run->n_faults++ < 5)
@@ -164,31 +190,39 @@ run_wide (Run *run, int n_trials)
 static gboolean
 rows_are_kin (const Case *a, const Case *b)
 {
-  static const char *const families[] = { "gpu-m*", "gpu-boxblur*" };
+  static const char *const kinds[] = { "gpu-m*", "gpu-boxblur*" };
 
-  for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
-    if (g_pattern_match_simple (families[i], a->filter)
-        != g_pattern_match_simple (families[i], b->filter))
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    if (g_pattern_match_simple (kinds[i], a->filter)
+        != g_pattern_match_simple (kinds[i], b->filter))
       return FALSE;
   if (!a->opencl || !b->opencl)
     return a->opencl == b->opencl;
   return strncmp (a->opencl, b->opencl, strcspn (a->opencl, "|")) == 0;
 }
 
-/* Numbers the groups of kin in the table's order. */
+/* Numbers the groups of kin in the tables' order. No group spans two families. */
 static int
 row_group (const Case *row)
 {
-  g_autoptr (GPtrArray) eldest = g_ptr_array_new ();
-  guint group = 0;
+  guint n_earlier = 0;
 
-  for (const Case *other = cases; other <= row; other++)
-    if (!g_ptr_array_find_with_equal_func (eldest, other, (GEqualFunc)rows_are_kin, &group))
-      {
-        group = eldest->len;
-        g_ptr_array_add (eldest, (gpointer)other);
-      }
-  return (int)group;
+  for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
+    {
+      g_autoptr (GPtrArray) eldest = g_ptr_array_new ();
+
+      for (const Case *other = families[i]; other->name; other++)
+        {
+          guint group = eldest->len;
+
+          if (!g_ptr_array_find_with_equal_func (eldest, other, (GEqualFunc)rows_are_kin, &group))
+            g_ptr_array_add (eldest, (gpointer)other);
+          if (other == row)
+            return (int)(n_earlier + group);
+        }
+      n_earlier += eldest->len;
+    }
+  g_assert_not_reached ();
 }
 
 /* A compile costs as much as a thousand scenes. So kin share the commonest look and a few more, and
@@ -272,12 +306,13 @@ main (int argc, char **argv)
   environment_read ();
   looks = looks_new (seed);
 
-  for (int i = 0; i < n_cases; i++)
-    if (cases[i].is_small || !ggpu_test_is_small ())
-      {
-        g_autofree char *path = g_strconcat ("/", cases[i].name, NULL);
+  for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
+    for (const Case *row = families[i]; row->name; row++)
+      if (row->is_small || !ggpu_test_is_small ())
+        {
+          g_autofree char *path = g_strconcat ("/", row->name, NULL);
 
-        g_test_add_data_func (path, &cases[i], test_row);
-      }
+          g_test_add_data_func (path, row, test_row);
+        }
   return ggpu_test_main ();
 }

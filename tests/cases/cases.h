@@ -12,7 +12,7 @@ typedef struct
   const char *name;
 
   /* An operation and its settings, which override those of the look and the scene. It may hold
-   * made-up kernels: see filter_expand(). */
+   * made-up kernels: see filter_expand(). Of the others it gets those that it has. */
   const char *filter;
 
   /* The picture that suits the row. Tiny and thin ones are tried as well. */
@@ -30,10 +30,15 @@ typedef struct
   const char *format; /* Optional: the only format to try. */
   RefLeeway leeway;   /* That of an FFT is granted whenever the debug line names one. */
   gboolean is_small;  /* One of the rows, a kernel each, for GEGL_GPU_TEST_SMALL. */
+
+  const char *aux;         /* For a filter with a second input: its format. */
+  GgpuTestContent without; /* What the row's pictures must not hold. */
 } Case;
 
-extern const Case cases[];
-extern const int n_cases;
+/* rows/NAME.c defines `const Case cases_NAME[]`, which ends with a row of NULL. */
+#define USUAL .size = { 37, 29 }
+#define SIZE(width, height) .size = { width, height }
+#define SMALL .is_small = TRUE
 
 typedef struct
 {

@@ -1,6 +1,8 @@
-cases_program = executable('cases', 'cases.c', 'kernels.c', 'looks.c', 'scenes.c', 'table.c',
-  dependencies: reference_dep,
-)
+cases_sources = ['cases.c', 'kernels.c', 'looks.c', 'scenes.c']
+foreach name : families
+  cases_sources += 'rows' / name + '.c'
+endforeach
+cases_program = executable('cases', cases_sources, dependencies: reference_dep)
 
 native = { 'GEGL_GPU_DEVICE': 'native' }
 opencl = { 'GEGL_GPU_DEVICE': 'opencl' }

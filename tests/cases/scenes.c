@@ -71,7 +71,7 @@ scene_new (const Case *row, const Look *look, int number, GRand *rand)
   scene_choose_size (&scene, row, number, rand);
   scene.piece_width = is_split ? scene.extent.width / across + 1 : scene.extent.width;
   scene.piece_height = is_split ? scene.extent.height / down + 1 : scene.extent.height;
-  scene.content = content_choose (look, rand);
+  scene.content = content_choose (look, rand) & ~row->without;
   scene.seed = g_rand_int (rand);
 
   g_snprintf (scene.settings, sizeof scene.settings, "border=%s%s", border, PICK (rand, colors));

@@ -48,10 +48,14 @@ assert_kernel_refuses (const char *operation, const Machine *machine)
 static void
 operation_check (const char *operation, const Machine *machine)
 {
+  g_autoptr (GeglNode) graph = gegl_node_new ();
+  gboolean has_aux = gegl_node_has_pad (ggpu_test_add_chain (graph, NULL, operation), "aux");
+
   if (g_str_has_prefix (operation, "gpu-kernel"))
     assert_kernel_refuses (operation, machine);
   else
-    job_assert_back_end (job_run_spec (&(JobSpec){ operation, "R'G'B'A u8", 40, 30 }));
+    job_assert_back_end (
+        job_run_spec (&(JobSpec){ operation, "R'G'B'A u8", 40, 30, .has_aux = has_aux }));
   scenario_take_warnings (0, "");
 }
 

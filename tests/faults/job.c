@@ -67,8 +67,11 @@ job_new (const JobSpec *spec, guint32 seed)
                                            GGPU_TEST_NOISE, seed);
   if (spec->before)
     middle = image_new_ranked (job->input, spec->before);
-  job->expected = ref_filter (middle ? middle : job->input, filter,
-                              job->is_fft ? REF_LEEWAY_BLOCK_MAGNITUDE : REF_LEEWAY_NONE);
+  if (spec->has_aux)
+    job->aux = ggpu_test_image_new_seeded (job->input->format, &job->input->extent, GGPU_TEST_NOISE,
+                                           seed + 100);
+  job->expected = ref_filter_with_aux (middle ? middle : job->input, job->aux, filter,
+                                       job->is_fft ? REF_LEEWAY_BLOCK_MAGNITUDE : REF_LEEWAY_NONE);
   return job;
 }
 
@@ -77,6 +80,7 @@ job_free (Job *job)
 {
   g_free (job->chain);
   ggpu_test_image_free (job->input);
+  g_clear_pointer (&job->aux, ggpu_test_image_free);
   g_free (job->expected);
   g_free (job);
 }
@@ -85,7 +89,8 @@ void
 job_check (const Job *job, GeglNode *node)
 {
   g_autoptr (GgpuTestImage) output
-      = node ? ggpu_test_render (node, NULL) : ggpu_test_apply (job->input, job->chain);
+      = node ? ggpu_test_render (node, NULL)
+             : ggpu_test_apply_with_aux (job->input, job->aux, job->chain);
   g_autofree char *problem = ref_result_judge (job->expected, output);
 
   if (problem)

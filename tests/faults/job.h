@@ -12,12 +12,14 @@ typedef struct
   const char *before; /* A rank filter to chain in front, or NULL. */
   int dense_side;     /* If not 0, the filter gets a kernel of this side. */
   gboolean is_fft;    /* That kernel is for the FFT. */
+  gboolean has_aux;   /* The filter gets a second picture like the first. */
 } JobSpec;
 
 typedef struct
 {
   char *chain;
   GgpuTestImage *input;
+  GgpuTestImage *aux; /* Or NULL. */
   RefResult *expected;
   gboolean is_fft;
 } Job;

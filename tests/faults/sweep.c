@@ -143,7 +143,7 @@ twins_attempt (gpointer data, const LayerFault *fault)
 {
   const Twins *twins = data;
   const Job *job = fault->nth ? twins->job : twins->other;
-  g_autoptr (GgpuTestImage) output = ggpu_test_apply (job->input, job->chain);
+  g_autoptr (GgpuTestImage) output = ggpu_test_apply_with_aux (job->input, job->aux, job->chain);
   g_autofree char *problem = ref_result_judge (job->expected, output);
   const JobReport report = job_take_report ();
 

@@ -1,13 +1,24 @@
-#include "reference/taps.h"
-#include "reference/tone.h"
+#include "families.h"
+#include "reference/family.h"
 #include "support/formats.h"
 
-static gboolean
-settings_are_rank (RefSettings settings)
-{
-  static const char *const ranks[] = { "gpu-min", "gpu-max", "gpu-median", "gpu-morphology", NULL };
+#define DECLARE(name) extern const RefFamily ref_family_##name;
+#define ADDRESS(name) &ref_family_##name,
+TEST_FAMILIES (DECLARE)
 
-  return g_strv_contains (ranks, settings[0]);
+static const RefFamily *
+family_find (RefSettings settings)
+{
+  static const RefFamily *const families[] = { TEST_FAMILIES (ADDRESS) };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
+    {
+      g_auto (GStrv) operations = g_strsplit (families[i]->operations, " ", -1);
+
+      if (g_strv_contains ((const char *const *)operations, settings[0]))
+        return families[i];
+    }
+  g_error ("%s has no reference", settings[0]);
 }
 
 static GStrv
@@ -17,25 +28,6 @@ words_new (const char *filter)
 
   g_assert_true (g_shell_parse_argv (filter, NULL, &words, NULL));
   return words;
-}
-
-/* Then not even a hidden colour changes. */
-static gboolean
-settings_change_nothing (RefSettings settings, const Babl *format)
-{
-  g_autoptr (RefTaps) window = NULL;
-
-  if (ref_is (settings, "alpha", "only") && !babl_format_has_alpha (format))
-    return TRUE;
-  if (!settings_are_rank (settings))
-    return (ref_is_operation (settings, "gpu-boxblur")
-            || ref_is_operation (settings, "gpu-gaussian"))
-           && ref_cost_linear (settings) == 2; /* One tap in each pass. */
-  if (ref_is (settings, "mode", "gradient")
-      || g_str_has_suffix (ref_text (settings, "mode", ""), "hat"))
-    return FALSE;
-  window = ref_taps_window (settings);
-  return window->len == 1 && ref_tap (window, 0)->dx == 0 && ref_tap (window, 0)->dy == 0;
 }
 
 const Babl *
@@ -66,21 +58,24 @@ output_format (const Babl *format, RefSettings settings)
 }
 
 RefResult *
-ref_filter (const GgpuTestImage *input, const char *filter, RefLeeway leeway)
+ref_result_new (const Babl *format, const GeglRectangle *extent, RefSettings settings)
 {
-  g_auto (GStrv) words = words_new (filter);
-  RefSettings settings = (RefSettings)words;
-  gsize size = ggpu_test_image_size (input);
+  int channels = babl_format_get_n_components (format);
+  gsize size = (gsize)extent->width * extent->height * channels;
   RefResult *result = g_malloc0 (sizeof (RefResult) + size * sizeof (RefRange));
 
-  *result = (RefResult){ output_format (input->format, settings), input->extent, input->channels };
-  if (settings_change_nothing (settings, input->format))
-    for (gsize i = 0; i < size; i++)
-      result->ranges[i] = ref_range_around (input->values[i], 0);
-  else if (settings_are_rank (settings))
-    ref_filter_rank (input, settings, result);
-  else
-    ref_filter_linear (input, settings, leeway, result);
+  *result = (RefResult){ output_format (format, settings), *extent, channels };
+  return result;
+}
+
+RefResult *
+ref_filter_with_aux (const GgpuTestImage *input, const GgpuTestImage *aux, const char *filter,
+                     RefLeeway leeway)
+{
+  g_auto (GStrv) words = words_new (filter);
+  const RefJob job = { input, aux, (RefSettings)words, leeway };
+  RefResult *result = family_find (job.settings)->filter (&job);
+  gsize size = (gsize)result->extent.width * result->extent.height * result->channels;
 
   for (gsize i = 0; i < size; i++)
     {
@@ -90,20 +85,18 @@ ref_filter (const GgpuTestImage *input, const char *filter, RefLeeway leeway)
   return result;
 }
 
+RefResult *
+ref_filter (const GgpuTestImage *input, const char *filter, RefLeeway leeway)
+{
+  return ref_filter_with_aux (input, NULL, filter, leeway);
+}
+
 double
 ref_cost (const char *filter)
 {
   g_auto (GStrv) words = words_new (filter);
-  RefSettings settings = (RefSettings)words;
-  g_autoptr (RefTaps) window = NULL;
 
-  if (!settings_are_rank (settings))
-    return ref_cost_linear (settings);
-  window = ref_taps_window (settings);
-  return window->len
-         * (ref_is_operation (settings, "gpu-median")       ? 4
-            : ref_is_operation (settings, "gpu-morphology") ? 2
-                                                            : 1);
+  return family_find ((RefSettings)words)->cost ((RefSettings)words);
 }
 
 char *

@@ -14,6 +14,9 @@ typedef enum
   REF_LEEWAY_NONE = 0,
   REF_LEEWAY_NAN_FOR_INFINITY = 1 << 0,
   REF_LEEWAY_BLOCK_MAGNITUDE = 1 << 1, /* An FFT's error follows the whole picture's magnitude. */
+
+  /* Less leeway, for a picture whose haziest pixels all have one colour. */
+  REF_LEEWAY_EXACT_HAZE = 1 << 2,
 } RefLeeway;
 
 typedef struct
@@ -30,6 +33,10 @@ const Babl *ref_working_format (const Babl *format);
 /* `filter` is one operation with its settings: "gpu-min radius=3". `input` is in a working format.
  * Free the result with g_free(). */
 RefResult *ref_filter (const GgpuTestImage *input, const char *filter, RefLeeway leeway);
+
+/* The same with a second input, which is in a working format too, or NULL. */
+RefResult *ref_filter_with_aux (const GgpuTestImage *input, const GgpuTestImage *aux,
+                                const char *filter, RefLeeway leeway);
 
 /* About how many values the reference reads to make one. */
 double ref_cost (const char *filter);

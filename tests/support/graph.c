@@ -122,6 +122,13 @@ ggpu_test_add_image (GeglNode *graph, const GgpuTestImage *image)
   return ggpu_test_add_buffer (graph, buffer);
 }
 
+void
+ggpu_test_add_aux (GeglNode *graph, GeglNode *node, const GgpuTestImage *aux)
+{
+  if (aux)
+    g_assert_true (gegl_node_connect_to (ggpu_test_add_image (graph, aux), "output", node, "aux"));
+}
+
 const Babl *
 ggpu_test_node_format (GeglNode *node)
 {
@@ -174,12 +181,19 @@ ggpu_test_render_in_pieces (GeglNode *node, int width, int height)
 }
 
 GgpuTestImage *
-ggpu_test_apply (const GgpuTestImage *input, const char *chain)
+ggpu_test_apply_with_aux (const GgpuTestImage *input, const GgpuTestImage *aux, const char *chain)
 {
   g_autoptr (GeglNode) graph = gegl_node_new ();
+  GeglNode *node = ggpu_test_add_chain (graph, ggpu_test_add_image (graph, input), chain);
 
-  return ggpu_test_render (ggpu_test_add_chain (graph, ggpu_test_add_image (graph, input), chain),
-                           NULL);
+  ggpu_test_add_aux (graph, node, aux);
+  return ggpu_test_render (node, NULL);
+}
+
+GgpuTestImage *
+ggpu_test_apply (const GgpuTestImage *input, const char *chain)
+{
+  return ggpu_test_apply_with_aux (input, NULL, chain);
 }
 
 GgpuTestImage *

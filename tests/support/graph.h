@@ -15,6 +15,9 @@ GeglNode *ggpu_test_add_chain (GeglNode *graph, GeglNode *source, const char *ch
 GeglNode *ggpu_test_add_buffer (GeglNode *graph, GeglBuffer *buffer);
 GeglNode *ggpu_test_add_image (GeglNode *graph, const GgpuTestImage *image);
 
+/* Connects the image to the node's second input. NULL does nothing. */
+void ggpu_test_add_aux (GeglNode *graph, GeglNode *node, const GgpuTestImage *aux);
+
 /* The format that the node writes. */
 const Babl *ggpu_test_node_format (GeglNode *node);
 
@@ -30,5 +33,9 @@ GgpuTestImage *ggpu_test_render_in_pieces (GeglNode *node, int width, int height
 /* Runs a chain on an image, and leaves the requests in the log. */
 GgpuTestImage *ggpu_test_apply (const GgpuTestImage *input, const char *chain);
 
-/* The same, but takes them and fails unless they ran on ggpu_test_backend(). */
+/* The same with `aux`, which may be NULL, as the second input of the chain's last node. */
+GgpuTestImage *ggpu_test_apply_with_aux (const GgpuTestImage *input, const GgpuTestImage *aux,
+                                         const char *chain);
+
+/* ggpu_test_apply(), but it takes them and fails unless they ran on ggpu_test_backend(). */
 GgpuTestImage *ggpu_test_filter (const GgpuTestImage *input, const char *chain);

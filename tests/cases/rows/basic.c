@@ -1,16 +1,13 @@
 /* One row for each filter, algorithm and edge of an algorithm's range. */
 #include "cases/cases.h"
 
-#define USUAL .size = { 37, 29 }
-#define SIZE(width, height) .size = { width, height }
-#define SMALL .is_small = TRUE
 #define PATCH(filter)                                                                   \
   filter " light=stored alpha=separate precision=input", USUAL, .format = "RGBA float", \
                                                                 .opencl = "stencil"
 #define LOW_RANK .leeway = REF_LEEWAY_NAN_FOR_INFINITY
 
 /* clang-format off */
-const Case cases[] = {
+const Case cases_basic[] = {
   { "min/default", "gpu-min", USUAL, .opencl = "stencil", SMALL },
   { "min/identity", "gpu-min radius=0.9", SIZE (9, 7) },
   { "min/identity-to-float", "gpu-min radius=0 precision=float", SIZE (19, 7), .opencl = "convert|copy", SMALL },
@@ -211,7 +208,6 @@ const Case cases[] = {
   { "filter2d/fft-blocks", "gpu-filter2d kernel=@dense+:21x20 normalize=true anchor-x=3", SIZE (301, 157), .native = "fft", .opencl = "tiles|fft" },
   { "filter2d/fft-small", "gpu-filter2d kernel=@dense+:84x85 normalize=true", SIZE (5, 5), .native = "fft", .opencl = "fft", .format = "Y double", SMALL },
   { "filter2d/many-tiles", "gpu-filter2d kernel=@dense:7x6 normalize=true", SIZE (531, 277), .opencl = "tiles" },
+  { NULL },
 };
 /* clang-format on */
-
-const int n_cases = G_N_ELEMENTS (cases);
