@@ -1,12 +1,14 @@
-/* Line passes for a sum or a minimum over more than GGPU_LINE_BLOCK cells, at a cost that doesn't
- * grow with the window (van Herk's scheme). An item makes GGPU_LINE_BLOCK results. Each is a suffix
- * of the block where its window starts, the middle that all those windows share, and a prefix of
- * what follows. Nothing is ever subtracted, so a NaN or a spike stays in its own windows.
+/* Line passes for a sum or a minimum over a long window, at a cost that doesn't grow with it (van
+ * Herk's scheme). A line is cut into segments of GGPU_LINE_SEGMENT values, and an item makes one
+ * segment of results. Each is a suffix of the segment where its window starts, the middle that all
+ * those windows share, and a prefix of what follows. Nothing is ever subtracted, so a NaN or a
+ * spike stays in its own windows.
  *
- * A long middle is made of totals: of GGPU_LINE_BLOCK cells, and of GGPU_LINE_BLOCK such totals.
+ * A long middle is made of totals: a fine one covers a segment, and a coarse one GGPU_LINE_SEGMENT
+ * fine ones.
  *
- * `window` is the first result's first position, the length, and the rows of fine and of coarse
- * totals, which are 0 where there are none. */
+ * `window` holds where the first result's window starts, its length, and the numbers of fine and of
+ * coarse totals in a line, which may be 0. */
 #include "lines.h"
 #include "sizes.h"
 
@@ -34,45 +36,48 @@ lines_combine (const Lines *lines, int line, int position, int count, real weigh
 }
 
 INLINE void
-block_totals (Lines *lines, __global carried *totals, int4 window, real weight)
+fine_totals (Lines *lines, __global carried *totals, int4 window, real weight)
 {
   int line = get_global_id (0);
-  int block = get_global_id (1);
+  int segment = get_global_id (1);
 
-  if (line < lines_count (lines) && block < window.z)
-    totals[(uint)block * lines_count (lines) + line] = carry (
-        lines_combine (lines, line, window.x + block * GGPU_LINE_BLOCK, GGPU_LINE_BLOCK, weight));
+  if (line < lines_count (lines) && segment < window.z)
+    totals[(uint)segment * lines_count (lines) + line] = carry (lines_combine (
+        lines, line, window.x + segment * GGPU_LINE_SEGMENT, GGPU_LINE_SEGMENT, weight));
 }
 
 __kernel void
 coarse_totals (__global carried *totals, int count, int4 window)
 {
   int line = get_global_id (0);
-  int block = get_global_id (1);
+  int segment = get_global_id (1);
   value total = IDENTITY;
 
-  if (line >= count || block >= window.w)
+  if (line >= count || segment >= window.w)
     return;
   UNROLL
-  for (int i = 0; i < GGPU_LINE_BLOCK; i++)
-    total = combine (total, uncarry (totals[(uint)(block * GGPU_LINE_BLOCK + i) * count + line]));
-  totals[(uint)(window.z + block) * count + line] = carry (total);
+  for (int i = 0; i < GGPU_LINE_SEGMENT; i++)
+    total
+        = combine (total, uncarry (totals[(uint)(segment * GGPU_LINE_SEGMENT + i) * count + line]));
+  totals[(uint)(window.z + segment) * count + line] = carry (total);
 }
 
-/* The sum or minimum of the blocks from `block` up to, but not including, `end`. */
+/* The sum or minimum of the segments from `segment` up to, but not including, `end`. */
 INLINE value
-totals_combine (__global const carried *totals, int count, int4 window, int block, int end)
+totals_combine (__global const carried *totals, int count, int4 window, int segment, int end)
 {
   value total = IDENTITY;
 
-  while (block < end)
+  while (segment < end)
     {
-      bool coarse = window.w > 0 && block % GGPU_LINE_BLOCK == 0 && block + GGPU_LINE_BLOCK <= end;
+      bool coarse
+          = window.w > 0 && segment % GGPU_LINE_SEGMENT == 0 && segment + GGPU_LINE_SEGMENT <= end;
 
       total = combine (
           total,
-          uncarry (totals[(uint)(coarse ? window.z + block / GGPU_LINE_BLOCK : block) * count]));
-      block += coarse ? GGPU_LINE_BLOCK : 1;
+          uncarry (
+              totals[(uint)(coarse ? window.z + segment / GGPU_LINE_SEGMENT : segment) * count]));
+      segment += coarse ? GGPU_LINE_SEGMENT : 1;
     }
   return total;
 }
@@ -81,26 +86,25 @@ INLINE void
 block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
 {
   int line = lines_own (lines);
-  int position = get_global_id (1) * GGPU_LINE_BLOCK;
-  int block = min (position, lines_length (lines) - 1) / GGPU_LINE_BLOCK;
-  int start = window.x + block * GGPU_LINE_BLOCK;
-  int whole
-      = window.z > 0 ? (window.y - 1) / GGPU_LINE_BLOCK : 1; /* Blocks before the loose cells. */
-  value results[GGPU_LINE_BLOCK];
+  int position = get_global_id (1) * GGPU_LINE_SEGMENT;
+  int segment = min (position, lines_length (lines) - 1) / GGPU_LINE_SEGMENT;
+  int start = window.x + segment * GGPU_LINE_SEGMENT;
+  int whole = window.z > 0 ? (window.y - 1) / GGPU_LINE_SEGMENT : 1; /* Whole segments. */
+  value results[GGPU_LINE_SEGMENT];
 
   value running = combine (
-      totals_combine (totals + line, lines_count (lines), window, block + 1, block + whole),
-      lines_combine (lines, line, start + whole * GGPU_LINE_BLOCK,
-                     window.y - 1 - whole * GGPU_LINE_BLOCK, weight));
+      totals_combine (totals + line, lines_count (lines), window, segment + 1, segment + whole),
+      lines_combine (lines, line, start + whole * GGPU_LINE_SEGMENT,
+                     window.y - 1 - whole * GGPU_LINE_SEGMENT, weight));
 
   lines_read (lines, line, start, results);
   lines_read (lines, line, start + 8, results + 8);
   UNROLL
-  for (int i = GGPU_LINE_BLOCK - 1; i >= 0; i--)
+  for (int i = GGPU_LINE_SEGMENT - 1; i >= 0; i--)
     results[i] = running = weigh (running, results[i], weight);
   running = IDENTITY;
   UNROLL
-  for (int done = 0; done < GGPU_LINE_BLOCK; done += 8)
+  for (int done = 0; done < GGPU_LINE_SEGMENT; done += 8)
     {
       value values[8];
 
@@ -115,5 +119,5 @@ block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
     }
 }
 
-LINES_KERNELS (block_totals, BLOCK_LINES_PARAMETERS, BLOCK_LINES_ARGUMENTS)
+LINES_KERNELS (fine_totals, BLOCK_LINES_PARAMETERS, BLOCK_LINES_ARGUMENTS)
 LINES_KERNELS (block_lines, BLOCK_LINES_PARAMETERS, BLOCK_LINES_ARGUMENTS)

@@ -1,4 +1,5 @@
-/* Direct correlation with a matrix. */
+/* Direct correlation with a matrix: in registers up to 5x5, and beyond that through a tile of local
+ * memory or from a list of taps. */
 #include "arithmetic.h"
 
 #include "sizes.h"
@@ -12,8 +13,8 @@ STENCIL_KERNEL (matrix_5, 5, 0)
 #ifdef TILE_WIDTH
 #define TILE_PITCH (TILE_WIDTH + GGPU_DENSE_BLOCK_WIDTH - 1)
 
-/* On NVIDIA's devices only an argument is a true constant, which takes no item's registers. So
- * where there is room, the lines of a matrix with no weight to skip also come by value. */
+/* On NVIDIA's devices only a kernel argument can be read without taking a register. So where
+ * arguments have room, the weights of a matrix with none to skip are also passed by value. */
 #ifdef LINES_BY_VALUE
 typedef struct
 {
@@ -51,11 +52,11 @@ tile_fill (const Step *step, __local value *tile, int2 corner, int width, int he
     }
 }
 
-/* Adds a block of a known height in which no weight needs skipping. With no branch among them, the
- * reads run ahead of the products. */
+/* Adds a submatrix of a known height in which no weight needs skipping. With no branch among them,
+ * the reads run ahead of the products. */
 INLINE void
-block_add_whole (value *sums, __local const value *tile, WHOLE_SPACE real8 *eights, int width,
-                 const int height)
+submatrix_add_whole (value *sums, __local const value *tile, WHOLE_SPACE real8 *eights, int width,
+                     const int height)
 {
   ROLLED
   for (int x = 0; x < width; x++, tile++, eights += GGPU_DENSE_LINE_SIZE / 8)
@@ -77,14 +78,15 @@ block_add_whole (value *sums, __local const value *tile, WHOLE_SPACE real8 *eigh
     }
 }
 
-/* `whole_height` is the block's height if none of its weights needs skipping, and otherwise 0. */
+/* `whole_height` is the submatrix's height if none of its weights needs skipping, and otherwise 0.
+ */
 INLINE void
-block_add (Slide *slide, __local const value *tile, __constant real8 *weights,
-           WHOLE_SPACE real8 *whole_weights, int2 size, int whole_height)
+submatrix_add (Slide *slide, __local const value *tile, __constant real8 *weights,
+               WHOLE_SPACE real8 *whole_weights, int2 size, int whole_height)
 {
-#define WHOLE(height)                                                   \
-  case height:                                                          \
-    block_add_whole (slide->sums, tile, whole_weights, size.x, height); \
+#define WHOLE(height)                                                       \
+  case height:                                                              \
+    submatrix_add_whole (slide->sums, tile, whole_weights, size.x, height); \
     break
 
   switch (whole_height)
@@ -102,8 +104,8 @@ block_add (Slide *slide, __local const value *tile, __constant real8 *weights,
     }
 }
 
-/* An item makes eight results in a column, sliding down each column of a block. `weights` holds
- * those as lines of three real8, for one row of blocks after another.
+/* An item makes eight results in a column, sliding down each column of a submatrix. `weights` holds
+ * those as lines of three real8, for one row of submatrices after another.
  *
  * `window` is the reach to the left and up, the width and the height. */
 __kernel __attribute__ ((reqd_work_group_size (TILE_WIDTH, TILE_HEIGHT / 8, 1))) void
@@ -113,26 +115,27 @@ tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window, int is_whole BY_
   const Step step = STEP_FROM_PARAMETERS;
   int2 own = (int2)(get_local_id (0), get_local_id (1) * 8);
   int2 place = (int2)(get_global_id (0), get_global_id (1) * 8);
-  int blocks_across = (window.z + GGPU_DENSE_BLOCK_WIDTH - 1) / GGPU_DENSE_BLOCK_WIDTH;
-  int blocks = blocks_across * ((window.w + GGPU_DENSE_BLOCK_HEIGHT - 1) / GGPU_DENSE_BLOCK_HEIGHT);
+  int n_across = (window.z + GGPU_DENSE_BLOCK_WIDTH - 1) / GGPU_DENSE_BLOCK_WIDTH;
+  int submatrices = n_across * ((window.w + GGPU_DENSE_BLOCK_HEIGHT - 1) / GGPU_DENSE_BLOCK_HEIGHT);
   int done = 0; /* Of the real8 in `weights`. */
   value totals[8];
 
   eight_clear (totals);
   ROLLED
-  for (int i = 0; i < blocks; i++)
+  for (int i = 0; i < submatrices; i++)
     {
-      int2 block = (int2)(i % blocks_across * GGPU_DENSE_BLOCK_WIDTH,
-                          i / blocks_across * GGPU_DENSE_BLOCK_HEIGHT);
-      int width = min (window.z - block.x, GGPU_DENSE_BLOCK_WIDTH);
-      int height = min (window.w - block.y, GGPU_DENSE_BLOCK_HEIGHT);
+      int2 submatrix
+          = (int2)(i % n_across * GGPU_DENSE_BLOCK_WIDTH, i / n_across * GGPU_DENSE_BLOCK_HEIGHT);
+      int width = min (window.z - submatrix.x, GGPU_DENSE_BLOCK_WIDTH);
+      int height = min (window.w - submatrix.y, GGPU_DENSE_BLOCK_HEIGHT);
       Slide slide;
 
-      tile_fill (&step, tile, place - own + step.offset - window.xy + block, width, height);
+      tile_fill (&step, tile, place - own + step.offset - window.xy + submatrix, width, height);
       barrier (CLK_LOCAL_MEM_FENCE);
       eight_clear (slide.sums);
-      block_add (&slide, tile + own.y * TILE_PITCH + own.x, weights + done,
-                 WHOLE_LINES + (is_whole ? done : 0), (int2)(width, height), is_whole ? height : 0);
+      submatrix_add (&slide, tile + own.y * TILE_PITCH + own.x, weights + done,
+                     WHOLE_LINES + (is_whole ? done : 0), (int2)(width, height),
+                     is_whole ? height : 0);
       done += width * GGPU_DENSE_LINE_SIZE / 8;
       eight_combine (totals, slide.sums);
       barrier (CLK_LOCAL_MEM_FENCE);

@@ -5,17 +5,17 @@
 
 #include "fft-butterfly.h"
 
-/* Lays out the weights, or with `band` >= 0 a 1 for each tap in that band. */
+/* Lays out the weights, or with `subset` >= 0 a 1 for each nonzero weight of that subset. */
 __kernel void
-fft_spread (__global real *line, __global const real *weights, int2 size, int pitch, int band)
+fft_spread (__global real *line, __global const real *weights, int2 size, int pitch, int subset)
 {
   const int place = get_global_id (0);
   const int x = place % pitch;
   const int y = place / pitch;
-  const int cell = y * size.x + x;
-  const real weight = x < size.x && y < size.y ? weights[cell] : 0;
+  const int index = y * size.x + x;
+  const real weight = x < size.x && y < size.y ? weights[index] : 0;
 
-  line[place] = band < 0 ? weight : weight != 0 && cell / BAND_CELLS == band;
+  line[place] = subset < 0 ? weight : weight != 0 && index / SUBSET_SIZE == subset;
 }
 
 /* Makes a line's range from the lowest and the highest number in each of its `parts`. `sums` are
@@ -23,7 +23,7 @@ fft_spread (__global real *line, __global const real *weights, int2 size, int pi
 __kernel void
 fft_range (__global Range *ranges, __global const real2 *extremes, int parts, real2 sums)
 {
-  __local real2 shares[SURVEY_GROUP];
+  __local real2 shares[EXTREMES_GROUP];
   const int line = get_global_id (1);
   real2 all = NO_EXTREMES;
 
@@ -64,17 +64,17 @@ fft_scale (__global real *lines, __global const Range *ranges, int bits)
       line[i] *= scale;
 }
 
-/* The lines hold how many numbers under the taps of one band are not finite. Sets `spoilt` where
- * there are any, and for the first band clears it elsewhere. */
+/* The lines hold how many numbers under the taps of one subset are not finite. Sets `nan_mask`
+ * where there are any, and for the first subset clears it elsewhere. */
 __kernel void
-fft_spoil (__global uchar *spoilt, __global const real *lines, __global const Range *ranges,
-           int bits, int band)
+fft_mark_nan (__global uchar *nan_mask, __global const real *lines, __global const Range *ranges,
+              int bits, int subset)
 {
   const size_t place = (get_global_id (1) << (bits + 1)) + get_global_id (0);
   const bool any = range_finish (ranges + get_global_id (1), lines[place], 0) > LITERAL (0.5);
 
-  if (any || band == 0)
-    spoilt[place] = any;
+  if (any || subset == 0)
+    nan_mask[place] = any;
 }
 
 /* Splits or joins `levels` levels, from the one at `depth` below the top node. */

@@ -54,7 +54,7 @@ fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
           __global real2 *restrict extremes, __global int *restrict flags, int turn,
           const int4 halo, int span, int counting)
 {
-  __local real2 shares[SURVEY_GROUP * LINES];
+  __local real2 shares[EXTREMES_GROUP * LINES];
   const Step step = STEP_FROM_PARAMETERS;
   const int2 corner = block_corner (layout, grid);
   const int2 size = min (layout.xy, dst_shape.xy - corner) + halo.zw;
@@ -98,11 +98,11 @@ fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
   extremes_store (extremes, shares, own);
 }
 
-/* Writes the results, and NaN where `spoilt`, if given, is set. The first dimension counts a
+/* Writes the results, and NaN where `nan_mask`, if given, is set. The first dimension counts a
  * block's pixels. */
 __kernel void
 fft_unpack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global const real *restrict lines,
-            __global const Range *restrict ranges, __global const uchar *restrict spoilt,
+            __global const Range *restrict ranges, __global const uchar *restrict nan_mask,
             real alpha_noise)
 {
   const Step step = STEP_FROM_PARAMETERS;
@@ -123,7 +123,7 @@ fft_unpack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global const real *restrict lin
       const real result
           = range_finish (ranges + get_global_id (1) * LINES + line, lines[place], noise);
 
-      channels[FIRST_CHANNEL + line] = !FROM_INTEGER && spoilt && spoilt[place] ? NAN : result;
+      channels[FIRST_CHANNEL + line] = !FROM_INTEGER && nan_mask && nan_mask[place] ? NAN : result;
     }
   EACH (CHANNELS, LANE_GET, v, channels);
   write_stored (&step, at.x, at.y, encode (&step, at.x, at.y, v));

@@ -15,20 +15,20 @@ fused (STEP_PARAMETERS, __global const real8 *restrict down, __constant real8 *a
   const Lines lines = { STEP_FROM_PARAMETERS };
   const Step *step = &lines.step;
   int column = get_local_id (0);
-  int band = get_local_id (1);
+  int item_row = get_local_id (1);
   int width = FUSED_WIDTH - (window.z + 6) / 8 * 8;
   int left = (int)get_global_id (0) / FUSED_WIDTH * width;
-  int top = ((int)get_global_id (1) - band) * 8;
+  int top = ((int)get_global_id (1) - item_row) * 8;
   Slide slide;
 
   lines_slide (&lines, &slide, src_column (step, left + step->offset.x - window.x + column),
-               top + band * 8 + step->offset.y - window.y, down, window.w);
+               top + item_row * 8 + step->offset.y - window.y, down, window.w);
   UNROLL
   for (int i = 0; i < 8; i++)
-    tile[(band * 8 + i) * FUSED_PITCH + column] = carry (slide.sums[i]);
+    tile[(item_row * 8 + i) * FUSED_PITCH + column] = carry (slide.sums[i]);
   barrier (CLK_LOCAL_MEM_FENCE);
 
-  int item = band * FUSED_WIDTH + column;
+  int item = item_row * FUSED_WIDTH + column;
   int x = item / FUSED_HEIGHT * 8;
   int y = item % FUSED_HEIGHT;
 

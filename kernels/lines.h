@@ -1,29 +1,29 @@
-/* The frame of a separable filter in two passes. Each pass works down columns, where neighbouring
- * items read neighbouring memory, and writes its results turned on their side: the first from `src`
- * into `turned`, and the second from there into `dst`.
+/* What the two-pass separable filters share. Each pass works down columns, which are its lines, so
+ * that neighbouring items read neighbouring memory. It writes its results transposed: the first
+ * pass from `src` into `transposed`, and the second from there into `dst`.
  *
- * `turned` has a row for each column of `src`, and a column for each row of `dst`. */
+ * `transposed` has a row for each column of `src`, and a column for each row of `dst`. */
 #include "slide.h"
 
 typedef struct
 {
   Step step;
-  __global carried *turned;
+  __global carried *transposed;
   int pitch; /* In values. */
   bool is_second;
-  real outside_weight; /* What the first pass would make of a column of ones. */
-  __local carried *room;
+  real outside_weight;   /* What the first pass would make of a column of ones. */
+  __local carried *room; /* For eight_exchange(). */
 } Lines;
 
-#define LINES_PARAMETERS                                                              \
-  STEP_PARAMETERS, __global carried *restrict turned, int pitch, real outside_weight, \
+#define LINES_PARAMETERS                                                                  \
+  STEP_PARAMETERS, __global carried *restrict transposed, int pitch, real outside_weight, \
       __local carried *room
 
-#define LINES_KERNEL(kernel_name, name, is_second, PARAMETERS, ARGUMENTS)                   \
-  __kernel void kernel_name (LINES_PARAMETERS, PARAMETERS ())                               \
-  {                                                                                         \
-    Lines lines = { STEP_FROM_PARAMETERS, turned, pitch, is_second, outside_weight, room }; \
-    name (&lines, ARGUMENTS ());                                                            \
+#define LINES_KERNEL(kernel_name, name, is_second, PARAMETERS, ARGUMENTS)                       \
+  __kernel void kernel_name (LINES_PARAMETERS, PARAMETERS ())                                   \
+  {                                                                                             \
+    Lines lines = { STEP_FROM_PARAMETERS, transposed, pitch, is_second, outside_weight, room }; \
+    name (&lines, ARGUMENTS ());                                                                \
   }
 
 /* NAME_first and NAME_second, which call NAME (&lines, ARGUMENTS ()). */
@@ -44,7 +44,8 @@ lines_length (const Lines *lines)
   return lines->is_second ? GET_IMAGE_WIDTH (lines->step.dst) : GET_IMAGE_HEIGHT (lines->step.dst);
 }
 
-/* The line that this item reads. Those beyond the last repeat it, to keep the others company. */
+/* The line that this item reads. Items beyond the last line repeat it, so that they reach the
+ * barriers too. */
 INLINE int
 lines_own (const Lines *lines)
 {
@@ -57,17 +58,17 @@ lines_read (const Lines *lines, int line, int position, value *values)
 {
   const Step *step = &lines->step;
   src_pixel pixels[8];
-  carried turned[8];
+  carried transposed[8];
 
   if (!lines->is_second)
     read_eight (step, line, position, pixels);
   else if (position >= 0 && position + 8 <= GET_IMAGE_WIDTH (step->src))
     {
-      __global const carried *address = lines->turned + ((uint)position * lines->pitch + line);
+      __global const carried *address = lines->transposed + ((uint)position * lines->pitch + line);
 
       UNROLL
       for (int i = 0; i < 8; i++, address += (uint)lines->pitch)
-        turned[i] = *address;
+        transposed[i] = *address;
     }
   else
     {
@@ -79,16 +80,16 @@ lines_read (const Lines *lines, int line, int position, value *values)
         {
           int row = src_column (step, position + i);
 
-          turned[i] = row < 0 ? outside : lines->turned[(uint)row * lines->pitch + line];
+          transposed[i] = row < 0 ? outside : lines->transposed[(uint)row * lines->pitch + line];
         }
     }
   UNROLL
   for (int i = 0; i < 8; i++)
-    values[i] = lines->is_second ? uncarry (turned[i]) : decode (step, pixels[i]);
+    values[i] = lines->is_second ? uncarry (transposed[i]) : decode (step, pixels[i]);
 }
 
 INLINE void
-turned_write_run (__global carried *start, const value *results)
+transposed_write_run (__global carried *start, const value *results)
 {
   union
   {
@@ -123,10 +124,10 @@ lines_write (const Lines *lines, int position, value *results)
       UNROLL
       for (int i = 0; i < 8; i++)
         if (is_inside && line + i < lines_count (lines))
-          lines->turned[(uint)(line + i) * lines->pitch + position] = carry (results[i]);
+          lines->transposed[(uint)(line + i) * lines->pitch + position] = carry (results[i]);
     }
   else if (is_inside && line < lines_count (lines))
-    turned_write_run (lines->turned + ((uint)line * lines->pitch + position), results);
+    transposed_write_run (lines->transposed + ((uint)line * lines->pitch + position), results);
 }
 
 /* Slides down a line over at most `length` weights. */

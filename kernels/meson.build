@@ -22,6 +22,7 @@ kernel_files = [
   'percentile-planes.h',
   'percentile-ranks.h',
   'percentile-sort.h',
+  'percentile-tiling.h',
   'percentile.cl',
   'pointwise.cl',
   'probe.cl',

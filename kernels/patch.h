@@ -1,6 +1,7 @@
-/* 3x3 stencils on pixels of 16 bytes, which only memory limits. An item makes PATCH_ROWS results in
- * a column, with all its reads in flight at once, so that the device works through memory nearly in
- * order. It decodes each pixel five times, and so suits only steps with no curve to convert. */
+/* 3x3 stencils on pixels of 16 bytes, whose speed only memory limits. An item makes PATCH_ROWS
+ * results in a column, with all its reads in flight at once, so that the device works through
+ * memory nearly in order. It decodes each pixel five times, and so suits only steps with no curve
+ * to convert. */
 
 INLINE void
 patch_sum (const Step *step, Stencil *stencil, int2 corner, const bool is_inside, value *results)
@@ -41,7 +42,7 @@ patch_run (const Step *step, const int terms, real16 first)
   if (!dst_holds (step, place.x, place.y))
     return;
 
-  /* The border's branches would hold the reads apart. */
+  /* Away from the border there are no branches, so all reads can start together. */
   if ((corner.x | corner.y) >= 0 && corner.x + 3 <= GET_IMAGE_WIDTH (step->src)
       && corner.y + PATCH_ROWS + 2 <= GET_IMAGE_HEIGHT (step->src))
     patch_sum (step, &stencil, corner, true, results);

@@ -89,7 +89,7 @@ list_pick (const WORD *list, Row row, const int place, const int side)
   return key;
 }
 
-/* For the rare window with many skipped keys: settles the result bit by bit. */
+/* For the rare window with many skipped keys: finds the result bit by bit. */
 static __attribute__ ((noinline)) WORD
 window_bisect (__local const KEY *keys, int side, int place)
 {

@@ -37,7 +37,8 @@ unit_byte (int column)
 #endif
 }
 
-/* Exchanges the number of a word with the number of a bit in a byte. */
+/* Turns 32 bytes into eight planes, by exchanging the index of a word with that of a bit in a
+ * byte. */
 INLINE void
 unit_transpose (__local uint4 *unit)
 {
@@ -74,7 +75,7 @@ search_load (Search *search, __local const uint4 *planes)
                       | (planes[(4 * i + 2) * ROW_UNITS] & ~search->first_rows);
 }
 
-/* Settles the highest plane, and moves the next into its place. Returns the result's bit. */
+/* Finds the result's bit in the highest plane and returns it, and moves the next plane up. */
 INLINE uint
 search_step (Search *search, int *place)
 {

@@ -2,7 +2,7 @@
  *
  * An item walks down a column of a sorted tile. It remembers the group that held its last result,
  * and how many of its window's keys lie in lower groups. A move changes that count only at the
- * window's rim, and the new result is a few groups away. */
+ * window's edge, and the new result is a few groups away. */
 #include "percentile-sort.h"
 
 #define MOST_WINDOW_SIDE (2 * GGPU_PERCENTILE_MAX_RADIUS + 1)
@@ -82,7 +82,8 @@ walk_down (Walk *walk, const bool has_skips)
   walk->corner += 1 << 16;
 }
 
-/* A column left of the corner borrows from the row, and is then far too large itself. */
+/* Whether the window holds a position. One to the left of the corner wraps to a very large column,
+ * and so is outside. */
 INLINE uint
 walk_holds (const Walk *walk, uint position)
 {
@@ -165,7 +166,8 @@ walk_column (Walk *walk, __global const ushort *places, int area, __global KEY *
     }
 }
 
-/* The tables are the host's GgpuSelection. Each list's results have `length` keys of room. */
+/* The tables are the host's GgpuPercentileWindow. Each list's results have `length` keys of room.
+ */
 __kernel void
 ranks_walk (Tiling tiling, SORTED_PARAMETERS, __global const short *half_width,
             __global const short *half_height, __global const ushort *places, int area,

@@ -1,27 +1,14 @@
-/* Sorts each channel of each tile, with its rim, into a list. The second dimension of each launch
- * counts lists. Bytes are sorted by counting; wider keys in chunks through local memory, and then
- * by merging. */
+/* Sorts each channel of each tile, with its halo, into a list. The second dimension of each launch
+ * counts lists. Bytes are sorted by counting. Wider keys are sorted in runs, in local memory, and
+ * the runs are then merged. */
+#include "percentile-tiling.h"
 
 #define N_CHANNELS (END_CHANNEL - FIRST_CHANNEL)
 
-/* A sorted list is cut into groups of this many keys, and skipped keys get these numbers instead.
- */
+/* A sorted list is cut into groups of this many keys. A skipped key is in none: in place of a group
+ * it has its own low 16 bits, which are at least GROUP_NAN. */
 #define GROUP_SIZE 16
 #define GROUP_NAN ((ushort)KEY_NAN)
-
-/* The host's Tiling. A list holds the first `length` keys of rows that are `pitch` long. */
-typedef struct
-{
-  int width; /* Of a tile's results. */
-  int height;
-  int radius_x;
-  int radius_y;
-  int pitch;
-  int length;  /* Whole chunks. */
-  int across;  /* Tiles in a row of `dst`. */
-  int first;   /* The tile of the first list. */
-  int scatter; /* ggpu_scatter_step() for a list's runs of 32. */
-} Tiling;
 
 /* What a sort leaves, `length` for each list: by rank the keys and their positions in the tile, as
  * 16 bits of row and 16 of column, and by position the groups. */
@@ -69,7 +56,7 @@ list_key (const Step *step, Tiling tiling, uint position)
 
 #if STORED_BITS == 8
 
-/* One group sorts a list. The order of equal keys may vary, which changes no result. */
+/* One work-group sorts a list. The order of equal keys may vary, which changes no result. */
 __kernel void
 ranks_count (STEP_PARAMETERS, Tiling tiling, SORTED_PARAMETERS)
 {
@@ -125,19 +112,19 @@ typedef ulong Entry;
 
 #define RUN_LENGTH (GGPU_SORT_RUN_BYTES / (int)sizeof (Entry))
 
-/* One group sorts a chunk, by a bitonic network. */
+/* One work-group sorts a run, by a bitonic network. */
 __kernel void
 ranks_sort (STEP_PARAMETERS, Tiling tiling, __global Entry *lists)
 {
   DECLARE_STEP (step);
-  __local Entry chunk[RUN_LENGTH];
+  __local Entry run[RUN_LENGTH];
   int start = get_group_id (0) * RUN_LENGTH;
 
   EACH_IN_GROUP (i, RUN_LENGTH)
   {
     uint position = list_position (tiling, start + i);
 
-    chunk[i] = entry_new (list_key (&step, tiling, position), position * SCATTER);
+    run[i] = entry_new (list_key (&step, tiling, position), position * SCATTER);
   }
 
   for (int size = 2; size <= RUN_LENGTH; size *= 2)
@@ -149,20 +136,20 @@ ranks_sort (STEP_PARAMETERS, Tiling tiling, __global Entry *lists)
         for (int i = get_local_id (0); i < RUN_LENGTH / 2; i += get_local_size (0))
           {
             int low = i + (i & -gap);
-            Entry a = chunk[low];
-            Entry b = chunk[low ^ partner];
+            Entry a = run[low];
+            Entry b = run[low ^ partner];
 
             if (entry_precedes (b, a))
               {
-                chunk[low] = b;
-                chunk[low ^ partner] = a;
+                run[low] = b;
+                run[low ^ partner] = a;
               }
           }
       }
 
   barrier (CLK_LOCAL_MEM_FENCE);
   EACH_IN_GROUP (i, RUN_LENGTH)
-  lists[get_global_id (1) * tiling.length + start + i] = chunk[i];
+  lists[get_global_id (1) * tiling.length + start + i] = run[i];
 }
 
 /* Merges pairs of sorted runs: each entry finds its rank by searching the other run. Until the last

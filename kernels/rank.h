@@ -43,7 +43,7 @@ combine (value a, value b)
   return min (a, b);
 }
 
-/* A weight only says that the cell belongs to the window. */
+/* A weight only says that the pixel belongs to the window. */
 INLINE value
 weigh (value least, value v, real weight)
 {

@@ -2,7 +2,7 @@
  * so it holds only macros. */
 
 /* block-lines.h: the results that an item makes, and the values that one total covers. */
-#define GGPU_LINE_BLOCK 16
+#define GGPU_LINE_SEGMENT 16
 
 /* weighted-lines.h: a long sum is taken in parts of this many weights, so that its rounding errors
  * stay small. Each part is padded as slide.h describes, to GGPU_PART_SIZE numbers. */

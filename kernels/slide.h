@@ -68,9 +68,9 @@ eight_combine (value *totals, const value *values)
     totals[i] = combine (totals[i], values[i]);
 }
 
-/* Transposes the values of each eight neighbouring items, through 8 places of `room` for each item
- * of the group. If each had a run of its own, they then share each run, and write it together in
- * whole lines of the cache. All items of the group must call this. */
+/* Transposes the 8x8 values of each eight neighbouring items, through `room`, which has 8 places
+ * for each item of the group. An item's run of results is then spread over eight items, which write
+ * it together, in whole cache lines. All items of the group must call this. */
 INLINE void
 eight_exchange (value *values, __local carried *room)
 {

@@ -7,7 +7,7 @@
 /* In place of a number of terms: a 3x3 matrix whose corners are 0, as a Laplacian's are. */
 #define CROSS (-1)
 
-/* And one term of three by three whose only 0 is the middle weight along x, as in Sobel's. */
+/* And for one 3x3 term whose only 0 is the middle weight along x, as in a Sobel filter. */
 #define DIFFERENCE 3
 
 /* How many rows a 3x3 stencil reads ahead. A 5x5 one has registers for only one. */

@@ -1,9 +1,10 @@
-/* Line passes with a weight for each cell. The first runs once for each term, into its own part of
- * `turned`; the second adds all the terms. */
+/* Line passes with a weight for each position. The first runs once for each term, into its own part
+ * of `transposed`; the second adds all the terms. */
 #include "lines.h"
 #include "sizes.h"
 
-/* `window` is the first result's first position, the length, the first term and the last. */
+/* `window` holds where the first result's window starts, its length, the first term and the
+ * last. */
 INLINE void
 weighted_lines (Lines *lines, __global const real8 *weights, __global const real *term_sums,
                 int4 window, int takes_hypotenuse)
@@ -11,7 +12,7 @@ weighted_lines (Lines *lines, __global const real8 *weights, __global const real
   int line = lines_own (lines);
   int position = get_global_id (1) * 8;
   int parts = (window.y + GGPU_PART_LENGTH - 1) / GGPU_PART_LENGTH;
-  __global carried *turned = lines->turned;
+  __global carried *transposed = lines->transposed;
   value totals[8];
 
   eight_clear (totals);
@@ -22,7 +23,8 @@ weighted_lines (Lines *lines, __global const real8 *weights, __global const real
       int done = (i - term * parts) * GGPU_PART_LENGTH;
       Slide slide;
 
-      lines->turned = turned + (uint)term * GET_IMAGE_WIDTH (lines->step.src) * lines->pitch;
+      lines->transposed
+          = transposed + (uint)term * GET_IMAGE_WIDTH (lines->step.src) * lines->pitch;
       lines->outside_weight = term_sums[term];
       lines_slide (lines, &slide, line, position + window.x + done,
                    weights + i * (GGPU_PART_SIZE / 8), min (window.y - done, GGPU_PART_LENGTH));

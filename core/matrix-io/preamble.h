@@ -1,4 +1,5 @@
-/* What may stand before the rows: titles, a name, a size and a constructor's call. */
+/* What may stand before the rows of a kernel: titles, a name, a size, and a call such as
+ * np.array(. */
 #pragma once
 
 #include "matrix-io/table.h"

@@ -1,4 +1,4 @@
-/* A position in cleaned text, the numbers found there, and refusals that name the place. */
+/* A position in text from clean.h, the numbers found there, and errors that name the place. */
 #pragma once
 
 #include "util/error.h"
@@ -46,10 +46,11 @@ const char *ggpu_scan_side (const char *at, int *side);
 /* Whether the comma has a digit on each side, as a decimal mark has. */
 gboolean ggpu_comma_is_tight (const char *text, const char *comma);
 
-/* All of these set GGPU_ERROR_SETTINGS and return FALSE. */
+/* Sets GGPU_ERROR_SETTINGS for a place in the text, and returns FALSE. */
 gboolean ggpu_scanner_fail (const GgpuScanner *scanner, const char *place, const char *format, ...)
     G_GNUC_PRINTF (3, 4);
-/* For the word at `word`, which ends before one of `ends` and should have been a finite number. */
+/* These three set that error with a standard message. This one is for the word at `word`, which
+ * ends before one of `ends` and should have been a finite number. */
 gboolean ggpu_scanner_fail_word (const GgpuScanner *scanner, const char *word, const char *ends);
 /* For the rest of the line, which should not be there. */
 gboolean ggpu_scanner_fail_unexpected (const GgpuScanner *scanner);

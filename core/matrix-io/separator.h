@@ -21,5 +21,5 @@ typedef struct
 
 GgpuSeparator ggpu_separator_choose (const GgpuTableText *table);
 
-/* Whether a table separated by commas is as likely to be numbers with decimal commas. */
+/* Whether the commas might as well be decimal marks, as in "0,5 0,25". */
 gboolean ggpu_separator_is_doubtful (const GgpuTableText *table);

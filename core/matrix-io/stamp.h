@@ -1,3 +1,4 @@
+/* Tells when a file needs reading again. */
 #pragma once
 
 /* A cheap string that changes when the file does, or appears, or goes. */

@@ -1,4 +1,4 @@
-/* Collects rows of cells, and decides what matrix they are. */
+/* Collects a text's rows of cells, as in a spreadsheet, and decides what matrix they are. */
 #pragma once
 
 #include "matrix-io/scanner.h"

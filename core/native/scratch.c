@@ -18,7 +18,8 @@ typedef struct
   gsize size;
 } Slot;
 
-/* The nth call since a rewind gets the nth slot, which suits blocks that all ask alike. */
+/* The nth ggpu_scratch_take() since a rewind gets the nth slot. All blocks ask for the same sizes
+ * in the same order, so slots are reused. */
 struct GgpuScratch
 {
   GArray *slots;

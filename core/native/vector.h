@@ -36,8 +36,8 @@ enum
 #define GGPU_SHUFFLE(v, ...) __builtin_shuffle (v, (GgpuInts){ __VA_ARGS__ })
 #endif
 
-/* The hardware can't foresee a walk that hops from tile to tile. So loops that read a span fetch
- * the next row meanwhile. The address may be anywhere. */
+/* The processor's own prefetch can't follow a row from tile to tile. So loops that read a chunk
+ * fetch the next row meanwhile. The address may be anywhere. */
 GGPU_INLINE void
 ggpu_prefetch (const void *pixels, gssize ahead)
 {

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-/* The side of each of `parts` pieces of `side`. */
+/* The side of each of `parts` equal parts of `side`. */
 static int
 side_share (int side, int parts, int grain)
 {

@@ -31,8 +31,9 @@ enum
   GGPU_FFT_MAX_BITS = 22, /* Room for the largest kernel, and for an output four times as large. */
   GGPU_FFT_SAFE_EXP = 32, /* Numbers within this power of two of 1 need no scaling. */
 
-  /* A transform's error grows with the counts. Up to this one, it stays far below a half. */
-  GGPU_FFT_BAND_CELLS = 1 << 17,
+  /* NaN is found by counting, and a transform's error grows with the counts. So a kernel's weights
+   * are taken in subsets of this many, for which the error stays far below a half. */
+  GGPU_FFT_SUBSET_SIZE = 1 << 17,
 };
 
 /* A rectangle of output, cut into blocks. */
@@ -47,6 +48,7 @@ typedef struct
   double cost;
 } GgpuFftBlocks;
 
+/* What a back end asks of its blocks. */
 typedef struct GgpuFftDemand GgpuFftDemand;
 
 struct GgpuFftDemand
@@ -59,7 +61,7 @@ struct GgpuFftDemand
   double (*cost) (const GgpuFftDemand *demand, const GgpuFftBlocks *blocks); /* Finite. */
 };
 
-/* The cheapest blocks. */
+/* The blocks of the least `cost`. */
 GgpuFftBlocks ggpu_fft_blocks_choose (const GgpuFftDemand *demand);
 
 /* The real numbers in one channel of a block. */
@@ -78,14 +80,13 @@ typedef struct
 
 GgpuFftSums ggpu_fft_sums (const GgpuMatrix *weights);
 
-/* NaN is counted for one band of a kernel's cells at a time. This stands for no band, but the
- * weights themselves. */
+/* In place of a subset's number: the weights themselves, and not a count. */
 #define GGPU_FFT_WEIGHTS (-1)
 
 static inline int
-ggpu_fft_count_bands (const GgpuMatrix *weights)
+ggpu_fft_count_subsets (const GgpuMatrix *weights)
 {
-  return (ggpu_matrix_size (weights) + GGPU_FFT_BAND_CELLS - 1) / GGPU_FFT_BAND_CELLS;
+  return (ggpu_matrix_size (weights) + GGPU_FFT_SUBSET_SIZE - 1) / GGPU_FFT_SUBSET_SIZE;
 }
 
 /* Where a step divides by alpha, its last filtered channel: a result within this share of the

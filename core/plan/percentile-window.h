@@ -1,7 +1,7 @@
-/* What a percentile step selects, as tables that both back ends look up.
+/* A percentile step's window, and the place of its result, as tables that both back ends look up.
  *
- * The window is symmetric about both axes, and each of its rows and columns is one run of pixels.
- */
+ * The window is symmetric about both axes, and each of its rows and columns is one run of
+ * pixels. */
 #pragma once
 
 #include "../../kernels/sizes.h"
@@ -31,9 +31,9 @@ typedef struct
 /* Free it with g_free(). */
 GgpuPercentileWindow *ggpu_percentile_window_new (const GgpuStep *step);
 
-/* A step that visits all of `n` places, modulo `n`, in a scattered order. The ranks put equal keys
- * in such an order: else a result that jumps between two common values, as on stripes, would have
- * to pass all of their keys above and below the window. */
+/* A step that visits all of `n` places, modulo `n`, in a scattered order. The method "ranks" sorts
+ * equal keys in this order. In the order of their rows, a result that jumps between two common
+ * values, as on stripes, would have to step over all of their keys above and below the window. */
 int ggpu_scatter_step (int n);
 
 /* The half width of row `dy`, which may be any number. */

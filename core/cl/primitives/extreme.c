@@ -6,12 +6,12 @@ extreme_by_stencil (const GgpuPass *pass, GgpuProgram *program)
 {
   const GgpuShape *shape = pass->step->shape;
   const GgpuHalo *halo = &shape->halo;
-  g_autoptr (GgpuMatrix) cells = ggpu_matrix_new (ggpu_halo_width (halo), ggpu_halo_height (halo));
+  g_autoptr (GgpuMatrix) mask = ggpu_matrix_new (ggpu_halo_width (halo), ggpu_halo_height (halo));
 
   for (const GgpuChord *chord = shape->chords; chord < shape->chords + shape->n_chords; chord++)
     for (int i = 0; i < chord->length; i++)
-      ggpu_matrix_row (cells, halo->top + chord->dy)[halo->left + chord->dx + i] = 1;
-  ggpu_stencil_matrix (pass, program, cells);
+      ggpu_matrix_row (mask, halo->top + chord->dy)[halo->left + chord->dx + i] = 1;
+  ggpu_stencil_matrix (pass, program, mask);
 }
 
 static int

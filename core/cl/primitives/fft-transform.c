@@ -24,12 +24,12 @@ ggpu_fft_definitions (gboolean as_double)
   return g_strdup_printf ("#define USE_DOUBLE %d\n"
                           "#define TOP_NODE %d\n"
                           "#define SAFE_EXP %d\n"
-                          "#define BAND_CELLS %d\n"
+                          "#define SUBSET_SIZE %d\n"
                           "#define ROOTS %d\n"
                           "#define OUTER_BITS %d\n"
-                          "#define SURVEY_GROUP %d\n",
-                          as_double, GGPU_FFT_TOP_NODE, GGPU_FFT_SAFE_EXP, GGPU_FFT_BAND_CELLS,
-                          ROOTS, OUTER_BITS, GGPU_FFT_SURVEY_GROUP);
+                          "#define EXTREMES_GROUP %d\n",
+                          as_double, GGPU_FFT_TOP_NODE, GGPU_FFT_SAFE_EXP, GGPU_FFT_SUBSET_SIZE,
+                          ROOTS, OUTER_BITS, GGPU_FFT_EXTREMES_GROUP);
 }
 
 int
@@ -114,7 +114,7 @@ ggpu_fft_transform_new (GgpuBatch *batch, const GgpuStep *step, const GgpuFftBlo
     .as_double = as_double,
     .bits = blocks->bits,
     .pitch = blocks->pitch,
-    .band = NO_SPECTRUM,
+    .subset = NO_SPECTRUM,
   };
 
   transform.lines_program = ggpu_batch_program (batch, "fft-lines.cl", definitions);
@@ -142,7 +142,7 @@ static void
 lines_launch (const GgpuFftTransform *transform, const char *kernel, const GgpuArg *args,
               int n_args, int width, int count, double cost)
 {
-  int group = MIN (width, GGPU_FFT_SURVEY_GROUP);
+  int group = MIN (width, GGPU_FFT_EXTREMES_GROUP);
 
   while (group > 1 && (gsize)group > transform->batch->device->most_items[0])
     group /= 2;
@@ -203,24 +203,24 @@ lines_transform (const GgpuFftTransform *transform, const GgpuFftLines *lines)
 }
 
 static void
-spectrum_make (GgpuFftTransform *transform, int band)
+spectrum_make (GgpuFftTransform *transform, int subset)
 {
   GgpuArg args[] = { ggpu_arg_memory (transform->kernel_line), ggpu_arg_memory (transform->weights),
                      ggpu_arg_int2 (transform->kernel->width, transform->kernel->height),
-                     ggpu_arg_int (transform->pitch), ggpu_arg_int (band) };
+                     ggpu_arg_int (transform->pitch), ggpu_arg_int (subset) };
 
   lines_launch (transform, "fft_spread", GGPU_ARGS (args), ggpu_fft_length (transform->bits), 1,
                 50);
   lines_transform (transform, &(GgpuFftLines){ .count = 1, .values = transform->kernel_line });
-  transform->band = band;
+  transform->subset = subset;
 }
 
 void
-ggpu_fft_transform_correlate (GgpuFftTransform *transform, const GgpuFftLines *lines, int band)
+ggpu_fft_transform_correlate (GgpuFftTransform *transform, const GgpuFftLines *lines, int subset)
 {
   const int scale_run = 256;
   GgpuFftSums sums
-      = band == GGPU_FFT_WEIGHTS ? transform->sums : (GgpuFftSums){ GGPU_FFT_BAND_CELLS, 0 };
+      = subset == GGPU_FFT_WEIGHTS ? transform->sums : (GgpuFftSums){ GGPU_FFT_SUBSET_SIZE, 0 };
   GgpuArg range_args[]
       = { ggpu_arg_memory (lines->ranges), ggpu_arg_memory (lines->extremes),
           ggpu_arg_int (lines->parts),
@@ -228,24 +228,24 @@ ggpu_fft_transform_correlate (GgpuFftTransform *transform, const GgpuFftLines *l
   GgpuArg scale_args[] = { ggpu_arg_memory (lines->values), ggpu_arg_memory (lines->ranges),
                            ggpu_arg_int (transform->bits) };
 
-  if (transform->band != band)
-    spectrum_make (transform, band);
-  lines_launch (transform, "fft_range", GGPU_ARGS (range_args), GGPU_FFT_SURVEY_GROUP, lines->count,
-                1000);
+  if (transform->subset != subset)
+    spectrum_make (transform, subset);
+  lines_launch (transform, "fft_range", GGPU_ARGS (range_args), GGPU_FFT_EXTREMES_GROUP,
+                lines->count, 1000);
   lines_launch (transform, "fft_scale", GGPU_ARGS (scale_args),
-                MAX (ggpu_fft_length (transform->bits) / scale_run, GGPU_FFT_SURVEY_GROUP),
+                MAX (ggpu_fft_length (transform->bits) / scale_run, GGPU_FFT_EXTREMES_GROUP),
                 lines->count, 10 * scale_run);
   lines_transform (transform, lines);
 }
 
 void
-ggpu_fft_transform_spoil (const GgpuFftTransform *transform, const GgpuFftLines *lines,
-                          GgpuMemory *spoilt)
+ggpu_fft_transform_mark_nan (const GgpuFftTransform *transform, const GgpuFftLines *lines,
+                             GgpuMemory *nan_mask)
 {
-  GgpuArg args[] = { ggpu_arg_memory (spoilt), ggpu_arg_memory (lines->values),
+  GgpuArg args[] = { ggpu_arg_memory (nan_mask), ggpu_arg_memory (lines->values),
                      ggpu_arg_memory (lines->ranges), ggpu_arg_int (transform->bits),
-                     ggpu_arg_int (transform->band) };
+                     ggpu_arg_int (transform->subset) };
 
-  lines_launch (transform, "fft_spoil", GGPU_ARGS (args), ggpu_fft_length (transform->bits),
+  lines_launch (transform, "fft_mark_nan", GGPU_ARGS (args), ggpu_fft_length (transform->bits),
                 lines->count, 20);
 }

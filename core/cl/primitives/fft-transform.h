@@ -6,8 +6,8 @@
 
 enum
 {
-  GGPU_FFT_SURVEY_GROUP = 128, /* The most items in a group that finds extremes. */
-  GGPU_FFT_RANGE_REALS = 5,    /* The size of a Range: see kernels/fft.h. */
+  GGPU_FFT_EXTREMES_GROUP = 128, /* The most items in a group that finds extremes. */
+  GGPU_FFT_RANGE_REALS = 5,      /* The size of a Range: see kernels/fft.h. */
 };
 
 typedef struct
@@ -19,7 +19,7 @@ typedef struct
   int bits;
   int pitch;
   int inner_bits; /* The levels that one group takes. */
-  int band;       /* What `spectrum` is of. */
+  int subset;     /* Which one `spectrum` holds. */
   GgpuProgram *lines_program;
   GgpuProgram *inner_program;
   GgpuMemory *roots;
@@ -41,19 +41,20 @@ typedef struct
 /* What each program of kernels/fft*.cl needs. */
 char *ggpu_fft_definitions (gboolean as_double);
 
-/* The trips through memory before a group can take a node, on most devices. As many come after. */
+/* How many passes over global memory split a line into nodes that fit a work-group, on most
+ * devices. As many join them again. */
 int ggpu_fft_count_outer_passes (int bits, gboolean as_double);
 
 GgpuFftTransform ggpu_fft_transform_new (GgpuBatch *batch, const GgpuStep *step,
                                          const GgpuFftBlocks *blocks);
 void ggpu_fft_transform_release (GgpuFftTransform *transform);
 
-/* Correlates the lines in place, with GGPU_FFT_WEIGHTS or with a band's taps. A result is only good
- * after range_finish(). */
+/* Correlates the lines in place: with the weights for GGPU_FFT_WEIGHTS, or else with a 1 for each
+ * nonzero weight of that subset. A result needs range_finish() of kernels/fft.h. */
 void ggpu_fft_transform_correlate (GgpuFftTransform *transform, const GgpuFftLines *lines,
-                                   int band);
+                                   int subset);
 
-/* After a correlation with a band, sets a byte of `spoilt` for each place with a count. Band 0
- * clears the others. */
-void ggpu_fft_transform_spoil (const GgpuFftTransform *transform, const GgpuFftLines *lines,
-                               GgpuMemory *spoilt);
+/* After a correlation with a subset, sets a byte of `nan_mask` for each place whose count is not 0.
+ * Subset 0 clears the other bytes. */
+void ggpu_fft_transform_mark_nan (const GgpuFftTransform *transform, const GgpuFftLines *lines,
+                                  GgpuMemory *nan_mask);

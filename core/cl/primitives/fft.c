@@ -31,7 +31,7 @@ typedef struct
   GgpuFftTransform transform;
   GgpuFftLines lines;
   GgpuMemory *flags; /* For each round, whether it met anything that is not finite. */
-  GgpuMemory *spoilt;
+  GgpuMemory *nan_mask;
   int together; /* The blocks of a round, but for the last. */
   int n_rounds;
   int round;
@@ -100,7 +100,7 @@ job_pack (const Job *job, gboolean counting)
   int span = ggpu_fft_length (job->blocks.bits) / job->lines.parts;
   int group = CLAMP (
       MIN (ggpu_batch_most_group (batch, job->program, "fft_pack"), batch->device->most_items[0]),
-      1, GGPU_FFT_SURVEY_GROUP);
+      1, GGPU_FFT_EXTREMES_GROUP);
   GgpuArg args[]
       = { GGPU_ARG_JOB (job),
           ggpu_arg_memory (job->lines.values),
@@ -121,11 +121,11 @@ job_pack (const Job *job, gboolean counting)
 }
 
 static void
-job_unpack (const Job *job, const GgpuMemory *spoilt)
+job_unpack (const Job *job, const GgpuMemory *nan_mask)
 {
   const GgpuPass *pass = job->pass;
   GgpuArg args[] = { GGPU_ARG_JOB (job), ggpu_arg_memory (job->lines.values),
-                     ggpu_arg_memory (job->lines.ranges), ggpu_arg_memory (spoilt),
+                     ggpu_arg_memory (job->lines.ranges), ggpu_arg_memory (nan_mask),
                      ggpu_arg_real (ggpu_fft_alpha_noise (pass->step), pass->as_double) };
 
   ggpu_batch_launch (pass->batch,
@@ -143,15 +143,16 @@ job_run_round (Job *job, int round, gboolean has_nan)
   job->round = round;
   job->count = MIN (job->together, job->blocks.count - job_first_block (job));
   job->lines.count = job->count * ggpu_step_count_channels (job->pass->step);
-  for (int band = 0; has_nan && band < ggpu_fft_count_bands (job->pass->step->weights); band++)
+  for (int subset = 0; has_nan && subset < ggpu_fft_count_subsets (job->pass->step->weights);
+       subset++)
     {
       job_pack (job, TRUE);
-      ggpu_fft_transform_correlate (&job->transform, &job->lines, band);
-      ggpu_fft_transform_spoil (&job->transform, &job->lines, job->spoilt);
+      ggpu_fft_transform_correlate (&job->transform, &job->lines, subset);
+      ggpu_fft_transform_mark_nan (&job->transform, &job->lines, job->nan_mask);
     }
   job_pack (job, FALSE);
   ggpu_fft_transform_correlate (&job->transform, &job->lines, GGPU_FFT_WEIGHTS);
-  job_unpack (job, has_nan ? job->spoilt : NULL);
+  job_unpack (job, has_nan ? job->nan_mask : NULL);
 }
 
 /* NaN is rare, and asking for it stalls the device. So every round runs as if there were none, and
@@ -162,11 +163,11 @@ job_run (Job *job)
   GgpuBatch *batch = job->pass->batch;
   g_autofree cl_int *flags = g_new0 (cl_int, job->n_rounds);
 
-  if (job->spoilt)
+  if (job->nan_mask)
     job->flags = ggpu_batch_upload (batch, flags, job->n_rounds * sizeof *flags);
   for (int round = 0; round < job->n_rounds; round++)
     job_run_round (job, round, FALSE);
-  if (job->spoilt)
+  if (job->nan_mask)
     ggpu_batch_read (batch, job->flags, flags, job->n_rounds * sizeof *flags);
   for (int round = 0; round < job->n_rounds; round++)
     if (flags[round])
@@ -197,14 +198,14 @@ job_alloc (Job *job)
   job->lines.extremes = ggpu_batch_alloc (batch, column * job->lines.parts * 2);
   job->lines.ranges = ggpu_batch_alloc (batch, column * GGPU_FFT_RANGE_REALS);
   if (!ggpu_type_is_integer (job->pass->step->from.type))
-    job->spoilt = ggpu_batch_alloc (batch, n_lines * length);
+    job->nan_mask = ggpu_batch_alloc (batch, n_lines * length);
 }
 
 static void
 job_release (Job *job)
 {
   GgpuMemory *all[]
-      = { job->lines.values, job->lines.extremes, job->lines.ranges, job->flags, job->spoilt };
+      = { job->lines.values, job->lines.extremes, job->lines.ranges, job->flags, job->nan_mask };
 
   for (gsize i = 0; i < G_N_ELEMENTS (all); i++)
     ggpu_batch_release (job->pass->batch, all[i]);

@@ -1,10 +1,10 @@
-/* Separable windows: both passes fused, or one after the other through a turned image. */
+/* Separable windows: both passes fused, or one after the other through a transposed image. */
 #include "cl/primitives/windows.h"
 
 enum
 {
   GROUP_WIDTH = 32,
-  MOST_BANDS = 4,
+  MOST_GROUP_ROWS = 4,
   MOST_ROOM = 16 << 10,
   MOST_FUSED_SIDE = 17,
   MOST_WITHOUT_TOTALS = 64,
@@ -17,18 +17,18 @@ typedef struct
 {
   const GgpuPass *pass;
   GgpuProgram *program;
-  const GgpuClImage *turned;
+  const GgpuClImage *transposed;
   gboolean is_second;
   int count;  /* Of lines. */
   int length; /* Of a line of results. */
   int start;  /* Where the first result's window starts. */
 } Lines;
 
-#define ARG_LINES(lines, outside_weight)                                          \
-  GGPU_ARG_PASS ((lines)->pass), ggpu_arg_memory ((lines)->turned->memory),       \
-      ggpu_arg_int ((int)((lines)->turned->pitch / (lines)->turned->pixel_size)), \
-      ggpu_arg_real (outside_weight, (lines)->pass->as_double),                   \
-      ggpu_arg_local (lines_room ((lines)->pass) * lines_bands ((lines)->pass))
+#define ARG_LINES(lines, outside_weight)                                                  \
+  GGPU_ARG_PASS ((lines)->pass), ggpu_arg_memory ((lines)->transposed->memory),           \
+      ggpu_arg_int ((int)((lines)->transposed->pitch / (lines)->transposed->pixel_size)), \
+      ggpu_arg_real (outside_weight, (lines)->pass->as_double),                           \
+      ggpu_arg_local (lines_room ((lines)->pass) * lines_group_rows ((lines)->pass))
 
 /* The local memory in which one row of a group exchanges its results. */
 static gsize
@@ -39,20 +39,20 @@ lines_room (const GgpuPass *pass)
 
 /* The rows of a group. Neighbours along the lines read much the same, and so share the cache. */
 static int
-lines_bands (const GgpuPass *pass)
+lines_group_rows (const GgpuPass *pass)
 {
-  return (int)CLAMP (MOST_ROOM / lines_room (pass), 1, MOST_BANDS);
+  return (int)CLAMP (MOST_ROOM / lines_room (pass), 1, MOST_GROUP_ROWS);
 }
 
 static GgpuClImage
-turned_new (const GgpuPass *pass, int n_terms)
+transposed_new (const GgpuPass *pass, int n_terms)
 {
   return ggpu_batch_image (pass->batch, 0, 0, pass->dst->height, pass->src->width * n_terms,
                            pass->value_size);
 }
 
 static Lines
-lines_new (const GgpuPass *pass, GgpuProgram *program, const GgpuClImage *turned,
+lines_new (const GgpuPass *pass, GgpuProgram *program, const GgpuClImage *transposed,
            gboolean is_second)
 {
   const GgpuClImage *src = pass->src;
@@ -61,10 +61,11 @@ lines_new (const GgpuPass *pass, GgpuProgram *program, const GgpuClImage *turned
 
   if (is_second)
     return (Lines){
-      pass, program, turned, TRUE, dst->height, dst->width, dst->x - src->x - halo->left
+      pass, program, transposed, TRUE, dst->height, dst->width, dst->x - src->x - halo->left
     };
-  return (
-      Lines){ pass, program, turned, FALSE, src->width, dst->height, dst->y - src->y - halo->top };
+  return (Lines){
+    pass, program, transposed, FALSE, src->width, dst->height, dst->y - src->y - halo->top
+  };
 }
 
 static void
@@ -73,13 +74,14 @@ lines_launch (const Lines *lines, const char *name, const GgpuArg *args, int n_a
 {
   g_autofree char *kernel = g_strconcat (name, lines->is_second ? "_second" : "_first", NULL);
 
-  ggpu_batch_launch (lines->pass->batch, &(GgpuLaunch){ lines->program,
-                                                        kernel,
-                                                        args,
-                                                        n_args,
-                                                        { lines->count, items },
-                                                        { GROUP_WIDTH, lines_bands (lines->pass) },
-                                                        .cost = cost });
+  ggpu_batch_launch (lines->pass->batch,
+                     &(GgpuLaunch){ lines->program,
+                                    kernel,
+                                    args,
+                                    n_args,
+                                    { lines->count, items },
+                                    { GROUP_WIDTH, lines_group_rows (lines->pass) },
+                                    .cost = cost });
 }
 
 /* Each row of `terms` as parts of kernels/weighted-lines.h. */
@@ -135,27 +137,27 @@ static void
 lines_run_blocks (const Lines *lines, int window, double weight, double outside_weight)
 {
   const GgpuPass *pass = lines->pass;
-  int blocks = ggpu_divide_up (lines->length, GGPU_LINE_BLOCK);
+  int segments = ggpu_divide_up (lines->length, GGPU_LINE_SEGMENT);
   int fine = window > (pass->value_size < 16 ? MOST_WITHOUT_TOTALS : MOST_WIDE_WITHOUT_TOTALS)
-                 ? blocks + window / GGPU_LINE_BLOCK
+                 ? segments + window / GGPU_LINE_SEGMENT
                  : 0;
-  int coarse = window > MOST_WITHOUT_COARSE_TOTALS ? fine / GGPU_LINE_BLOCK : 0;
+  int coarse = window > MOST_WITHOUT_COARSE_TOTALS ? fine / GGPU_LINE_SEGMENT : 0;
   GgpuMemory *totals
       = ggpu_batch_alloc (pass->batch, (guint64)(fine + coarse) * lines->count * pass->value_size);
   GgpuArg shape = ggpu_arg_int4 (lines->start, window, fine, coarse);
   GgpuArg args[] = { ARG_LINES (lines, outside_weight), ggpu_arg_memory (totals), shape,
                      ggpu_arg_real (weight, pass->as_double) };
   GgpuArg coarse_args[] = { ggpu_arg_memory (totals), ggpu_arg_int (lines->count), shape };
-  double cost = ggpu_pass_cost (pass, GGPU_LINE_BLOCK, 20);
+  double cost = ggpu_pass_cost (pass, GGPU_LINE_SEGMENT, 20);
 
-  lines_launch (lines, "block_totals", GGPU_ARGS (args), fine, cost);
+  lines_launch (lines, "fine_totals", GGPU_ARGS (args), fine, cost);
   ggpu_batch_launch (pass->batch, &(GgpuLaunch){ lines->program,
                                                  "coarse_totals",
                                                  GGPU_ARGS (coarse_args),
                                                  { lines->count, coarse },
                                                  { 64, 2 },
                                                  .cost = cost });
-  lines_launch (lines, "block_lines", GGPU_ARGS (args), blocks, cost);
+  lines_launch (lines, "block_lines", GGPU_ARGS (args), segments, cost);
   ggpu_batch_release (pass->batch, totals);
 }
 
@@ -196,9 +198,9 @@ ggpu_window_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix 
       || try_fused (pass, program, rows, columns))
     return;
 
-  GgpuClImage turned = turned_new (pass, rows->height);
-  Lines first = lines_new (pass, program, &turned, FALSE);
-  Lines second = lines_new (pass, program, &turned, TRUE);
+  GgpuClImage transposed = transposed_new (pass, rows->height);
+  Lines first = lines_new (pass, program, &transposed, FALSE);
+  Lines second = lines_new (pass, program, &transposed, TRUE);
   GgpuMemory *down = terms_upload (pass, columns);
   GgpuMemory *across = terms_upload (pass, rows);
   GgpuMemory *term_sums = term_sums_upload (pass, columns);
@@ -206,7 +208,7 @@ ggpu_window_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix 
   ggpu_batch_note (pass->batch, rows->height > 1 ? "terms" : "lines");
   lines_run_weighted (&first, columns, down, term_sums);
   lines_run_weighted (&second, rows, across, term_sums);
-  ggpu_batch_release (pass->batch, turned.memory);
+  ggpu_batch_release (pass->batch, transposed.memory);
 }
 
 static GgpuMatrix *
@@ -219,11 +221,12 @@ matrix_new_filled (int width, int height, double value)
   return matrix;
 }
 
-/* `line` has equal weights, and `first_line` is that of the first pass. */
+/* `line` has equal weights. `first_line` has the first pass's, which give the value of a constant
+ * border. */
 static void
 lines_run_even (const Lines *lines, const GgpuMatrix *line, const GgpuMatrix *first_line)
 {
-  if (line->width > GGPU_LINE_BLOCK)
+  if (line->width > GGPU_LINE_SEGMENT)
     lines_run_blocks (lines, line->width, line->values[0], ggpu_matrix_sum (first_line));
   else
     lines_run_weighted (lines, line, terms_upload (lines->pass, line),
@@ -239,20 +242,20 @@ ggpu_window_rectangle (const GgpuPass *pass, GgpuProgram *program, gboolean aver
   g_autoptr (GgpuMatrix) row = matrix_new_filled (width, 1, averages ? 1.0 / width : 1);
   g_autoptr (GgpuMatrix) column = matrix_new_filled (height, 1, averages ? 1.0 / height : 1);
 
-  /* A second pass over small keys costs less than the comparisons that blocks save. */
-  gboolean prefers_blocks = ggpu_step_is_rank (pass->step) && MIN (width, height) > GGPU_LINE_BLOCK
-                            && pass->value_size <= 8;
+  /* For small keys, the comparisons that block-lines.h saves are worth a second pass. */
+  gboolean prefers_blocks = ggpu_step_is_rank (pass->step)
+                            && MIN (width, height) > GGPU_LINE_SEGMENT && pass->value_size <= 8;
 
   if (ggpu_stencil_try_terms (pass, program, row, column)
       || (!prefers_blocks && try_fused (pass, program, row, column)))
     return;
 
-  GgpuClImage turned = turned_new (pass, 1);
-  Lines first = lines_new (pass, program, &turned, FALSE);
-  Lines second = lines_new (pass, program, &turned, TRUE);
+  GgpuClImage transposed = transposed_new (pass, 1);
+  Lines first = lines_new (pass, program, &transposed, FALSE);
+  Lines second = lines_new (pass, program, &transposed, TRUE);
 
-  ggpu_batch_note (pass->batch, MAX (width, height) > GGPU_LINE_BLOCK ? "blocks" : "lines");
+  ggpu_batch_note (pass->batch, MAX (width, height) > GGPU_LINE_SEGMENT ? "blocks" : "lines");
   lines_run_even (&first, column, column);
   lines_run_even (&second, row, column);
-  ggpu_batch_release (pass->batch, turned.memory);
+  ggpu_batch_release (pass->batch, transposed.memory);
 }

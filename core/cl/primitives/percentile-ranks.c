@@ -1,30 +1,18 @@
 /* Percentiles of large windows: see kernels/percentile-ranks.h. */
 #include "cl/primitives/percentile.h"
 
+#include "../../../kernels/percentile-tiling.h"
+
 enum
 {
   MOST_RANKS_MEMORY = 1 << 30,
   MOST_RANKS_HOST_MEMORY = 64 << 20,
 };
 
-/* The kernels' Tiling. */
-typedef struct
-{
-  cl_int width;
-  cl_int height;
-  cl_int radius_x;
-  cl_int radius_y;
-  cl_int pitch;
-  cl_int length;
-  cl_int across;
-  cl_int first;
-  cl_int scatter;
-} Tiling;
-
-/* A larger tile sorts its rim less often, but puts more strangers between a window's keys. It then
- * grows to fill its last chunk. */
+/* A larger tile sorts its halo less often, but then more of the sorted keys lie outside each
+ * window, and must be stepped over. The tile then grows to fill its last run of the sort. */
 static Tiling
-tiling_new (const GgpuPercentileJob *job, int chunk)
+tiling_new (const GgpuPercentileJob *job, int run_length)
 {
   const GgpuClImage *dst = job->pass->dst;
   Tiling tiling = { .radius_x = job->window->radius_x, .radius_y = job->window->radius_y };
@@ -32,19 +20,20 @@ tiling_new (const GgpuPercentileJob *job, int chunk)
 
   tiling.width = MIN (CLAMP ((tiling.radius_x + 4) / 8 * 32, 32, 256), dst->width);
   tiling.pitch = tiling.width + 2 * tiling.radius_x;
-  tiling.length = ggpu_divide_up (tiling.pitch * (height + 2 * tiling.radius_y), chunk) * chunk;
+  tiling.length
+      = ggpu_divide_up (tiling.pitch * (height + 2 * tiling.radius_y), run_length) * run_length;
   tiling.height = MIN (tiling.length / tiling.pitch - 2 * tiling.radius_y, dst->height);
   tiling.across = ggpu_divide_up (dst->width, tiling.width);
   tiling.scatter = ggpu_scatter_step (tiling.length / 32);
   return tiling;
 }
 
-/* What the ranks use for one lot of tiles after another. */
+/* The tiles are taken in rounds, which reuse this memory. */
 typedef struct
 {
   Tiling tiling;
-  int chunk;
-  int n_tiles; /* In this lot. */
+  int run_length;
+  int n_tiles; /* In this round. */
   GgpuMemory *keys;
   GgpuMemory *groups;
   GgpuMemory *positions; /* These two take turns to hold entries while they are merged. */
@@ -112,10 +101,11 @@ ranks_sort_entries (const GgpuPercentileJob *job, Ranks *ranks)
       = { GGPU_ARG_PASS (job->pass), ARG_TILING (ranks), ggpu_arg_memory (ranks->positions) };
 
   ranks_launch_groups (job, ranks, "ranks_sort", GGPU_ARGS (args),
-                       ranks->tiling.length / ranks->chunk);
+                       ranks->tiling.length / ranks->run_length);
 
-  /* Even a single chunk needs the last merge, which takes the entries apart. */
-  for (int run = ranks->chunk; run == ranks->chunk || run < ranks->tiling.length; run *= 2)
+  /* Even a single run needs the last merge, which takes the entries apart. */
+  for (int run = ranks->run_length; run == ranks->run_length || run < ranks->tiling.length;
+       run *= 2)
     ranks_merge (job, ranks, run);
 }
 
@@ -150,7 +140,7 @@ ranks_select (const GgpuPercentileJob *job, const Ranks *ranks)
 
 /* How many tiles of `tile_size` bytes to sort at once. A walk needs many to fill a large device. */
 static int
-job_lot (const GgpuPercentileJob *job, guint64 tile_size)
+job_tiles_per_round (const GgpuPercentileJob *job, guint64 tile_size)
 {
   const GgpuBatch *batch = job->pass->batch;
   guint64 most = batch->device->shares_memory ? MOST_RANKS_HOST_MEMORY : MOST_RANKS_MEMORY;
@@ -167,28 +157,28 @@ ggpu_percentile_by_ranks (const GgpuPercentileJob *job)
   int entry_size = job->key_size == 8 ? 16 : 8;
   int position_size = has_bytes ? (int)sizeof (cl_uint) : entry_size;
   int result_size = has_bytes ? job->key_size : entry_size;
-  Ranks ranks = { .chunk = GGPU_SORT_RUN_BYTES / entry_size };
+  Ranks ranks = { .run_length = GGPU_SORT_RUN_BYTES / entry_size };
 
-  ranks.tiling = tiling_new (job, ranks.chunk);
+  ranks.tiling = tiling_new (job, ranks.run_length);
 
   int n_tiles = ranks.tiling.across * ggpu_divide_up (job->pass->dst->height, ranks.tiling.height);
   guint64 tile_keys = (guint64)ranks.tiling.length * window->n_channels;
-  int most = job_lot (
+  int most = job_tiles_per_round (
       job, tile_keys * (job->key_size + sizeof (cl_ushort) + position_size + result_size));
-  int lot = ggpu_divide_up (n_tiles, ggpu_divide_up (n_tiles, most));
+  int per_round = ggpu_divide_up (n_tiles, ggpu_divide_up (n_tiles, most));
 
-  ranks.keys = ggpu_batch_alloc (batch, lot * tile_keys * job->key_size);
-  ranks.groups = ggpu_batch_alloc (batch, lot * tile_keys * sizeof (cl_ushort));
-  ranks.positions = ggpu_batch_alloc (batch, lot * tile_keys * position_size);
-  ranks.results = ggpu_batch_alloc (batch, lot * tile_keys * result_size);
+  ranks.keys = ggpu_batch_alloc (batch, per_round * tile_keys * job->key_size);
+  ranks.groups = ggpu_batch_alloc (batch, per_round * tile_keys * sizeof (cl_ushort));
+  ranks.positions = ggpu_batch_alloc (batch, per_round * tile_keys * position_size);
+  ranks.results = ggpu_batch_alloc (batch, per_round * tile_keys * result_size);
   ranks.tables[0] = ggpu_percentile_table (job, window->half_width, window->radius_y + 2);
   ranks.tables[1] = ggpu_percentile_table (job, window->half_height, window->radius_x + 1);
   ranks.tables[2] = ggpu_percentile_table (job, window->place, window->area + 1);
 
   ggpu_batch_note (batch, "ranks");
-  for (; ranks.tiling.first < n_tiles; ranks.tiling.first += lot)
+  for (; ranks.tiling.first < n_tiles; ranks.tiling.first += per_round)
     {
-      ranks.n_tiles = MIN (lot, n_tiles - ranks.tiling.first);
+      ranks.n_tiles = MIN (per_round, n_tiles - ranks.tiling.first);
       if (has_bytes)
         ranks_sort_bytes (job, &ranks);
       else

@@ -25,7 +25,7 @@ gboolean ggpu_stencil_try_terms (const GgpuPass *pass, GgpuProgram *program, con
 void ggpu_window_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
                         const GgpuMatrix *columns);
 
-/* Runs the whole halo with equal weights: 1, or with `averages` the share of one cell. */
+/* Runs the whole halo with equal weights: 1, or with `averages` the share of one pixel. */
 void ggpu_window_rectangle (const GgpuPass *pass, GgpuProgram *program, gboolean averages);
 
 /* Copies `length` weights, `stride` apart, into `line` as kernels/slide.h lays them out. */

@@ -7,7 +7,7 @@
 
 #include "clij/dialect/script.h"
 
-/* What of an image is compiled in. */
+/* The properties of an image that a program is compiled for. */
 typedef struct
 {
   GeglGpuType type;

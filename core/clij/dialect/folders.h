@@ -1,5 +1,5 @@
-/* The trusted folders: the only places from which an operation takes a kernel. The name may come
- * from a stranger's file. */
+/* The trusted folders: the only places from which an operation takes a kernel, since the kernel's
+ * name may come from someone else's XCF file. */
 #pragma once
 
 #include "clij/dialect/script.h"

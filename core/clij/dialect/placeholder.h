@@ -1,13 +1,14 @@
-/* Recognises the dialect's placeholders by their spelling. */
+/* Recognises CLIJ's placeholders, such as READ_IMAGE or IMAGE_src_TYPE, by their spelling. */
 #pragma once
 
 #include <glib.h>
 
-/* In the order in which a sign of one outweighs a sign of another. */
+/* The version of CLIJ's dialect. If a file has placeholders of several, the last in this list
+ * wins. */
 typedef enum
 {
   GGPU_GENERATION_NONE,   /* Plain OpenCL C. */
-  GGPU_GENERATION_SHARED, /* A placeholder that settles no generation; never a file's. */
+  GGPU_GENERATION_SHARED, /* Of a placeholder in several versions; never of a file. */
   GGPU_GENERATION_V1,
   GGPU_GENERATION_CLIJ2,
   GGPU_GENERATION_CLESPERANTO,

@@ -1,4 +1,4 @@
-/* Settles the sizes of a launch. */
+/* Chooses and checks the global and local work sizes of a launch. */
 #pragma once
 
 #include "api/gegl-gpu.h"

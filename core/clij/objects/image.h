@@ -1,5 +1,6 @@
-/* A typed image. Its buffer is a header (dialect/assemble.h) and then packed rows. An image object
- * is filled and read through such a buffer too, so each transfer is written once. */
+/* A GeglGpuImage. Its buffer is a header (clij/dialect/assemble.h) and then packed rows. An OpenCL
+ * image object, here called a texture, is filled and read through such a buffer too, so one code
+ * path serves all transfers. */
 #pragma once
 
 #include "clij/objects/queue.h"

@@ -40,7 +40,7 @@ gboolean ggpu_kernel_place_args (const GeglGpuKernel *kernel, const GeglGpuArg *
 GBytes *ggpu_kernel_value (const GeglGpuKernel *kernel, const GeglGpuArg *const *placed, int index,
                            GError **error);
 
-/* Says which argument an error is about, and is FALSE. */
+/* Adds the argument's name to an error's message, and returns FALSE. */
 gboolean ggpu_kernel_blame (const GeglGpuKernel *kernel, int index, GError **error);
 
 /* Whether the parameter gets the image's object, and not its buffer. */

@@ -9,7 +9,7 @@ typedef struct
   GDestroyNotify clear;
 } GgpuObject;
 
-/* Zeros, but for `clear`, which gegl_gpu_unref() calls before it frees the object. */
+/* An object of zeros. gegl_gpu_unref() calls `clear` before it frees the object. */
 gpointer ggpu_object_new (gsize size, GDestroyNotify clear);
 
 /* Copies a caller's struct that starts with its own size, and may be older or newer than ours. */

@@ -1,8 +1,8 @@
 /* A GeglGpuDevice is a queue: a batch that stays open from one call to the next.
  *
- * Every function of this folder that takes a `device`, or an object of one, wants its lock held,
- * unless gegl-gpu.h or internal.h declares it. One that returns nothing leaves its failure in the
- * batch, for ggpu_queue_flush() or ggpu_queue_finish() to report. */
+ * A function of this folder that takes a `device`, or an object of one, must be called with the
+ * device's lock held, unless gegl-gpu.h or internal.h declares it. One that returns nothing leaves
+ * its failure in the batch, for ggpu_queue_flush() or ggpu_queue_finish() to report. */
 #pragma once
 
 #include "cl/batch.h"
@@ -16,7 +16,7 @@ struct GeglGpuDevice
   GgpuContext *context;
   const GeglGpuDeviceInfo *info;
   int header_size; /* In front of a buffer's pixels; a sub-buffer may start there. */
-  gboolean trims;  /* A program that closes it wants its memory back. */
+  gboolean trims;  /* Whether closing it releases the idle device memory. */
 
   GRecMutex mutex;
   GgpuBatch *batch; /* NULL while nothing is under way. */

@@ -31,8 +31,8 @@ typedef struct
   int n_lines;
   Real *lines;
   Real *row;
-  guint8 *spoilt; /* NULL, or for each place of a line, a bit for each line whose result is NaN. */
-  Survey surveys[GGPU_MAX_CHANNELS];
+  guint8 *nan_mask; /* NULL, or for each place, a bit for each line whose result is NaN. */
+  LineStats stats[GGPU_MAX_CHANNELS];
   Range ranges[GGPU_MAX_CHANNELS];
 } Block;
 
@@ -45,7 +45,7 @@ result_offset (const GgpuMatrix *weights, int pitch)
 
 /* Fills `spectrum`. `line` is working memory. */
 static void
-kernel_transform (const Prepared *prepared, const GgpuMatrix *weights, int band, Real *line,
+kernel_transform (const Prepared *prepared, const GgpuMatrix *weights, int subset, Real *line,
                   Leaf *spectrum)
 {
   int pitch = prepared->blocks.pitch;
@@ -55,11 +55,12 @@ kernel_transform (const Prepared *prepared, const GgpuMatrix *weights, int band,
   for (int y = 0; y < weights->height; y++)
     for (int x = 0; x < weights->width; x++)
       {
-        int cell = y * weights->width + x;
-        double weight = weights->values[cell];
+        int index = y * weights->width + x;
+        double weight = weights->values[index];
 
-        last[-(y * pitch + x)]
-            = band == GGPU_FFT_WEIGHTS ? weight : weight != 0 && cell / GGPU_FFT_BAND_CELLS == band;
+        last[-(y * pitch + x)] = subset == GGPU_FFT_WEIGHTS
+                                     ? weight
+                                     : weight != 0 && index / GGPU_FFT_SUBSET_SIZE == subset;
       }
   transform_kernel (&prepared->transform, line, spectrum);
 }
@@ -125,8 +126,8 @@ row_copy (const Block *block, int offset, int n, gboolean to_lines)
     row_copy_sized (block, offset, n, channels, block->first_channel, block->n_lines, to_lines);
 }
 
-/* Fills the lines and surveys them. With `clean`, what isn't finite becomes 0. Returns whether all
- * is finite. */
+/* Fills the lines and takes their statistics. With `clean`, what isn't finite becomes 0. Returns
+ * whether all is finite. */
 static gboolean
 block_load (Block *block, gboolean clean)
 {
@@ -137,7 +138,7 @@ block_load (Block *block, gboolean clean)
   gboolean is_finite = TRUE;
 
   for (int c = 0; c < block->n_lines; c++)
-    survey_init (&block->surveys[c]);
+    stats_init (&block->stats[c]);
   for (int y = 0; y < height; y++)
     {
       int room = y < height - 1 ? pitch : block->length - y * pitch;
@@ -151,33 +152,34 @@ block_load (Block *block, gboolean clean)
         {
           Real *values = block_line (block, c) + y * pitch;
 
-          survey_add (&block->surveys[c], values, width);
+          stats_add (&block->stats[c], values, width);
           memset (values + width, 0, sizeof (Real) * (room - width));
         }
     }
   for (int c = 0; c < block->n_lines; c++)
-    is_finite &= survey_is_finite (&block->surveys[c]);
+    is_finite &= stats_is_finite (&block->stats[c]);
   return is_finite;
 }
 
-/* Sets `bit` in the block's `spoilt` wherever the window holds a place with that bit in `marks`. */
+/* Sets `bit` in the block's `nan_mask` wherever the window holds a place with that bit in `marks`.
+ */
 static void
 block_spread_marks (const Block *block, const guint8 *marks, guint8 bit, const Leaf *taps)
 {
   const int length = block->length;
   Real *counts = block_line (block, 0);
-  guint8 *spoilt = block->spoilt;
+  guint8 *nan_mask = block->nan_mask;
 
   for (int i = 0; i < length; i++)
     counts[i] = (marks[i] & bit) != 0;
   transform_convolve (&block->prepared->transform, counts, taps);
   for (int i = 0; i < length; i++)
-    spoilt[i] |= counts[i] > (Real)0.5 ? bit : 0;
+    nan_mask[i] |= counts[i] > (Real)0.5 ? bit : 0;
 }
 
-/* Makes `spoilt` from the loaded lines, which are lost. Fails if memory has run out. */
+/* Makes `nan_mask` from the loaded lines, which are lost. Fails if memory has run out. */
 static gboolean
-block_find_spoilt (Block *block)
+block_find_nan (Block *block)
 {
   const int length = block->length;
   const GgpuMatrix *weights = block->task->step->weights;
@@ -187,7 +189,7 @@ block_find_spoilt (Block *block)
   if (!marks)
     return FALSE;
   memset (marks, 0, 2 * (gsize)length);
-  block->spoilt = marks + length;
+  block->nan_mask = marks + length;
   for (int c = 0; c < block->n_lines; c++)
     {
       const Real *line = block_line (block, c);
@@ -196,11 +198,11 @@ block_find_spoilt (Block *block)
         marks[i] |= isfinite (line[i]) ? 0 : 1 << c;
     }
 
-  for (int band = 0; band < ggpu_fft_count_bands (weights); band++)
+  for (int subset = 0; subset < ggpu_fft_count_subsets (weights); subset++)
     {
-      kernel_transform (block->prepared, weights, band, block_line (block, 0), taps);
+      kernel_transform (block->prepared, weights, subset, block_line (block, 0), taps);
       for (int c = 0; c < block->n_lines; c++)
-        if (!survey_is_finite (&block->surveys[c]))
+        if (!stats_is_finite (&block->stats[c]))
           block_spread_marks (block, marks, 1 << c, taps);
     }
   return TRUE;
@@ -214,7 +216,7 @@ block_correlate (Block *block)
   for (int c = 0; c < block->n_lines; c++)
     {
       double noise = c == block->n_lines - 1 ? ggpu_fft_alpha_noise (block->task->step) : 0;
-      Range range = range_new (&block->surveys[c], &prepared->sums, noise);
+      Range range = range_new (&block->stats[c], &prepared->sums, noise);
 
       block->ranges[c] = range;
       if (range.is_flat)
@@ -241,8 +243,8 @@ block_store (const Block *block)
           Real *values = block_line (block, c) + offset;
 
           line_finish (values, width, block->ranges[c]);
-          for (int x = 0; block->spoilt && x < width; x++)
-            values[x] = block->spoilt[offset + x] >> c & 1 ? NAN : values[x];
+          for (int x = 0; block->nan_mask && x < width; x++)
+            values[x] = block->nan_mask[offset + x] >> c & 1 ? NAN : values[x];
         }
       row_copy (block, offset, width, FALSE);
       ggpu_row_write (block->task, block->rect.x, block->rect.y + y, width, block->row);
@@ -252,10 +254,10 @@ block_store (const Block *block)
 static void
 block_run (Block *block)
 {
-  block->spoilt = NULL;
+  block->nan_mask = NULL;
   if (!block_load (block, FALSE))
     {
-      if (!block_find_spoilt (block))
+      if (!block_find_nan (block))
         return;
       block_load (block, TRUE);
     }

@@ -12,54 +12,54 @@ enum
   RUN = 64 / sizeof (Real), /* Numbers that a reduction keeps apart, so that it is vectorised. */
 };
 
-/* What a line holds. */
+/* A line's extremes, and whether all of it is finite. */
 typedef struct
 {
   Real low[RUN];
   Real high[RUN];
-  Real poison[RUN]; /* NaN once a number was not finite. */
-} Survey;
+  Real nan_check[RUN]; /* NaN once a number was not finite. */
+} LineStats;
 
 static void
-survey_init (Survey *survey)
+stats_init (LineStats *stats)
 {
   for (int i = 0; i < RUN; i++)
     {
-      survey->low[i] = INFINITY;
-      survey->high[i] = -INFINITY;
-      survey->poison[i] = 0;
+      stats->low[i] = INFINITY;
+      stats->high[i] = -INFINITY;
+      stats->nan_check[i] = 0;
     }
 }
 
 GGPU_INLINE void
-survey_add_run (Survey *restrict survey, const Real *restrict values, int n)
+stats_add_run (LineStats *restrict stats, const Real *restrict values, int n)
 {
 #pragma GCC unroll 1
   for (int i = 0; i < n; i++)
     {
-      survey->low[i] = MIN (values[i], survey->low[i]);
-      survey->high[i] = MAX (values[i], survey->high[i]);
-      survey->poison[i] += values[i] * 0;
+      stats->low[i] = MIN (values[i], stats->low[i]);
+      stats->high[i] = MAX (values[i], stats->high[i]);
+      stats->nan_check[i] += values[i] * 0;
     }
 }
 
 static void
-survey_add (Survey *survey, const Real *values, int n)
+stats_add (LineStats *stats, const Real *values, int n)
 {
   if (n < RUN)
     {
-      survey_add_run (survey, values, n);
+      stats_add_run (stats, values, n);
       return;
     }
   for (int i = 0; i < n; i += RUN)
-    survey_add_run (survey, values + MIN (i, n - RUN), RUN);
+    stats_add_run (stats, values + MIN (i, n - RUN), RUN);
 }
 
 static gboolean
-survey_is_finite (const Survey *survey)
+stats_is_finite (const LineStats *stats)
 {
   for (int i = 0; i < RUN; i++)
-    if (isnan (survey->poison[i]))
+    if (isnan (stats->nan_check[i]))
       return FALSE;
   return TRUE;
 }
@@ -76,7 +76,7 @@ typedef struct
 } Range;
 
 static Range
-range_new (const Survey *survey, const GgpuFftSums *sums, double noise)
+range_new (const LineStats *stats, const GgpuFftSums *sums, double noise)
 {
   double low = INFINITY;
   double high = -INFINITY;
@@ -84,8 +84,8 @@ range_new (const Survey *survey, const GgpuFftSums *sums, double noise)
 
   for (int i = 0; i < RUN; i++)
     {
-      low = MIN (low, survey->low[i]);
-      high = MAX (high, survey->high[i]);
+      low = MIN (low, stats->low[i]);
+      high = MAX (high, stats->high[i]);
     }
   frexp (MAX (-low, high), &exponent);
   exponent = ABS (exponent) < GGPU_FFT_SAFE_EXP

@@ -1,4 +1,5 @@
-/* Selection networks for any percentile of any window, made at run time.
+/* Selection networks for any percentile of any window, made at run time. A network is a fixed list
+ * of gates, each of which compares two values, so it runs on vectors with no branch.
  *
  * One network serves a column of outputs. It sorts what all their windows share, halves the column,
  * merges in what each half shares besides, and so on down to single outputs. After each merge it

@@ -1,4 +1,4 @@
-/* Which of a group of scattered samples lie in a window, as bits. */
+/* For percentile-ranks.c: which of a group of sorted samples lie in a window, one bit for each. */
 #pragma once
 
 #include "native/isa.h"

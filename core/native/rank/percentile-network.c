@@ -1,14 +1,14 @@
-/* The percentile of a small window: a selection network, each gate of which works on a strip of
+/* The percentile of a small window: a selection network, each gate of which works on a run of
  * neighbouring samples at once. */
 #include "native/rank/network.h"
 #include "native/rank/percentile.h"
 
 enum
 {
-  STRIP_SIZE = 128, /* In bytes. */
-  STRIP_ROWS = 16,
+  RUN_SIZE = 128, /* In bytes. */
+  NETWORK_ROWS = 16,
   TILE_ROW_SIZE = 2048,
-  TILE_ROWS = 4 * STRIP_ROWS,
+  TILE_ROWS = 4 * NETWORK_ROWS,
 };
 
 /* The more values a window may skip, the more places a network has to find. */
@@ -39,29 +39,29 @@ typedef struct
     LOOP (guint64)
 
 GGPU_INLINE void
-strips_order (const void *restrict a, const void *restrict b, void *restrict low,
-              void *restrict high, GgpuGateKind kind, int key_size)
+runs_order (const void *restrict a, const void *restrict b, void *restrict low, void *restrict high,
+            GgpuGateKind kind, int key_size)
 {
-#define ORDER(Key)                                      \
-  for (gsize i = 0; i < STRIP_SIZE / sizeof (Key); i++) \
-    {                                                   \
-      Key first = ((const Key *)a)[i];                  \
-      Key second = ((const Key *)b)[i];                 \
-      if (kind != GGPU_GATE_MAX)                        \
-        ((Key *)low)[i] = MIN (first, second);          \
-      if (kind != GGPU_GATE_MIN)                        \
-        ((Key *)high)[i] = MAX (first, second);         \
+#define ORDER(Key)                                    \
+  for (gsize i = 0; i < RUN_SIZE / sizeof (Key); i++) \
+    {                                                 \
+      Key first = ((const Key *)a)[i];                \
+      Key second = ((const Key *)b)[i];               \
+      if (kind != GGPU_GATE_MAX)                      \
+        ((Key *)low)[i] = MIN (first, second);        \
+      if (kind != GGPU_GATE_MIN)                      \
+        ((Key *)high)[i] = MAX (first, second);       \
     }
 
   FOR_KEY_TYPE (ORDER, key_size)
 }
 
 GGPU_INLINE void
-strip_store (const void *restrict from, void *restrict to, const guint16 *restrict skipped,
-             guint16 least, int key_size)
+run_store (const void *restrict from, void *restrict to, const guint16 *restrict skipped,
+           guint16 least, int key_size)
 {
 #define STORE(Key)                                                                   \
-  for (gsize i = 0; i < STRIP_SIZE / sizeof (Key); i++)                              \
+  for (gsize i = 0; i < RUN_SIZE / sizeof (Key); i++)                                \
     {                                                                                \
       Key taken = -(Key)(skipped[i] >= least);                                       \
       ((Key *)to)[i] = (((const Key *)from)[i] & taken) | (((Key *)to)[i] & ~taken); \
@@ -71,48 +71,46 @@ strip_store (const void *restrict from, void *restrict to, const guint16 *restri
 }
 
 GGPU_INLINE void
-strip_copy (const void *restrict from, void *restrict to)
+run_copy (const void *restrict from, void *restrict to)
 {
-  for (int i = 0; i < STRIP_SIZE / GGPU_VECTOR_SIZE; i++)
+  for (int i = 0; i < RUN_SIZE / GGPU_VECTOR_SIZE; i++)
     ((GgpuBytes *)to)[i] = ((const GgpuBytes *)from)[i];
 }
 
-/* Makes STRIP_ROWS strips of results, from sample `start` down. */
+/* Makes NETWORK_ROWS runs of results, from sample `start` down. */
 GGPU_INLINE void
 network_run (const GgpuNetwork *network, const GgpuKeyTile *tile, int start,
-             guint8 (*slots)[STRIP_SIZE], int key_size)
+             guint8 (*slots)[RUN_SIZE], int key_size)
 {
   const GgpuKeyTile at = *tile;
   const GgpuGate *end = network->gates + network->n_gates;
 
   for (const GgpuGate *gate = network->gates; gate < end; gate++)
     if (G_LIKELY (gate->kind == GGPU_GATE_EXCHANGE))
-      strips_order (slots[gate->a], slots[gate->b], slots[gate->low], slots[gate->high],
-                    GGPU_GATE_EXCHANGE, key_size);
+      runs_order (slots[gate->a], slots[gate->b], slots[gate->low], slots[gate->high],
+                  GGPU_GATE_EXCHANGE, key_size);
     else if (gate->kind == GGPU_GATE_MIN)
-      strips_order (slots[gate->a], slots[gate->b], slots[gate->low], NULL, GGPU_GATE_MIN,
-                    key_size);
+      runs_order (slots[gate->a], slots[gate->b], slots[gate->low], NULL, GGPU_GATE_MIN, key_size);
     else if (gate->kind == GGPU_GATE_MAX)
-      strips_order (slots[gate->a], slots[gate->b], NULL, slots[gate->high], GGPU_GATE_MAX,
-                    key_size);
+      runs_order (slots[gate->a], slots[gate->b], NULL, slots[gate->high], GGPU_GATE_MAX, key_size);
     else if (gate->kind == GGPU_GATE_LOAD)
-      strip_copy (at.keys + (start + gate->b * at.stride + gate->a * at.channels) * key_size,
-                  slots[gate->low]);
+      run_copy (at.keys + (start + gate->b * at.stride + gate->a * at.channels) * key_size,
+                slots[gate->low]);
     else if (gate->low == 0)
-      strip_copy (slots[gate->a], at.results + (start + gate->b * at.stride) * key_size);
+      run_copy (slots[gate->a], at.results + (start + gate->b * at.stride) * key_size);
     else
-      strip_store (slots[gate->a], at.results + (start + gate->b * at.stride) * key_size,
-                   at.skipped + start + gate->b * at.stride, gate->low, key_size);
+      run_store (slots[gate->a], at.results + (start + gate->b * at.stride) * key_size,
+                 at.skipped + start + gate->b * at.stride, gate->low, key_size);
 }
 
-/* The most that a window of those strips skips. Empty windows need no answer. */
+/* The most that a window of those runs skips. Empty windows need no answer. */
 static int
-strips_skipped (const GgpuKeyTile *tile, int x, int y, guint16 area)
+runs_skipped (const GgpuKeyTile *tile, int x, int y, guint16 area)
 {
-  int n = MIN (STRIP_SIZE / tile->key_size, tile->width * tile->channels - x);
+  int n = MIN (RUN_SIZE / tile->key_size, tile->width * tile->channels - x);
   guint16 most = 0;
 
-  for (int row = y; tile->skipped && row < MIN (y + STRIP_ROWS, tile->height); row++)
+  for (int row = y; tile->skipped && row < MIN (y + NETWORK_ROWS, tile->height); row++)
     {
       const guint16 *skipped = tile->skipped + row * tile->stride + x;
 
@@ -135,7 +133,7 @@ networks_get (Networks *networks, int skipped)
     i++;
   if (g_once_init_enter (&networks->networks[i]))
     g_once_init_leave (&networks->networks[i],
-                       ggpu_network_new (networks->window, STRIP_ROWS, networks->max_skipped[i]));
+                       ggpu_network_new (networks->window, NETWORK_ROWS, networks->max_skipped[i]));
   return networks->networks[i];
 }
 
@@ -146,16 +144,16 @@ tile_select (const GgpuTask *task, const GgpuKeyTile *tile)
   void *slots = NULL;
   int n_slots = 0;
 
-  for (int y = 0; y < tile->height; y += STRIP_ROWS)
-    for (int x = 0; x < tile->width * tile->channels; x += STRIP_SIZE / tile->key_size)
+  for (int y = 0; y < tile->height; y += NETWORK_ROWS)
+    for (int x = 0; x < tile->width * tile->channels; x += RUN_SIZE / tile->key_size)
       {
         const GgpuNetwork *network
-            = networks_get (networks, strips_skipped (tile, x, y, networks->window->area));
+            = networks_get (networks, runs_skipped (tile, x, y, networks->window->area));
 
         if (network->n_slots > n_slots)
           {
             n_slots = network->n_slots;
-            slots = ggpu_scratch_take (task->scratch, (gsize)n_slots * STRIP_SIZE);
+            slots = ggpu_scratch_take (task->scratch, (gsize)n_slots * RUN_SIZE);
           }
         if (!slots)
           return;
@@ -168,17 +166,17 @@ tile_select (const GgpuTask *task, const GgpuKeyTile *tile)
       }
 }
 
-/* Whole strips, so that none runs into the next row. */
+/* Whole runs, so that none reaches into the next row. */
 static int
 tile_width (const GgpuStep *step)
 {
-  int unit = STRIP_SIZE / ggpu_type_size (step->from.type);
+  int unit = RUN_SIZE / ggpu_type_size (step->from.type);
 
-  return MAX (1, TILE_ROW_SIZE / STRIP_SIZE / step->from.channels) * unit;
+  return MAX (1, TILE_ROW_SIZE / RUN_SIZE / step->from.channels) * unit;
 }
 
 /* A network's time grows with the bytes of a key, its merges and the sorting of its rows, while
- * that of the ranks hardly depends on any of these. A rectangle's windows share more. */
+ * that of percentile-ranks.c hardly depends on any of these. A rectangle's windows share more. */
 static gboolean
 network_accepts (const GgpuStep *step)
 {

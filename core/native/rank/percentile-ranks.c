@@ -2,7 +2,7 @@
  *
  * One channel of a tile is sorted once, and the sorted samples are cut into groups of 64. A window
  * remembers the group that held its last answer, and how many of its samples lie in lower groups.
- * A move by one row changes that count only at the window's rim, and the new answer is seldom more
+ * A move by one row changes that count only at the window's edge, and the new answer is seldom more
  * than a group or two away. */
 #include "native/rank/percentile-group.h"
 #include "native/rank/percentile.h"
@@ -177,7 +177,8 @@ ranks_try (Ranks *ranks, int column, int row)
   return !up & (below <= place);
 }
 
-/* The columns take turns, for the number of moves that one needs can't be predicted. */
+/* Moves every column's pivot to its answer. The columns take turns, since the processor can't
+ * predict how many moves one needs. */
 static void
 ranks_settle (Ranks *ranks, int row)
 {
@@ -349,7 +350,8 @@ tile_select (const GgpuTask *task, const GgpuKeyTile *tile)
       channel_select (&ranks, 8);
 }
 
-/* A larger tile sorts its rim less often, but puts more strangers between a window's samples. */
+/* A larger tile sorts its halo less often, but then more of the sorted samples lie outside each
+ * window, and must be stepped over. */
 static int
 tile_side (int window_side, int block_side)
 {

@@ -46,7 +46,8 @@ codec_init_patterns (GgpuCodec *codec)
     {
       codec->alpha_lanes[i] = -channel_is_alpha (&step->to, i);
       codec->table_lanes[i] = has_table ? i % codec->channels % 3 : 0;
-      codec->cell_lanes[i] = codec->table_lanes[i] * GGPU_QUANTISER_CELLS - GGPU_QUANTISER_FIRST;
+      codec->quantiser_lanes[i]
+          = codec->table_lanes[i] * GGPU_QUANTISER_ENTRIES - GGPU_QUANTISER_FIRST;
     }
   for (int i = 0; i < GGPU_PATTERN_BYTES; i++)
     {

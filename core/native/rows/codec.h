@@ -1,4 +1,5 @@
-/* How a step's rows are read and written: decided once for a request. */
+/* A codec: how a step's stored pixels become the numbers or keys that it works on, and back. It is
+ * decided once for a request. The numbered stages are those of plan/step.h. */
 #pragma once
 
 #include "native/isa.h"
@@ -9,8 +10,8 @@ enum
 {
   GGPU_CHUNK = 256, /* The pixels that go through the stages together, in the first cache. */
 
-  /* A pattern has an item for each of this many channels or bytes, and then repeats. Every pixel
-   * and every vector divides it. */
+  /* A pattern is a table that tells a vector's lanes which channel they hold. It has an item for
+   * each of this many channels or bytes, a multiple of every pixel and every vector. */
   GGPU_PATTERN_LANES = 120,
   GGPU_PATTERN_BYTES = 480,
 };
@@ -23,35 +24,37 @@ typedef struct
   int to_size;
   int working_size; /* As numbers or keys. */
 
-  /* KEEP or ONLY, where the centre's stored bytes serve: those that `centre_bytes` marks. */
+  /* The alpha modes KEEP and ONLY leave some channels alone. Their stored bytes, which
+   * `centre_bytes` marks, are copied from the input's pixel where the formats allow. */
   gboolean copies_centre;
   guint8 centre_bytes[GGPU_PATTERN_BYTES];
-  gboolean converts_centre; /* KEEP or ONLY, where they don't. */
+  gboolean converts_centre; /* Where they don't, those channels are converted. */
 
   /* Arithmetic. */
   gboolean is_double;
   gboolean is_vector;  /* lanes.h can do all of its stages. */
   gboolean is_curved;  /* The colour changes its curve. */
   gboolean divides;    /* Stage 1 is needed. */
-  gboolean weighs;     /* Stage 3 is, and so 4 or 6. */
-  gboolean multiplies; /* The end of stage 7 is. */
+  gboolean weighs;     /* Stage 3 is needed, and so 4 or 6. */
+  gboolean multiplies; /* The end of stage 7 is needed. */
   double unit;         /* The working number that means 1. */
-  double shrinking;    /* A last factor in reading, which the box undoes. */
+  double shrinking;    /* Scales what is read, so that a box's sum can't overflow. */
   GgpuVectorCurve decoding[2];
   GgpuVectorCurve encoding[2];
-  const float *levels;      /* Instead of `decoding`, or NULL. */
-  const guint32 *quantiser; /* Instead of `encoding`, or NULL. */
+  const float *levels;      /* A table instead of `decoding`, or NULL. */
+  const guint32 *quantiser; /* A table instead of `encoding`, or NULL. */
   gint32 alpha_lanes[GGPU_PATTERN_LANES];
   gint32 table_lanes[GGPU_PATTERN_LANES]; /* Which of a table's three channels. */
-  gint32 cell_lanes[GGPU_PATTERN_LANES];  /* From a float's top bits to its quantiser's cell. */
+  gint32
+      quantiser_lanes[GGPU_PATTERN_LANES]; /* Added to a float's top bits, to index `quantiser`. */
 
   /* Rank. */
   guint8 ink_bytes[GGPU_PATTERN_BYTES];
   guint8 colour_bytes[GGPU_PATTERN_BYTES];
 } GgpuCodec;
 
-/* The bytes after which vectors meet pixels of this size alike. Loops visit the vectors of one
- * phase together, so that a pattern's vector stays in a register. */
+/* The bytes after which vectors and pixels of this size line up again. Loops visit the vectors of
+ * one phase together, so that a pattern's vector stays in a register. */
 static inline int
 ggpu_pattern_period (int pixel_size)
 {

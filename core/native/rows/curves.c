@@ -94,19 +94,19 @@ level_threshold (const GgpuCurve *light, const GgpuCurve *to, int channel, int l
 }
 
 static gboolean
-quantiser_fill (guint32 *cells, const GgpuCurve *light, const GgpuCurve *to, int channel)
+quantiser_fill (guint32 *entries, const GgpuCurve *light, const GgpuCurve *to, int channel)
 {
   int level = 0;
   gint64 next = level_threshold (light, to, channel, 1);
 
-  for (gint64 cell = 0; cell < GGPU_QUANTISER_CELLS; cell++)
+  for (gint64 entry = 0; entry < GGPU_QUANTISER_ENTRIES; entry++)
     {
-      gint64 start = (GGPU_QUANTISER_FIRST + cell) << GGPU_QUANTISER_SHIFT;
+      gint64 start = (GGPU_QUANTISER_FIRST + entry) << GGPU_QUANTISER_SHIFT;
       gint64 end = start + (1 << GGPU_QUANTISER_SHIFT);
 
       if (next < start)
         return FALSE;
-      cells[cell] = (guint32)((level << GGPU_QUANTISER_SHIFT) + (end - MIN (next, end)) - start);
+      entries[entry] = (guint32)((level << GGPU_QUANTISER_SHIFT) + (end - MIN (next, end)) - start);
       if (next < end)
         next = level_threshold (light, to, channel, ++level + 1);
     }
@@ -116,12 +116,12 @@ quantiser_fill (guint32 *cells, const GgpuCurve *light, const GgpuCurve *to, int
 static gpointer
 quantiser_new (const GgpuCurve *light, const GgpuCurve *to)
 {
-  g_autofree guint32 *cells = g_new (guint32, (gsize)3 * GGPU_QUANTISER_CELLS);
+  g_autofree guint32 *entries = g_new (guint32, (gsize)3 * GGPU_QUANTISER_ENTRIES);
 
   for (int c = 0; c < 3; c++)
-    if (!quantiser_fill (cells + (gsize)c * GGPU_QUANTISER_CELLS, light, to, c))
+    if (!quantiser_fill (entries + (gsize)c * GGPU_QUANTISER_ENTRIES, light, to, c))
       return NULL;
-  return g_steal_pointer (&cells);
+  return g_steal_pointer (&entries);
 }
 
 const guint32 *

@@ -7,11 +7,11 @@ enum
 {
   GGPU_POWER_TERMS = 6,
 
-  /* A quantiser has a cell for each value of a float's top bits, from 2 ^ -OCTAVES to 1. */
+  /* A quantiser has an entry for each value of a float's top bits, from 2 ^ -OCTAVES to 1. */
   GGPU_QUANTISER_SHIFT = 15,
   GGPU_QUANTISER_OCTAVES = 28,
   GGPU_QUANTISER_FIRST = (127 - GGPU_QUANTISER_OCTAVES) << (23 - GGPU_QUANTISER_SHIFT),
-  GGPU_QUANTISER_CELLS = (GGPU_QUANTISER_OCTAVES << (23 - GGPU_QUANTISER_SHIFT)) + 1,
+  GGPU_QUANTISER_ENTRIES = (GGPU_QUANTISER_OCTAVES << (23 - GGPU_QUANTISER_SHIFT)) + 1,
 };
 
 /* (2 ^ e * (1 + t)) ^ exponent = octaves[127 + e] * (1 + terms[0] * t + terms[1] * t * t + ...),
@@ -39,9 +39,9 @@ typedef struct
 GgpuVectorCurve ggpu_vector_curve_get (const GgpuCurve *curve, gboolean to_linear);
 
 /* Takes a float from the curve `light` to the nearest 8-bit level of `to`, exactly, with one
- * look-up. For `bits` within the cells' range, the level is
+ * look-up. For `bits` within the table's range, the level is
  *
- *   (bits + cells[channel][(bits >> SHIFT) - FIRST]) >> SHIFT
+ *   (bits + entries[channel][(bits >> SHIFT) - FIRST]) >> SHIFT
  *
  * NULL if the levels lie too close for that. The table lives for ever. */
 const guint32 *ggpu_quantiser_get (const GgpuCurve *light, const GgpuCurve *to);

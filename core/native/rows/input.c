@@ -5,10 +5,10 @@
 enum
 {
   MOST_BORROWED_BYTES = 4 << 20, /* Of a larger image, one row of tiles is held at a time. */
-  BAND_BYTES = 256 << 10,
-  MOST_BAND_BYTES = 2 << 20,
-  LEAST_BAND_HEIGHT = 32,
-  MOST_BAND_HEIGHT = 128,
+  BUFFER_BYTES = 256 << 10,
+  MOST_BUFFER_BYTES = 2 << 20,
+  LEAST_BUFFER_HEIGHT = 32,
+  MOST_BUFFER_HEIGHT = 128,
 };
 
 GgpuInput
@@ -20,13 +20,14 @@ ggpu_input_for_view (const GgpuView *view, const GgpuCodec *codec)
   return input;
 }
 
-/* A band should stay in the cache, but each takes a lock for each tile, which all threads share. */
+/* The rows to copy at a time. They should stay in the cache, but each copy takes a lock for each
+ * tile, and all threads share that lock. */
 static int
-band_height (gsize stride)
+buffer_height (gsize stride)
 {
-  gsize height = CLAMP (BAND_BYTES / stride, LEAST_BAND_HEIGHT, MOST_BAND_HEIGHT);
+  gsize height = CLAMP (BUFFER_BYTES / stride, LEAST_BUFFER_HEIGHT, MOST_BUFFER_HEIGHT);
 
-  return (int)CLAMP (MOST_BAND_BYTES / stride, 1, height);
+  return (int)CLAMP (MOST_BUFFER_BYTES / stride, 1, height);
 }
 
 gsize
@@ -34,18 +35,18 @@ ggpu_input_band_size (const GeglRectangle *rect, int pixel_size)
 {
   gsize stride = ggpu_scratch_align ((gsize)rect->width * pixel_size);
 
-  return stride * MIN (band_height (stride), rect->height);
+  return stride * MIN (buffer_height (stride), rect->height);
 }
 
 GgpuInput
 ggpu_input_for_source (const GgpuSource *source, const GeglRectangle *rect, const GgpuCodec *codec,
                        GgpuScratch *scratch)
 {
-  guint8 *band = ggpu_source_lends (source, rect)
-                     ? NULL
-                     : ggpu_scratch_take (scratch, ggpu_input_band_size (rect, codec->from_size));
+  guint8 *buffer = ggpu_source_lends (source, rect)
+                       ? NULL
+                       : ggpu_scratch_take (scratch, ggpu_input_band_size (rect, codec->from_size));
 
-  return (GgpuInput){ .rect = *rect, .source = source, .band = band, .codec = codec };
+  return (GgpuInput){ .rect = *rect, .source = source, .buffer = buffer, .codec = codec };
 }
 
 void
@@ -55,36 +56,36 @@ ggpu_input_clear (GgpuInput *input)
 }
 
 static void
-input_borrow_band (GgpuInput *input, int y)
+input_borrow_rows (GgpuInput *input, int y)
 {
-  GeglRectangle band = input->rect;
+  GeglRectangle rows = input->rect;
 
-  if ((gsize)band.width * band.height * input->codec->from_size > MOST_BORROWED_BYTES)
+  if ((gsize)rows.width * rows.height * input->codec->from_size > MOST_BORROWED_BYTES)
     {
-      GgpuGrid tiles = ggpu_grid_new (GEGL_RECTANGLE (band.x, y, 1, 1), &input->source->tile);
+      GgpuGrid tiles = ggpu_grid_new (GEGL_RECTANGLE (rows.x, y, 1, 1), &input->source->tile);
 
-      band.y = tiles.first.y;
-      band.height = tiles.first.height;
-      gegl_rectangle_intersect (&band, &band, &input->rect);
+      rows.y = tiles.first.y;
+      rows.height = tiles.first.height;
+      gegl_rectangle_intersect (&rows, &rows, &input->rect);
     }
-  ggpu_tile_map_borrow (&input->held, input->source, &band);
+  ggpu_tile_map_borrow (&input->held, input->source, &rows);
 }
 
 static void
-input_copy_band (GgpuInput *input, int y)
+input_copy_rows (GgpuInput *input, int y)
 {
   gsize stride = ggpu_scratch_align ((gsize)input->rect.width * input->codec->from_size);
-  GgpuView band = { input->band, stride, input->rect };
-  int height = band_height (stride);
+  GgpuView rows = { input->buffer, stride, input->rect };
+  int height = buffer_height (stride);
 
-  if (band.rect.height > height)
+  if (rows.rect.height > height)
     {
-      band.rect.y = input->rises ? y + 1 - height : y;
-      band.rect.height = height;
-      gegl_rectangle_intersect (&band.rect, &band.rect, &input->rect);
+      rows.rect.y = input->rises ? y + 1 - height : y;
+      rows.rect.height = height;
+      gegl_rectangle_intersect (&rows.rect, &rows.rect, &input->rect);
     }
-  ggpu_source_read (input->source, &band);
-  ggpu_tile_map_set_view (&input->held, &band, input->codec->from_size);
+  ggpu_source_read (input->source, &rows);
+  ggpu_tile_map_set_view (&input->held, &rows, input->codec->from_size);
 }
 
 static void
@@ -94,10 +95,10 @@ input_hold_row (GgpuInput *input, int y)
 
   if (y >= held->y && y < held->y + held->height)
     return;
-  if (input->band)
-    input_copy_band (input, y);
+  if (input->buffer)
+    input_copy_rows (input, y);
   else
-    input_borrow_band (input, y);
+    input_borrow_rows (input, y);
 }
 
 static int
@@ -144,41 +145,41 @@ ggpu_pixels_copy (guint8 *to, gssize to_step, const guint8 *from, gssize from_st
     pixels_copy_sized (to, to_step, from, from_step, n, size);
 }
 
-/* Positions that the border fills by one rule. */
+/* Neighbouring positions that the border fills by one rule. */
 typedef struct
 {
   int first; /* The place that stands for the first of them, or -1 for the constant. */
   int step;  /* To the next place: 1, 0 or -1. */
   int n;
-} Stretch;
+} Run;
 
-/* The first stretch of `n` positions, in a row of `width` pixels. */
-static Stretch
-stretch_find (GgpuBorder border, int position, int n, int width)
+/* The first run of `n` positions, in a row of `width` pixels. */
+static Run
+run_find (GgpuBorder border, int position, int n, int width)
 {
   if (position >= 0 && position < width)
-    return (Stretch){ position, 1, MIN (n, width - position) };
+    return (Run){ position, 1, MIN (n, width - position) };
 
   int first = ggpu_border_map (border, position, width);
   int second = ggpu_border_map (border, position + 1, width);
 
   if (first < 0 || border == GGPU_BORDER_CLAMP || width == 1)
-    return (Stretch){ first, 0, position < 0 ? MIN (n, -position) : n };
+    return (Run){ first, 0, position < 0 ? MIN (n, -position) : n };
   if (second == first - 1)
-    return (Stretch){ first, -1, MIN (n, border == GGPU_BORDER_WRAP ? 1 : first + 1) };
-  return (Stretch){ first, 1, second == first ? 1 : MIN (n, width - first) };
+    return (Run){ first, -1, MIN (n, border == GGPU_BORDER_WRAP ? 1 : first + 1) };
+  return (Run){ first, 1, second == first ? 1 : MIN (n, width - first) };
 }
 
-/* `from` is the stretch's first pixel. */
+/* `from` is the run's first pixel. */
 static void
-stretch_copy (const Stretch *stretch, guint8 *to, const guint8 *from, gsize pixel_size)
+run_copy (const Run *run, guint8 *to, const guint8 *from, gsize pixel_size)
 {
-  if (stretch->step == 0)
-    pixels_repeat (to, from, pixel_size, stretch->n);
-  else if (stretch->step < 0)
-    ggpu_pixels_copy (to, (gssize)pixel_size, from, -(gssize)pixel_size, stretch->n, pixel_size);
+  if (run->step == 0)
+    pixels_repeat (to, from, pixel_size, run->n);
+  else if (run->step < 0)
+    ggpu_pixels_copy (to, (gssize)pixel_size, from, -(gssize)pixel_size, run->n, pixel_size);
   else
-    memcpy (to, from, stretch->n * pixel_size);
+    memcpy (to, from, run->n * pixel_size);
 }
 
 void
@@ -188,44 +189,44 @@ ggpu_bordered_row_copy (const GgpuBorderedRow *row, int position, int n, guint8 
 
   for (int done = 0; done < n;)
     {
-      Stretch stretch = stretch_find (row->border, position + done, n - done, row->width);
+      Run run = run_find (row->border, position + done, n - done, row->width);
 
-      stretch_copy (&stretch, to + done * size,
-                    stretch.first < 0 ? row->constant : row->pixels + stretch.first * size, size);
-      done += stretch.n;
+      run_copy (&run, to + done * size,
+                run.first < 0 ? row->constant : row->pixels + run.first * size, size);
+      done += run.n;
     }
 }
 
 static void
-span_gather (GgpuSpan *span, const Stretch *stretch, const guint8 *first)
+span_gather (GgpuSpan *span, const Run *run, const guint8 *first)
 {
-  stretch_copy (stretch, (guint8 *)span->spare, first, span->input->codec->from_size);
+  run_copy (run, (guint8 *)span->spare, first, span->input->codec->from_size);
   span->pixels = (guint8 *)span->spare;
   span->ahead = 0;
-  span->n = stretch->n;
+  span->n = run->n;
 }
 
-/* Takes as much of a stretch as lies in one piece of row `y`, which is held. */
+/* Takes as much of a run as lies in one tile. Row `y` must be held. */
 static void
-span_take (GgpuSpan *span, Stretch stretch, int y)
+span_take (GgpuSpan *span, Run run, int y)
 {
   const GgpuTileMap *held = &span->input->held;
-  int x = span->input->rect.x + stretch.first;
+  int x = span->input->rect.x + run.first;
   const GgpuView *view = ggpu_tile_map_view_at (held, x, y);
   const guint8 *first = ggpu_tile_map_pixel (held, view, x, y);
   gsize below = (view->rect.height - (y - view->rect.y) - 1) * view->stride;
 
-  if (stretch.step != 0)
-    stretch.n = MIN (stretch.n, stretch.step > 0 ? view->rect.width - (x - view->rect.x)
-                                                 : x - view->rect.x + 1);
-  if (stretch.step <= 0 || below < GGPU_SPAN_OVERRUN)
+  if (run.step != 0)
+    run.n
+        = MIN (run.n, run.step > 0 ? view->rect.width - (x - view->rect.x) : x - view->rect.x + 1);
+  if (run.step <= 0 || below < GGPU_SPAN_OVERRUN)
     {
-      span_gather (span, &stretch, first);
+      span_gather (span, &run, first);
       return;
     }
   span->pixels = first;
   span->ahead = span->input->rises ? -(gssize)view->stride : (gssize)view->stride;
-  span->n = stretch.n;
+  span->n = run.n;
 }
 
 gboolean
@@ -239,16 +240,16 @@ ggpu_span_next (GgpuSpan *span)
     return FALSE;
 
   int n = MIN (span->n_all - span->done, GGPU_CHUNK);
-  Stretch stretch = span->row < 0 ? (Stretch){ -1, 0, n }
-                                  : stretch_find (step->border, span->position + span->done, n,
-                                                  input->rect.width);
+  Run run = span->row < 0
+                ? (Run){ -1, 0, n }
+                : run_find (step->border, span->position + span->done, n, input->rect.width);
 
-  if (stretch.first < 0)
-    span_gather (span, &stretch, step->border_pixel);
+  if (run.first < 0)
+    span_gather (span, &run, step->border_pixel);
   else
     {
       input_hold_row (input, input->rect.y + span->row);
-      span_take (span, stretch, input->rect.y + span->row);
+      span_take (span, run, input->rect.y + span->row);
     }
   return TRUE;
 }

@@ -7,11 +7,11 @@
 struct GgpuInput
 {
   GeglRectangle rect; /* The border lies at its edges. */
-  GgpuTileMap held;   /* All of `rect`, or a band of its rows. */
+  GgpuTileMap held;   /* All of `rect`, or some of its rows. */
   const GgpuSource *source;
-  guint8 *band; /* For a source that can't lend its tiles. */
+  guint8 *buffer; /* Holds copied rows, if the source can't lend its tiles. */
   const GgpuCodec *codec;
-  int last_row;   /* Of the last span. */
+  int last_row;   /* The row that was read last. */
   gboolean rises; /* Rows are being read upwards. */
 };
 
@@ -26,7 +26,7 @@ void ggpu_input_clear (GgpuInput *input);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GgpuInput, ggpu_input_clear)
 
-/* What ggpu_input_for_source() takes. */
+/* The scratch that ggpu_input_for_source() may take. */
 gsize ggpu_input_band_size (const GeglRectangle *rect, int pixel_size);
 
 /* Whether the border makes row `y` the same as the one above it. */
@@ -34,19 +34,19 @@ gboolean ggpu_input_row_repeats (const GgpuInput *input, int y);
 
 enum
 {
-  GGPU_SPAN_OVERRUN = 160 /* The bytes that may be read past a span: eight pixels of floats. */
+  GGPU_SPAN_OVERRUN = 160 /* The bytes that may be read past a chunk: eight pixels of floats. */
 };
 
 /* Room for a chunk of stored pixels, and for the overrun. */
 typedef double GgpuChunk[GGPU_CHUNK * GGPU_MAX_CHANNELS + GGPU_SPAN_OVERRUN / sizeof (double)];
 
-/* Walks along a row in spans of at most GGPU_CHUNK pixels that lie side by side in memory:
+/* Iterates over a row in chunks: at most GGPU_CHUNK pixels that lie side by side in memory.
  *
  *   for (ggpu_span_init (&span, input, x, y, n); ggpu_span_next (&span);) */
 typedef struct
 {
-  const guint8 *pixels; /* They last until the input's next span. */
-  gssize ahead;         /* From them to those of the next row, which are worth a prefetch. */
+  const guint8 *pixels; /* Valid until the input's next chunk. */
+  gssize ahead;         /* The bytes from them to the next row, for a prefetch. */
   int n;
   int done; /* The pixels before these. */
 
@@ -61,7 +61,7 @@ typedef struct
 void ggpu_span_init (GgpuSpan *span, GgpuInput *input, int x, int y, int n);
 gboolean ggpu_span_next (GgpuSpan *span);
 
-/* Of `n` pixels, those from `start` up to `end` aren't ignored by the border. */
+/* Of `n` pixels, those from `start` up to `end` are present: the border doesn't ignore them. */
 typedef struct
 {
   int start;
@@ -75,6 +75,7 @@ GgpuPresent ggpu_input_find_present (const GgpuInput *input, int x, int y, int n
 void ggpu_present_fill_rest (const GgpuPresent *present, guint8 *row, gsize pixel_size,
                              guint8 value);
 
+/* A row in plain memory, and the border that continues it. */
 typedef struct
 {
   const guint8 *pixels;

@@ -126,18 +126,18 @@ values_look_up (const GgpuCodec *codec, const guint8 *stored, gssize ahead, int 
 static void
 values_quantise (const GgpuCodec *codec, float *values, int count)
 {
-  const guint32 *cells = codec->quantiser;
+  const guint32 *entries = codec->quantiser;
   int period = ggpu_codec_period (codec);
 
   for (int i = 0, lane = 0; i < count; i += GGPU_LANES)
     {
       GgpuInts is_alpha = GGPU_AT (const GgpuInts, codec->alpha_lanes + lane);
-      GgpuInts table = GGPU_AT (const GgpuInts, codec->cell_lanes + lane);
+      GgpuInts table = GGPU_AT (const GgpuInts, codec->quantiser_lanes + lane);
       GgpuFloats v = ggpu_floats_clamp (GGPU_AT (const GgpuFloats, values + i),
                                         1.0F / (1 << GGPU_QUANTISER_OCTAVES), 1);
       GgpuInts bits = (GgpuInts)v;
-      GgpuInts cell = ggpu_ints_gather (cells, (bits >> GGPU_QUANTISER_SHIFT) + table);
-      GgpuInts colour = (bits + cell) >> GGPU_QUANTISER_SHIFT;
+      GgpuInts entry = ggpu_ints_gather (entries, (bits >> GGPU_QUANTISER_SHIFT) + table);
+      GgpuInts colour = (bits + entry) >> GGPU_QUANTISER_SHIFT;
       GgpuFloats level = ggpu_floats_select (is_alpha, (GgpuFloats)floats_round (v * G_MAXUINT8),
                                              (GgpuFloats)colour);
 

@@ -8,7 +8,7 @@
 #define ggpu_lanes_read GGPU_ISA (ggpu_lanes_read)
 #define ggpu_lanes_write GGPU_ISA (ggpu_lanes_write)
 
-/* `stored` and `ahead` are a span's. */
+/* `stored` and `ahead` are the `pixels` and `ahead` of a GgpuSpan. */
 void ggpu_lanes_read (const GgpuCodec *codec, const guint8 *stored, gssize ahead, int n,
                       float *values);
 

@@ -1,0 +1,16 @@
+/* How percentile-ranks.h cuts `dst` into tiles. The host includes this file too.
+ *
+ * Each channel of a tile, with its halo, is sorted into a list. That holds the first `length` keys
+ * of rows that are `pitch` long. */
+typedef struct
+{
+  int width; /* Of a tile's results. */
+  int height;
+  int radius_x;
+  int radius_y;
+  int pitch;
+  int length;  /* In whole runs of the sort. */
+  int across;  /* Tiles in a row of `dst`. */
+  int first;   /* The tile of the first list. */
+  int scatter; /* ggpu_scatter_step() for length / 32. */
+} Tiling;
