@@ -113,7 +113,7 @@ ring_run (const GgpuTask *task, const GgpuBoxPass *pass)
   guint8 *sum = ggpu_scratch_take (task->scratch, columns.size);
   const guint8 *prefix = NULL;
 
-  if (ggpu_scratch_failed (task->scratch))
+  if (!ring || ggpu_scratch_failed (task->scratch))
     return FALSE;
   rows_read (&columns, top, window - 1, ring);
   for (int y = 0; y < block->height; y++)
