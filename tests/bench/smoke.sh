@@ -25,6 +25,10 @@ expect '<circle' "$out/chart.svg"
 run --device native --sections whole --formats u8,half,grey-u16 \
   --rows laplacian,sobel,conv-5,conv-33,disc-3,median-3,gauss-2,top-hat-2
 
+run --device native --sections long-chains,baseline-whole,baseline-native --rows gauss-1 \
+  --formats u8 --baseline "${GEGL_PATH%%:*}"
+[ "$(grep -Ec '^\| gauss-1 .*[0-9]× ' "$out/results.md")" = 5 ]
+
 run --device opencl --sections kernels --rows min-1 --formats u8
 expect 'backend=opencl.*kernels=[0-9]' "$out/results.tsv"
 

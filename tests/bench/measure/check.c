@@ -1,6 +1,7 @@
 #include "check.h"
 
 #include "hosts.h"
+#include "reference/reference.h"
 
 #include <math.h>
 #include <string.h>
@@ -9,6 +10,7 @@ enum
 {
   MAX_SAMPLES = 32,
   MIN_SAMPLES = 3,
+  CORNER_SIDE = 56,
   SAMPLE_BUDGET = 1 << 20 /* Values read for all samples together. */
 };
 
@@ -215,6 +217,29 @@ compare_samples (const Reference *reference, GeglBuffer *output, GeglBuffer *ste
   return NULL;
 }
 
+static GgpuTestImage *
+corner_new (GeglBuffer *buffer, int side)
+{
+  GeglRectangle corner = { 0, 0, side, side };
+
+  gegl_rectangle_intersect (&corner, &corner, gegl_buffer_get_extent (buffer));
+  return ggpu_test_image_new_from_buffer (buffer, &corner, NULL);
+}
+
+static char *
+compare_corner (BenchJob *job, GeglBuffer *input, GeglBuffer *output)
+{
+  int reach = (int)bench_job_number (job, "reach");
+  g_autoptr (GgpuTestImage) around = corner_new (input, CORNER_SIDE + reach);
+  g_autoptr (GgpuTestImage) actual = corner_new (output, CORNER_SIDE);
+  g_autofree RefResult *result
+      = ref_filter_with_aux (around, around, bench_job_text (job, "chain"),
+                             REF_LEEWAY_BLOCK_MAGNITUDE | REF_LEEWAY_EXACT_HAZE);
+  g_autofree char *fault = ref_result_judge (result, actual);
+
+  return fault ? g_strconcat ("wrong result: ", fault, NULL) : NULL;
+}
+
 char *
 bench_check (BenchJob *job, GeglBuffer *input, GeglBuffer *output)
 {
@@ -235,6 +260,8 @@ bench_check (BenchJob *job, GeglBuffer *input, GeglBuffer *output)
     return g_strdup ("no result");
   if (!*reference.reduce)
     return NULL;
+  if (g_str_equal (reference.reduce, "reference"))
+    return compare_corner (job, input, output);
   if (gegl_buffer_get_format (output) != format)
     return g_strdup ("the result has another format");
 

@@ -27,8 +27,15 @@ bench_graph_new (GeglBuffer *input, const char *chain)
 
   graph->input = g_object_ref (input);
   graph->root = gegl_node_new ();
-  graph->filter
-      = ggpu_test_add_chain (graph->root, ggpu_test_add_buffer (graph->root, input), chain);
+
+  GeglNode *source = ggpu_test_add_buffer (graph->root, input);
+
+  graph->filter = ggpu_test_add_chain (graph->root, source, chain);
+  for (GeglNode *node = graph->filter; node != source;
+       node = gegl_node_get_producer (node, "input", NULL))
+    if (g_str_has_prefix (gegl_node_get_operation (node), "ocl:")
+        && gegl_node_has_pad (node, "aux"))
+      gegl_node_connect_to (source, "output", node, "aux");
   gegl_node_get_bounding_box (graph->filter);
   return graph;
 }

@@ -5,7 +5,8 @@
 
 typedef struct BenchGraph BenchGraph;
 
-/* A buffer-source, the chain (written as on gegl's command line) and a buffer-sink, prepared. */
+/* A buffer-source, the chain (written as on gegl's command line) and a buffer-sink, prepared.
+ * The input also goes to each of our nodes that has a second input. */
 BenchGraph *bench_graph_new (GeglBuffer *input, const char *chain);
 void bench_graph_free (BenchGraph *graph);
 

@@ -1,6 +1,7 @@
 /* Times filters through GEGL for gegl-gpu-bench: a job on each line of stdin, and its answer on
  * stdout. Besides those of check.h, a job has these fields:
- *   format, width, height  the random input
+ *   format, width, height  the input
+ *   photo                  1 for the picture of photo.h, and otherwise noise
  *   chain, host            see hosts.h
  *   runs, budget           the timed runs, and the ms after which no further one starts
  *   debug                  1 to time with the debug line on, and answer with its phases
@@ -9,12 +10,14 @@
  *   warm                   1 to keep one graph for all runs; each has a new one otherwise */
 #include "check.h"
 #include "hosts.h"
+#include "photo.h"
 #include "trace.h"
 #include "traffic.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
 
 /* An idle GPU takes up to 0.04 ms to start a launch, which the peers hide behind a filler. So
  * shorter kernels than this are timed as the mean of several in a row, the gaps between them
@@ -28,7 +31,8 @@ typedef struct
   GeglBuffer *input;
   BenchGraph *graph;
   double first_ms;
-  int copies; /* Of the filter, in one chain. */
+  double processor_ms; /* Of the last run, on all threads. */
+  int copies;          /* Of the filter, in one chain. */
 } Measurement;
 
 static GeglBuffer *
@@ -37,11 +41,14 @@ input_get (GHashTable *inputs, BenchJob *job)
   const char *format = bench_job_text (job, "format");
   GeglRectangle extent
       = { 0, 0, (int)bench_job_number (job, "width"), (int)bench_job_number (job, "height") };
-  g_autofree char *key = g_strdup_printf ("%s %d %d", format, extent.width, extent.height);
+  gboolean is_photo = bench_job_number (job, "photo") != 0;
+  g_autofree char *key
+      = g_strdup_printf ("%s %d %d %d", format, extent.width, extent.height, is_photo);
 
   if (!g_hash_table_contains (inputs, key))
     g_hash_table_insert (inputs, g_strdup (key),
-                         bench_buffer_new_random (&extent, babl_format (format)));
+                         (is_photo ? bench_buffer_new_photo
+                                   : bench_buffer_new_random) (&extent, babl_format (format)));
   return g_hash_table_lookup (inputs, key);
 }
 
@@ -91,11 +98,13 @@ run_once (Measurement *measurement, gboolean debug, double *ms, BenchTrace *trac
     }
   bench_trace_begin (debug);
 
+  clock_t ticks = clock ();
   gint64 start = g_get_monotonic_time ();
   GeglBuffer *output
       = bench_graph_render (measurement->graph, bench_job_text (measurement->job, "host"));
 
   *ms = ms_since (start);
+  measurement->processor_ms = (double)(clock () - ticks) * 1000 / CLOCKS_PER_SEC;
   *trace = bench_trace_end ();
   trace->phases[BENCH_KERNELS] /= measurement->copies;
   return output;
@@ -166,9 +175,10 @@ time_runs (Measurement *measurement, int wanted, GString *reply)
   gboolean debug = bench_job_number (measurement->job, "debug") != 0;
   gboolean with_floor = bench_job_number (measurement->job, "floor") != 0;
   double budget = bench_job_number (measurement->job, "budget");
-  g_autofree double *times = g_new0 (double, wanted *(BENCH_N_PHASES + 2));
+  g_autofree double *times = g_new0 (double, wanted *(BENCH_N_PHASES + 3));
   double *floors = times + wanted;
-  double *phases = floors + wanted;
+  double *processor = floors + wanted;
+  double *phases = processor + wanted;
   gboolean has_phases = FALSE;
   int runs = 0;
 
@@ -182,6 +192,7 @@ time_runs (Measurement *measurement, int wanted, GString *reply)
       if (reply_problem (reply,
                          debug && !trace.requests ? "the filter did not run" : trace.warning))
         return;
+      processor[runs] = measurement->processor_ms;
       floors[runs] = with_floor ? time_floor (measurement->input) : 0;
       for (int i = 0; i < BENCH_N_PHASES; i++)
         phases[i * wanted + runs] = trace.phases[i];
@@ -193,6 +204,7 @@ time_runs (Measurement *measurement, int wanted, GString *reply)
   while (++runs < wanted && budget > 0);
 
   bench_reply_number (reply, "ms", bench_median (times, runs));
+  bench_reply_number (reply, "processor", bench_median (processor, runs));
   bench_reply_number (reply, "runs", runs);
   if (with_floor)
     bench_reply_number (reply, "floor", bench_median (floors, runs));

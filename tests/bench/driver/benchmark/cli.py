@@ -11,14 +11,17 @@ from pathlib import Path
 
 from . import chart
 from .peers.serve import serve
+from .photo_rows import PHOTO_ROWS
 from .rows import FORMATS, ROW_NAMES
-from .sections import SECTIONS, parse_row
-from .session import PEERS, SUBJECTS, Session, Settings, Size
+from .sections import BASELINE_SECTIONS, SECTIONS, parse_row
+from .session import MODULE, PEERS, SUBJECTS, Session, Settings, Size
 from .table import FEWEST_RUNS, Report
 
 EPILOG = """Lists have commas. The tables go to stdout, and with the raw figures and a chart to the
 output folder. The exit status is 1 if one of our filters failed or gave a wrong result; a missed
 target or a peer's failure doesn't change it."""
+
+ALL_SECTIONS = SECTIONS | BASELINE_SECTIONS
 
 
 def _names(known: Collection[str]) -> Callable[[str], list[str]]:
@@ -56,11 +59,20 @@ def _file(text: str) -> Path:
     raise argparse.ArgumentTypeError(f"there is no file {text!r}")
 
 
+def _module_folder(text: str) -> Path:
+    if not Path(text, MODULE).is_file():
+        raise argparse.ArgumentTypeError(f"there is no {MODULE} in {text!r}")
+    if "GEGL_PATH" not in os.environ:
+        raise argparse.ArgumentTypeError("GEGL_PATH must name this build's module and GEGL's own")
+    return Path(text).resolve()
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="gegl-gpu-bench", description=__doc__, epilog=EPILOG)
     add = parser.add_argument
-    add("--sections", type=_names(SECTIONS), default=list(SECTIONS), help=", ".join(SECTIONS))
-    add("--rows", type=_rows, help=f"instead of each section's own: {ROW_NAMES}")
+    add("--sections", type=_names(ALL_SECTIONS), help=", ".join(ALL_SECTIONS))
+    row_names = ", ".join([ROW_NAMES, *PHOTO_ROWS])
+    add("--rows", type=_rows, help=f"instead of each section's own: {row_names}")
     add("--formats", type=_names(FORMATS), help=f"instead of each row's own: {', '.join(FORMATS)}")
     add(
         "--subjects",
@@ -74,6 +86,12 @@ def _parser() -> argparse.ArgumentParser:
         "--device",
         default=os.environ.get("GEGL_GPU_DEVICE", "auto").replace("auto", "opencl") or "opencl",
         help="GEGL_GPU_DEVICE for `ours` (%(default)s)",
+    )
+    add(
+        "--baseline",
+        type=_module_folder,
+        metavar="FOLDER",
+        help=f"one with another build's {MODULE}, for the baseline sections",
     )
     add(
         "--scale", type=float, help="this card's copy time over an H200's, where CuPy can't time it"
@@ -100,7 +118,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _print_sections(session: Session, report: Report, options: argparse.Namespace) -> None:
     width, height = options.size
-    report.say(f"# gegl-gpu on a random {width}×{height} image\n")
+    report.say(f"# gegl-gpu on a {width}×{height} image\n")
     report.say(
         f"Times are in ms, warm, and medians of at least {FEWEST_RUNS} runs. † marks fewer runs, "
         "and ~ a time scaled from a strip of the image."
@@ -110,8 +128,9 @@ def _print_sections(session: Session, report: Report, options: argparse.Namespac
         report.say(f"Measured in this run: {measured}. The other figures are from an earlier one.")
     for name in options.sections:
         start = time.monotonic()
-        section = SECTIONS[name]
-        section.print_table(session, report, section.cases(options.rows, options.formats))
+        section = ALL_SECTIONS[name]
+        if cases := section.cases(options.rows, options.formats):
+            section.print_table(session, report, cases)
         print(f"({name} took {time.monotonic() - start:.1f} s)", file=sys.stderr)
     report.say(f"\nTargets met: {report.met}. Missed: {report.missed}.")
     if session.failures:
@@ -126,6 +145,7 @@ def _run(options: argparse.Namespace, program: Path, measurer: Path, scratch: Pa
         runs=options.runs,
         subjects=options.subjects,
         device=options.device,
+        baseline=options.baseline,
         scale=options.scale,
         compilers=options.compilers,
         timeout=options.timeout,
@@ -152,6 +172,9 @@ def main() -> None:
     if options.serve:
         serve(options.serve)
         return
+    options.sections = options.sections or list(ALL_SECTIONS if options.baseline else SECTIONS)
+    if not options.baseline and BASELINE_SECTIONS.keys() & options.sections:
+        parser.error("the baseline sections need --baseline")
     program = Path(sys.argv[0]).resolve()
     measurer = program.with_name("gegl-gpu-measure")
     if not measurer.exists():

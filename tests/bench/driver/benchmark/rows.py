@@ -25,6 +25,8 @@ FORMATS = {
     "u16": Format("R'G'B'A u16", "uint16", 4, 8),
     "half": Format("RGBA half", "float16", 4, 8),
     "rgb-u8": Format("R'G'B' u8", "uint8", 3, 3),
+    "rgb-float": Format("RGB float", "float32", 3, 12),
+    "grey-float": Format("Y float", "float32", 1, 4),
     "grey-u8": Format("Y' u8", "uint8", 1, 1),
     "grey-u16": Format("Y' u16", "uint16", 1, 2),
 }

@@ -4,30 +4,44 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from . import filters, situations
+from . import baseline, filters, photo, situations
+from .photo_row import FORMATS_OF_CHANNELS, PhotoRow
+from .photo_rows import PHOTO_ROWS
 from .rows import Row
 from .session import Case, Session
 from .table import Report
 
-# One Row for each name, so that its window is made once.
-parse_row = cache(Row.parse)
+
+@cache
+def parse_row(name: str) -> Row | PhotoRow:
+    """One row for each name, so that its window is made once."""
+    return PHOTO_ROWS.get(name) or Row.parse(name)
 
 
 @dataclass(frozen=True)
 class Section:
     print_table: Callable[[Session, Report, Sequence[Case]], None]
     groups: dict[str, str]  # Rows, and the formats in which they are timed.
+    on_photo: bool = False  # It takes only the photograph's rows; otherwise only the others.
 
     def cases(self, rows: Sequence[str] | None, formats: Sequence[str] | None) -> list[Case]:
         usual = {
             row: names.split() for group, names in self.groups.items() for row in group.split()
         }
-        fallback = next(iter(usual.values()))
+        fallback = next(iter(usual.values()), [])
         return [
             (parse_row(row), name)
             for row in rows or usual
+            if (row in PHOTO_ROWS) == self.on_photo
             for name in formats or usual.get(row, fallback)
         ]
+
+
+def _photo_groups(*columns: int) -> dict[str, str]:
+    return {
+        name: " ".join(FORMATS_OF_CHANNELS[row.channels][column] for column in columns)
+        for name, row in PHOTO_ROWS.items()
+    }
 
 
 BOTH = "u8 float"
@@ -57,6 +71,16 @@ SECTIONS = {
     "slider": Section(situations.slider, {"min-2 disc-2 box-4 gauss-2 median-5": "u8"}),
     "huge": Section(situations.huge, {"min-8": "u8"}),
     "native": Section(filters.native, {EVERYDAY: BOTH, "conv-31 conv-127": "float"}),
+    "photo-kernels": Section(photo.kernels, _photo_groups(0), on_photo=True),
+    "photo-whole": Section(filters.whole, _photo_groups(1, 0), on_photo=True),
+    "photo-native": Section(photo.native, _photo_groups(2), on_photo=True),
+    "long-chains": Section(photo.long_chains, {"gauss-1": "rgb-u8"}),
     "process-small": Section(situations.process_small, {FOUR: "u8"}),
     "process-full": Section(situations.process_full, {"box-7": "u8"}),
+}
+
+BASELINE_SECTIONS = {
+    "baseline-kernels": Section(baseline.kernels, SECTIONS["kernels"].groups),
+    "baseline-whole": Section(baseline.whole, SECTIONS["whole"].groups),
+    "baseline-native": Section(baseline.native, SECTIONS["native"].groups),
 }

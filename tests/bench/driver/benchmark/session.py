@@ -1,5 +1,6 @@
 """Measures each figure when a table first asks for it, and keeps it on disk at once."""
 
+import os
 import sys
 import time
 from collections.abc import Callable, Iterable, Sequence
@@ -7,11 +8,15 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from . import targets
+from .photo_row import PhotoRow
 from .rows import FORMATS, Row
 from .workers import Answer, Job, Worker, decode, encode, run_in_parallel
 
 PEERS = ("npp", "cupy", "opencv")
 SUBJECTS = ("ours", "native", "stock", "floor", *PEERS)
+# The other build stands beside each of ours, and is measured if that is.
+BASELINES = {"baseline": "ours", "baseline-native": "native"}
+MODULE = "gegl-gpu.so"
 
 # After this many ms of timed runs no further one starts.
 OUR_BUDGET_MS = 1500
@@ -21,7 +26,7 @@ STOCK_LIMIT_MS = 1200
 STOCK_STRIP_ROWS = 512
 
 Size = tuple[int, int]
-Case = tuple[Row, str]
+Case = tuple[Row | PhotoRow, str]
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Settings:
     runs: int
     subjects: Sequence[str]
     device: str
+    baseline: Path | None
     scale: float | None
     compilers: int
     timeout: float
@@ -69,12 +75,22 @@ class Session:
         for worker in self._workers.values():
             worker.stop()
 
+    def _device(self, subject: str) -> str:
+        return self.settings.device if subject in ("ours", "baseline") else "native"
+
+    def _measures(self, subject: str) -> bool:
+        return BASELINES.get(subject, subject) in self.settings.subjects
+
     def new_worker(self, subject: str, **environment: str) -> Worker:
         settings = self.settings
         if subject in PEERS:
             command = [sys.executable, str(settings.program), "--serve", subject]
             return Worker(command, environment, settings.timeout)
-        environment["GEGL_GPU_DEVICE"] = settings.device if subject == "ours" else "native"
+        if subject in BASELINES:
+            folders = os.environ["GEGL_PATH"].split(os.pathsep)
+            others = [folder for folder in folders if not Path(folder, MODULE).exists()]
+            environment["GEGL_PATH"] = os.pathsep.join([str(settings.baseline), *others])
+        environment["GEGL_GPU_DEVICE"] = self._device(subject)
         return Worker([str(settings.measurer)], environment, settings.timeout)
 
     def _ask(self, subject: str, job: Job) -> Answer:
@@ -97,7 +113,7 @@ class Session:
         key = f"{subject} {what} {'x'.join(map(str, self.settings.size))}"
         if key not in self.results:
             start = time.monotonic()
-            answer = measure() if subject in self.settings.subjects else self._earlier.get(key, {})
+            answer = measure() if self._measures(subject) else self._earlier.get(key, {})
             answer = answer and {"seconds": f"{time.monotonic() - start:.2f}", **answer}
             self.results[key] = Result(answer)
             if "error" in answer:
@@ -106,6 +122,10 @@ class Session:
                 with self.settings.log.open("a", encoding="utf-8") as log:
                     print(encode({"key": key, **answer}), file=log)
         return self.results[key]
+
+    def megapixel_size(self) -> Size:
+        width, height = self.settings.size
+        return min(width, 1225), min(height, 816)
 
     def job(self, format_name: str, size: Size | None = None, **fields: object) -> Job:
         width, height = size or self.settings.size
@@ -127,7 +147,7 @@ class Session:
 
     def vouch(self, subject: str, answer: Answer) -> Answer:
         """Refuses a time that comes from the wrong back end."""
-        wanted = "opencl" if subject == "ours" and self.settings.device != "native" else "native"
+        wanted = "native" if self._device(subject) == "native" else "opencl"
         if "error" in answer or answer.get("backend") == wanted:
             return answer
         return {**answer, "error": f"ran on {answer.get('backend') or 'nothing'}, not on {wanted}"}
@@ -144,10 +164,12 @@ class Session:
         job = self.job(format_name, chain="nop", host=host)
         return self.obtain("floor", f"{host} {format_name}", lambda: self._ask("floor", job))
 
+    def phases_job(self, case: Case, *, stored: bool) -> Job:
+        return {**self.filter_job(case, stored=stored), "debug": 1, "warm": 1, "alone": int(stored)}
+
     def phases(self, case: Case, *, stored: bool) -> Result:
         what = f"{'kernels' if stored else 'phases'} {case[0].name} {case[1]}"
-        debug = {"debug": 1, "warm": 1, "alone": int(stored)}
-        return self.run("ours", what, lambda: {**self.filter_job(case, stored=stored), **debug})
+        return self.run("ours", what, lambda: self.phases_job(case, stored=stored))
 
     def floor(self, format_name: str, beside: Result) -> Result:
         """The one that was timed between the runs of `beside`, if there were any."""
@@ -156,13 +178,15 @@ class Session:
         job = self.job(format_name, chain="nop", host="floor", runs=2 * self.settings.runs + 1)
         return self.obtain("floor", format_name, lambda: self._ask("floor", job))
 
-    def _measure_stock(self, row: Row, format_name: str) -> Answer:
+    def _measure_stock(self, case: Case, size: Size | None) -> Answer:
+        row, format_name = case
         chain = row.stock_chain()
         if not chain:
             return {}
         height = self.settings.size[1]
-        job = self.job(format_name, chain=chain, budget=STOCK_BUDGET_MS)
-        if height > 2 * STOCK_STRIP_ROWS and row.reduce != "sum":
+        photo = int(isinstance(row, PhotoRow))
+        job = self.job(format_name, size, chain=chain, budget=STOCK_BUDGET_MS, photo=photo)
+        if not size and height > 2 * STOCK_STRIP_ROWS and row.reduce != "sum":
             factor = height / STOCK_STRIP_ROWS
             strip = self._ask("stock", {**job, "height": STOCK_STRIP_ROWS, "runs": 1})
             if "error" in strip:
@@ -171,17 +195,19 @@ class Session:
                 return {**strip, "ms": str(float(strip["ms"]) * factor), "scaled": "1"}
         return self._ask("stock", job)
 
-    def stock(self, case: Case) -> Result:
-        what = f"{case[0].name} {case[1]}"
-        return self.obtain("stock", what, lambda: self._measure_stock(*case))
+    def stock(self, case: Case, size: Size | None = None) -> Result:
+        what = f"{'megapixel ' if size else ''}{case[0].name} {case[1]}"
+        return self.obtain("stock", what, lambda: self._measure_stock(case, size))
 
-    def _peer_job(self, row_name: str, format_name: str) -> Job:
-        width, height = self.settings.size
-        size = {"width": width, "height": height}
-        return {"row": row_name, "format": format_name, "runs": self.settings.runs, **size}
+    def _peer_job(self, row_name: str, format_name: str, size: Size | None = None) -> Job:
+        width, height = size or self.settings.size
+        picture = {"format": format_name, "width": width, "height": height}
+        return {"row": row_name, "runs": self.settings.runs, **picture}
 
-    def peer(self, subject: str, row_name: str, format_name: str) -> Result:
-        job = self._peer_job(row_name, format_name)
+    def peer(
+        self, subject: str, row_name: str, format_name: str, size: Size | None = None
+    ) -> Result:
+        job = self._peer_job(row_name, format_name, size)
         return self.obtain(subject, f"{row_name} {format_name}", lambda: self._ask(subject, job))
 
     def target_scale(self) -> float:
@@ -192,18 +218,18 @@ class Session:
             return copy / targets.REFERENCE_COPY_MS
         return (self.settings.scale or 1) * width * height / targets.PIXELS
 
-    def compile_ahead(self, cases: Sequence[Case], *, stored: bool) -> None:
+    def compile_ahead(self, cases: Sequence[Case], *, stored: bool, subject: str = "ours") -> None:
         """Fills the disk caches from several processes, while nothing is being timed."""
         count = min(self.settings.compilers, len(cases) // 3)
         if count < 2:
             return
         start = time.monotonic()
-        if "ours" in self.settings.subjects:
+        if self._measures(subject):
             size = (min(self.settings.size[0], 2048), min(self.settings.size[1], 1024))
             quick = {"runs": 0, "reduce": ""}
             jobs = [{**self.filter_job(case, size, stored=stored), **quick} for case in cases]
-            run_in_parallel(lambda: self.new_worker("ours"), jobs, count)
-        if stored and "cupy" in self.settings.subjects and "cupy" not in self._absent:
+            run_in_parallel(lambda: self.new_worker(subject), jobs, count)
+        if stored and subject == "ours" and self._measures("cupy") and "cupy" not in self._absent:
             tiny = {"width": 16, "height": 4, "runs": 0}
             jobs = [{**self._peer_job(row.name, name), **tiny} for row, name in cases]
             run_in_parallel(lambda: self.new_worker("cupy"), jobs, count)

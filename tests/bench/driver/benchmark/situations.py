@@ -197,9 +197,7 @@ def _process(
 
 
 def process_small(session: Session, report: Report, cases: Sequence[Case]) -> None:
-    width, height = session.settings.size
-    size = (min(width, 1225), min(height, 816))
-    _process(session, report, cases, size, min(session.settings.runs, 3))
+    _process(session, report, cases, session.megapixel_size(), min(session.settings.runs, 3))
 
 
 def process_full(session: Session, report: Report, cases: Sequence[Case]) -> None:

@@ -1,5 +1,6 @@
 """The project's speed targets, for 6000x4000 pixels."""
 
+from .photo_row import PhotoRow
 from .rows import FORMATS, Row
 
 PIXELS = 6000 * 4000
@@ -27,6 +28,8 @@ WHOLE_OVER_FLOOR = 1.25
 HOSTS_OVER_FLOOR = 2
 LARGE_RADIUS_OVER_SMALL = 1.5
 CHAIN_OVER_ONE = 1.5
+LONG_CHAIN_OVER_LINEAR = 1.25
+OVER_BASELINE = 1.05
 SMALL_REQUEST_MS = 0.5
 PROCESS_OVER_STOCK = 1.05
 TENFOLD_TIME = 11
@@ -38,14 +41,16 @@ def speedup_over_peers(row: Row) -> float:
     return 5 if row.kind == "median" and row.side >= 7 else 1
 
 
-def speedup_over_stock(row: Row, format_name: str) -> float | None:
+def speedup_over_stock(row: Row | PhotoRow, format_name: str) -> float | None:
     if format_name != "u8":
         return None
     return {"gauss-10": 20, "median-7": 20, "top-hat-50": 100}.get(row.name, 10)
 
 
-def kernel_allowance(row: Row, format_name: str) -> float | None:
+def kernel_allowance(row: Row | PhotoRow, format_name: str) -> float | None:
     """The kernel's part of a whole operation's target: that of the next larger pixel."""
+    if isinstance(row, PhotoRow):
+        return row.kernel_ms
     nearest = "u8" if FORMATS[format_name].pixel_bytes <= 4 else "float"
     return KERNEL_MS.get(row.name, {}).get(nearest)
 

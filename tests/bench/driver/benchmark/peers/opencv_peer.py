@@ -1,5 +1,7 @@
 """OpenCV on the processor, with its output allocated beforehand."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from time import perf_counter
@@ -16,6 +18,13 @@ class OpenCv(Peer):
         super().__init__("numpy")
         self._cv = import_module("cv2")
         self.device = f"OpenCV {self._cv.__version__} on {self._cv.getNumThreads()} threads"
+
+    @contextmanager
+    def on_one_thread(self) -> Iterator[None]:
+        threads = self._cv.getNumThreads()
+        self._cv.setNumThreads(1)
+        yield
+        self._cv.setNumThreads(threads)
 
     def first_rows(self, row: Row) -> int:
         return max(256, 4 * row.side)

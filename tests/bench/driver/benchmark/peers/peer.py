@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
 from importlib import import_module
 from typing import Any
 
@@ -31,6 +32,10 @@ class Peer(ABC):
     @abstractmethod
     def time(self, call: Call) -> float:
         """One run, in ms."""
+
+    def on_one_thread(self) -> AbstractContextManager[None]:
+        """Threads that wait for work would add to the processor time."""
+        return nullcontext()
 
     def first_rows(self, row: Row) -> int:
         """The height of the strip that is timed first."""

@@ -3,10 +3,13 @@
 import random
 import statistics
 import sys
+import time
 import warnings
 from functools import cache
 from typing import Any, NamedTuple
 
+from ..photo_row import PhotoRow
+from ..photo_rows import PHOTO_ROWS
 from ..rows import FORMATS, Row
 from ..workers import ANSWER_MARK, Answer, Job, decode, encode
 from .cupy_peer import CuPy
@@ -86,12 +89,37 @@ def _time_method(
     return Timing(statistics.median(times) * height / rows, len(times), rows < height, name)
 
 
+def _photo_answer(peer: Peer, row: PhotoRow, image: Image, runs: int) -> Job:
+    """The fastest of the row's peers. Their formulas differ from ours, so nothing is checked."""
+    answers, problems = [], []
+    with peer.on_one_thread():
+        for name, method in (row.gpu_peers if isinstance(peer, CuPy) else row.cpu_peers).items():
+            try:
+                call = method(image)
+                call()
+                start = time.process_time()
+                times = _time_runs(peer, call, peer.time(call), runs)
+            except ImportError as error:
+                print(f"{name} is left out: {error}", file=sys.stderr)
+            except Exception as error:  # noqa: BLE001 - each library has errors of its own
+                problems.append(f"{name}: {error}"[:200])
+            else:
+                processor = 1000 * (time.process_time() - start) / len(times)
+                fields = {"ms": statistics.median(times), "processor": processor}
+                answers.append({**fields, "runs": len(times), "algorithm": name})
+    if not answers:
+        return {"error": "; ".join(problems)} if problems else {}
+    return {**min(answers, key=lambda answer: answer["ms"]), "problems": "; ".join(problems)}
+
+
 def _answer(peer: Peer, job: Answer) -> Job:
     image = _random_image(peer, job["format"], int(job["width"]), int(job["height"]))
     runs = int(job["runs"])
     if job["row"] == "copy" and isinstance(peer, CuPy):
         call = peer.copy(image)
         return {"ms": statistics.median(_time_runs(peer, call, peer.time(call), 3 * runs))}
+    if job["row"] in PHOTO_ROWS:
+        return _photo_answer(peer, PHOTO_ROWS[job["row"]], image, runs) if runs else {}
 
     row = Row.parse(job["row"])
     timings, problems = [], []
