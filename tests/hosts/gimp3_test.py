@@ -88,6 +88,17 @@ def check_case(case, noise, path):
     return check_merged(case, *load(path).get_layers())
 
 
+def check_settings(case, layer):
+    effects = layer.get_filters()[::-1]
+    if [effect.get_name() for effect in effects] != [each.operation for each in case.filters]:
+        return "it has other filters"
+    for effect, each in zip(effects, case.filters):
+        found = {name: effect.get_config().get_property(name) for name in each.settings}
+        if found != each.settings:
+            return f"{each.operation} has {found}, not {each.settings}"
+    return None
+
+
 def check_released_file():
     """It has a layer for each filter that the first release could keep, named as its case."""
     by_name = {case.name: case for case in cases.CASES}
@@ -95,6 +106,7 @@ def check_released_file():
     problems = {"released file opens": None if len(layers) == 12 else "layers are missing"}
     for layer in layers:
         name = layer.get_name()
+        problems[f"released file, settings of {name}"] = check_settings(by_name[name], layer)
         problems[f"released file, {name}"] = check_merged(by_name[name], layer)
     return problems
 

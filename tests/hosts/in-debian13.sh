@@ -8,8 +8,8 @@
 set -euo pipefail
 
 system=${GEGL_GPU_DEBIAN13:-/var/tmp/debian13-root}
-packages=(gcc gegl gettext gimp libc6-dev libgegl-dev locales meson opencl-c-headers pkgconf
-  pocl-opencl-icd)
+packages=(gcc gegl gettext gimp libc6-dev libgegl-dev locales meson ocl-icd-libopencl1
+  opencl-c-headers pkgconf pocl-opencl-icd)
 
 has_packages() {
   local states
