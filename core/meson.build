@@ -1,4 +1,4 @@
-core_include = include_directories('.')
+core_include = include_directories('.', '../kernels')
 core_deps = [gegl_dep, gio_dep, gmodule_dep, math_dep]
 
 # Each folder adds its files to core_sources, or a library with flags of its own to core_parts.

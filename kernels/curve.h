@@ -20,7 +20,7 @@
 INLINE real
 power (real base, real exponent)
 {
-#if FROM_INTEGER && IMAGE_dst_FORMAT <= FORMAT_U16
+#if IMAGE_from_FORMAT <= FORMAT_U32 && IMAGE_dst_FORMAT <= FORMAT_U16
   return exp2 (exponent * log2 (base));
 #else
   return pow (base, exponent);

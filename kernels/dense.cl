@@ -11,7 +11,7 @@ STENCIL_KERNEL (matrix_3, 3, 0)
 STENCIL_KERNEL (matrix_5, 5, 0)
 
 #ifdef TILE_WIDTH
-#define TILE_PITCH (TILE_WIDTH + GGPU_DENSE_BLOCK_WIDTH - 1)
+#define TILE_PITCH (TILE_WIDTH + GGPU_SUBMATRIX_WIDTH - 1)
 
 /* On NVIDIA's devices only a kernel argument can be read without taking a register. So where
  * arguments have room, the weights of a matrix with none to skip are also passed by value. */
@@ -64,7 +64,7 @@ submatrix_add_whole (value *sums, __local const value *tile, WHOLE_SPACE real8 *
       const real line[] = { eights[0].s7, EIGHT (eights[1]), EIGHT (eights[2]) };
 
       UNROLL
-      for (int y = 0; y < GGPU_DENSE_BLOCK_HEIGHT + 7; y++)
+      for (int y = 0; y < GGPU_SUBMATRIX_HEIGHT + 7; y++)
         if (y < height + 7)
           {
             value v = tile[y * TILE_PITCH];
@@ -73,7 +73,7 @@ submatrix_add_whole (value *sums, __local const value *tile, WHOLE_SPACE real8 *
             for (int i = 0; i < 8; i++)
               if (y - i >= 0 && y - i < height)
                 sums[i] = weigh (sums[i], v,
-                                 line[(y - i + GGPU_DENSE_BLOCK_HEIGHT) % GGPU_DENSE_BLOCK_HEIGHT]);
+                                 line[(y - i + GGPU_SUBMATRIX_HEIGHT) % GGPU_SUBMATRIX_HEIGHT]);
           }
     }
 }
@@ -111,12 +111,12 @@ submatrix_add (Slide *slide, __local const value *tile, __constant real8 *weight
 __kernel __attribute__ ((reqd_work_group_size (TILE_WIDTH, TILE_HEIGHT / 8, 1))) void
 tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window, int is_whole BY_VALUE_PARAMETER)
 {
-  __local value tile[(TILE_HEIGHT + GGPU_DENSE_BLOCK_HEIGHT - 1) * TILE_PITCH];
+  __local value tile[(TILE_HEIGHT + GGPU_SUBMATRIX_HEIGHT - 1) * TILE_PITCH];
   const Step step = STEP_FROM_PARAMETERS;
   int2 own = (int2)(get_local_id (0), get_local_id (1) * 8);
   int2 place = (int2)(get_global_id (0), get_global_id (1) * 8);
-  int n_across = (window.z + GGPU_DENSE_BLOCK_WIDTH - 1) / GGPU_DENSE_BLOCK_WIDTH;
-  int submatrices = n_across * ((window.w + GGPU_DENSE_BLOCK_HEIGHT - 1) / GGPU_DENSE_BLOCK_HEIGHT);
+  int n_across = (window.z + GGPU_SUBMATRIX_WIDTH - 1) / GGPU_SUBMATRIX_WIDTH;
+  int submatrices = n_across * ((window.w + GGPU_SUBMATRIX_HEIGHT - 1) / GGPU_SUBMATRIX_HEIGHT);
   int done = 0; /* Of the real8 in `weights`. */
   value totals[8];
 
@@ -125,9 +125,9 @@ tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window, int is_whole BY_
   for (int i = 0; i < submatrices; i++)
     {
       int2 submatrix
-          = (int2)(i % n_across * GGPU_DENSE_BLOCK_WIDTH, i / n_across * GGPU_DENSE_BLOCK_HEIGHT);
-      int width = min (window.z - submatrix.x, GGPU_DENSE_BLOCK_WIDTH);
-      int height = min (window.w - submatrix.y, GGPU_DENSE_BLOCK_HEIGHT);
+          = (int2)(i % n_across * GGPU_SUBMATRIX_WIDTH, i / n_across * GGPU_SUBMATRIX_HEIGHT);
+      int width = min (window.z - submatrix.x, GGPU_SUBMATRIX_WIDTH);
+      int height = min (window.w - submatrix.y, GGPU_SUBMATRIX_HEIGHT);
       Slide slide;
 
       tile_fill (&step, tile, place - own + step.offset - window.xy + submatrix, width, height);

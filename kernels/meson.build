@@ -1,10 +1,21 @@
-kernel_files = [
+# Each of these is compiled for both back ends: see core/plan/formula.h.
+formula_files = [
+  'formulas/dehaze.h',
+  'formulas/difference.h',
+  'formulas/guided.h',
+  'formulas/guided2.h',
+  'formulas/picture.h',
+  'formulas/unsharp.h',
+]
+
+kernel_files = formula_files + [
   'arithmetic.h',
   'block-lines.h',
   'box.cl',
   'chords.h',
   'clij/channels.cl',
   'clij/placeholders.h',
+  'codec.h',
   'curve.h',
   'dense.cl',
   'dialect.h',
@@ -14,8 +25,12 @@ kernel_files = [
   'fft-lines.cl',
   'fft-pixels.cl',
   'fft.h',
+  'formula.h',
+  'formulas/common.h',
+  'formulas/dehaze-numbers.h',
   'fused.h',
   'lines.h',
+  'maps.h',
   'patch.h',
   'percentile-network.h',
   'percentile-nine.h',
@@ -27,6 +42,7 @@ kernel_files = [
   'pointwise.cl',
   'probe.cl',
   'rank.h',
+  'reduce.cl',
   'separable.cl',
   'sizes.h',
   'slide.h',

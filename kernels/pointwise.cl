@@ -1,21 +1,30 @@
 /* Steps without a window. */
 #include "arithmetic.h"
 
+#if HAS_MAPS
+/* An item loads all its rows before it stores any, so that the loads are in flight together. */
 __kernel void
-convert (STEP_PARAMETERS)
+map (STEP_PARAMETERS)
 {
   const Step step = STEP_FROM_PARAMETERS;
   int x = get_global_id (0);
-  int y = get_global_id (1);
+  int y = get_global_id (1) * MAP_ROWS;
+  dst_pixel pixels[MAP_ROWS];
 
-  if (dst_holds (&step, x, y))
-    write_stored (&step, x, y, encode (&step, x, y, decode (&step, read_centre (&step, x, y))));
+  if (!dst_holds (&step, x, y))
+    return;
+  UNROLL
+  for (int i = 0; i < MAP_ROWS; i++)
+    pixels[i] = encode (&step, x, min (y + i, GET_IMAGE_HEIGHT (step.dst) - 1), IDENTITY);
+  UNROLL
+  for (int i = 0; i < MAP_ROWS; i++)
+    if (dst_holds (&step, x, y + i))
+      write_stored (&step, x, y + i, pixels[i]);
 }
-
-/* `offsets` holds the places of the top left of `dst` in the two images. */
+#else
+/* It reads through the border, for a step that pads. */
 __kernel void
-subtract (STEP_PARAMETERS, const int4 minuend_shape, __global const uchar *minuend,
-          const int4 subtrahend_shape, __global const uchar *subtrahend, int4 offsets)
+convert (STEP_PARAMETERS)
 {
   const Step step = STEP_FROM_PARAMETERS;
   int x = get_global_id (0);
@@ -24,12 +33,8 @@ subtract (STEP_PARAMETERS, const int4 minuend_shape, __global const uchar *minue
   if (!dst_holds (&step, x, y))
     return;
 
-  value difference = decode (&step, READ_INSIDE (minuend, x + offsets.x, y + offsets.y))
-                     - decode (&step, READ_INSIDE (subtrahend, x + offsets.z, y + offsets.w));
-  value white = (value)(real)(IS_INK * VALUE_UNIT);
+  src_pixel pixel = read_stored (&step, x + step.offset.x, y + step.offset.y);
 
-#if HAS_ALPHA
-  ALPHA (white) = 0;
-#endif
-  write_stored (&step, x, y, encode (&step, x, y, white + difference));
+  write_stored (&step, x, y, pixel_encode (&step, pixel, decode (&step, pixel)));
 }
+#endif

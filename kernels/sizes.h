@@ -11,9 +11,9 @@
 
 /* dense.cl: a matrix is applied in submatrices of at most this size, so that any matrix fits local
  * memory. Each column of one is padded as slide.h describes, to GGPU_DENSE_LINE_SIZE numbers. */
-#define GGPU_DENSE_BLOCK_WIDTH 16
-#define GGPU_DENSE_BLOCK_HEIGHT 17
-#define GGPU_DENSE_LINE_SIZE (GGPU_DENSE_BLOCK_HEIGHT + 7)
+#define GGPU_SUBMATRIX_WIDTH 16
+#define GGPU_SUBMATRIX_HEIGHT 17
+#define GGPU_DENSE_LINE_SIZE (GGPU_SUBMATRIX_HEIGHT + 7)
 
 /* percentile-nine.h: the columns that an item walks down. */
 #define GGPU_NINE_RUN 2

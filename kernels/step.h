@@ -28,13 +28,14 @@
 #define ALPHA_KEEP 3
 #define ALPHA_ONLY 4
 
-#define CHANNELS IMAGE_src_CHANNELS
+/* Three images have a format: `src`, `dst`, and `from`, which stands for the stored pixels that are
+ * decoded. Without maps, `from` is `src`, and all have the CHANNELS that are filtered. */
 #define LANES(type) VECTOR (type, CHANNELS)
-#define FROM_INTEGER (IMAGE_src_FORMAT <= FORMAT_U32)
+#define FROM_INTEGER (IMAGE_src_FORMAT <= FORMAT_U32 && !HAS_MAPS)
 
-#if CHANNELS == 2
+#if IMAGE_from_CHANNELS == 2
 #define ALPHA(vector) (vector).s1
-#elif CHANNELS == 4
+#elif IMAGE_from_CHANNELS == 4
 #define ALPHA(vector) (vector).s3
 #else
 #define ALPHA(vector) (vector).s4
@@ -48,26 +49,36 @@ typedef IMAGE_dst_VECTOR_TYPE dst_pixel;
 
 /* Four bytes stay in one word until they are decoded. A compiler would split a uchar4 as soon as it
  * is loaded, and so wait for each load where it stands. */
-#define SRC_IS_WORD (IMAGE_src_FORMAT == FORMAT_U8 && CHANNELS == 4)
+#define SRC_IS_WORD (IMAGE_src_FORMAT == FORMAT_U8 && IMAGE_src_CHANNELS == 4)
+#define FROM_IS_WORD (IMAGE_from_FORMAT == FORMAT_U8 && IMAGE_from_CHANNELS == 4)
 
 #if SRC_IS_WORD
 typedef uint src_pixel;
 #define READ_INSIDE(image, x, y) (*(__global const uint *)PIXEL_ADDRESS (src, image, x, y))
 #define LOAD_INSIDE(address) (*(__global const uint *)(address))
 #define RUN_PIXEL(pixel, run, place) pixel = run.words[place]
+#else
+typedef IMAGE_src_VECTOR_TYPE src_pixel;
+#define READ_INSIDE READ_src_PIXEL
+#define LOAD_INSIDE(address) \
+  LOAD (IMAGE_src_CHANNELS, src_pixel, (__global const IMAGE_src_PIXEL_TYPE *)(address))
+#define RUN_PIXEL(pixel, run, place) \
+  pixel = 0, EACH (IMAGE_src_CHANNELS, LANE_GET, pixel, run.scalars + (place)*IMAGE_src_CHANNELS)
+#endif
+
+#if FROM_IS_WORD
+typedef uint from_pixel;
+#define LOAD_FROM(address) (*(__global const uint *)(address))
 #ifdef __ENDIAN_LITTLE__
 #define INTEGERS(pixel) ((uint4)(pixel) >> (uint4)(0, 8, 16, 24) & 0xff)
 #else
 #define INTEGERS(pixel) convert_uint4 (as_uchar4 (pixel))
 #endif
 #else
-typedef IMAGE_src_VECTOR_TYPE src_pixel;
-#define READ_INSIDE READ_src_PIXEL
-#define LOAD_INSIDE(address) \
-  LOAD (CHANNELS, src_pixel, (__global const IMAGE_src_PIXEL_TYPE *)(address))
-#define RUN_PIXEL(pixel, run, place) \
-  pixel = 0, EACH (CHANNELS, LANE_GET, pixel, run.scalars + (place)*CHANNELS)
-#define INTEGERS(pixel) CONVERT (LANES (uint), pixel)
+typedef IMAGE_from_VECTOR_TYPE from_pixel;
+#define LOAD_FROM(address) \
+  LOAD (IMAGE_from_CHANNELS, from_pixel, (__global const IMAGE_from_PIXEL_TYPE *)(address))
+#define INTEGERS(pixel) CONVERT (VECTOR (uint, IMAGE_from_CHANNELS), pixel)
 #endif
 
 /* `count` pixels from a multiple of `count`. */
@@ -94,15 +105,42 @@ typedef struct
   real4 response; /* Gain, delta, alpha floor, and the curve's gamma or toe. */
   src_pixel outside;
   __global const float *tables;
+#if HAS_MAPS
+  real8 read_numbers;
+  real8 write_numbers;
+  real8 measured;
+
+  /* The inputs of the map that writes. A place holds where the top left of `dst` lies in one, its
+   * pitch and its width. */
+  int4 place0, place1, place2, place3, place4;
+  __global const uchar *input0, *input1, *input2, *input3, *input4;
+#endif
 } Step;
+
+#if HAS_MAPS
+#define MAP_PARAMETERS                                                                            \
+  , const real8 read_numbers, const real8 write_numbers, const real8 measured, const int4 place0, \
+      __global const uchar *restrict input0, const int4 place1,                                   \
+      __global const uchar *restrict input1, const int4 place2,                                   \
+      __global const uchar *restrict input2, const int4 place3,                                   \
+      __global const uchar *restrict input3, const int4 place4,                                   \
+      __global const uchar *restrict input4
+#define MAP_MEMBERS                                                                                \
+  , read_numbers, write_numbers, measured, place0, place1, place2, place3, place4, input0, input1, \
+      input2, input3, input4
+#else
+#define MAP_PARAMETERS
+#define MAP_MEMBERS
+#endif
 
 #define STEP_PARAMETERS                                                           \
   IMAGE_src_TYPE src, IMAGE_dst_TYPE dst, const int4 frame, const real4 response, \
-      const src_pixel outside, __global const float *restrict tables
+      const src_pixel outside, __global const float *restrict tables MAP_PARAMETERS
 
-#define STEP_FROM_PARAMETERS                                                              \
-  {                                                                                       \
-    src, src_shape, dst, dst_shape, frame.xy, frame.z, frame.w, response, outside, tables \
+#define STEP_FROM_PARAMETERS                                                       \
+  {                                                                                \
+    src, src_shape, dst, dst_shape, frame.xy, frame.z, frame.w, response, outside, \
+        tables MAP_MEMBERS                                                         \
   }
 
 static __attribute__ ((noinline)) int

@@ -2,6 +2,8 @@
 #include "filters/rank.h"
 #include "filters/window.h"
 
+extern const GgpuFormula ggpu_formula_difference;
+
 /* Stored in users' files by number: only append. */
 typedef enum
 {
@@ -47,7 +49,7 @@ rank_add_opening (GgpuRank *rank, GgpuShape *shape, gboolean closing)
   g_autoptr (GgpuShape) reflected = ggpu_shape_new_reflected (shape);
   GgpuStep second = ggpu_rank_step (rank, GGPU_PRIMITIVE_EXTREME, reflected);
 
-  second.input = ggpu_rank_add_extreme (rank, shape, closing);
+  second.inputs[0] = ggpu_rank_add_extreme (rank, shape, closing);
   second.maximum = !closing;
   if (second.border != GGPU_BORDER_WRAP)
     second.border = GGPU_BORDER_IGNORE;
@@ -55,13 +57,16 @@ rank_add_opening (GgpuRank *rank, GgpuShape *shape, gboolean closing)
 }
 
 static void
-rank_add_difference (GgpuRank *rank, int minuend, int subtrahend)
+rank_add_difference (GgpuRank *rank, int image, int less)
 {
   GgpuStep step = rank->step;
 
-  step.primitive = GGPU_PRIMITIVE_SUBTRACT;
-  step.minuend = minuend;
-  step.subtrahend = subtrahend;
+  step.primitive = GGPU_PRIMITIVE_MAP;
+  step.formula = &ggpu_formula_difference;
+  step.n_inputs = 3; /* The first is the picture, for the channels that are kept. */
+  step.inputs[1] = image;
+  step.inputs[2] = less;
+  step.numbers[0] = step.from.is_ink;
   step.to = ggpu_common_output (rank->common);
   step.light = ggpu_common_light (rank->common, GGPU_LIGHT_PERCEPTUAL);
 
@@ -84,7 +89,7 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
     return ggpu_common_identity (common);
 
   GgpuRank rank = ggpu_rank_start (common, subtracts ? GGPU_ALPHA_KEEP : GGPU_ALPHA_WEIGHTED);
-  int picture = rank.step.input;
+  int picture = rank.step.inputs[0];
 
   if (mode == MODE_GRADIENT)
     {

@@ -8,12 +8,3 @@
 GGPU_FOR_EACH_FILTER (DECLARE)
 
 const GgpuDescription *const ggpu_filters[] = { GGPU_FOR_EACH_FILTER (POINT_TO) NULL };
-
-GgpuPlan *
-ggpu_filter_plan (const GgpuDescription *filter, const GgpuSettings *settings, const Babl *format,
-                  GError **error)
-{
-  const GgpuCommon common = ggpu_common_read (settings, format);
-
-  return filter->plan (&common, settings, error);
-}

@@ -8,6 +8,10 @@ filter_names = [
   'filter2d',
   'laplacian',
   'sobel',
+  'unsharp',
+  'guided',
+  'guided2',
+  'dehaze',
 ]
 
 operations_include = include_directories('.')

@@ -210,8 +210,8 @@ filter_find (const char *name, GError **error)
 }
 
 GgpuPlan *
-ggpu_filter_plan_by_name (const char *name, const Babl *format, const GeglGpuArg *args, int n_args,
-                          GError **error)
+ggpu_filter_plan_by_name (const char *name, const Babl *format, const Babl *aux_format,
+                          const GeglGpuArg *args, int n_args, GError **error)
 {
   const GgpuDescription *filter = filter_find (name, error);
   g_auto (GgpuSettings) settings = { 0 };
@@ -221,10 +221,20 @@ ggpu_filter_plan_by_name (const char *name, const Babl *format, const GeglGpuArg
 
   filter->declare (&settings);
   for (int i = 0; i < n_args; i++)
-    if (!settings_take (&settings, name, &args[i], error))
+    if (!(filter->has_aux && g_strcmp0 (args[i].name, "aux") == 0)
+        && !settings_take (&settings, name, &args[i], error))
       return NULL;
   for (int i = 0; i < settings.n_items; i++)
     if (!settings_check_range (&settings, &settings.items[i], name, error))
       return NULL;
-  return ggpu_filter_plan (filter, &settings, format, error);
+
+  GgpuCommon common = ggpu_common_read (&settings, format);
+
+  if (filter->has_aux && !aux_format)
+    {
+      ggpu_fail (error, "The filter %s needs a second image, as the argument “aux”", name);
+      return NULL;
+    }
+  common.aux_format = aux_format;
+  return filter->plan (&common, &settings, error);
 }

@@ -4,6 +4,7 @@
 #include "api/gegl-gpu.h"
 #include "plan/plan.h"
 
-/* As gegl_gpu_image_filter() takes them. Failures are GGPU_ERROR_SETTINGS. */
-GgpuPlan *ggpu_filter_plan_by_name (const char *name, const Babl *format, const GeglGpuArg *args,
-                                    int n_args, GError **error);
+/* As gegl_gpu_image_filter() takes them. `aux_format` is that of the image in the argument "aux",
+ * or NULL. Failures are GGPU_ERROR_SETTINGS. */
+GgpuPlan *ggpu_filter_plan_by_name (const char *name, const Babl *format, const Babl *aux_format,
+                                    const GeglGpuArg *args, int n_args, GError **error);

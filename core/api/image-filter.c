@@ -3,6 +3,7 @@
 #include "cl/steps.h"
 #include "clij/objects/image-desc.h"
 #include "clij/objects/image.h"
+#include "util/error.h"
 
 /* Rows, from a place in a buffer on. */
 typedef struct
@@ -32,31 +33,37 @@ rows_copy (GgpuBatch *batch, Rows from, Rows to, int count)
 
 /* The built-in kernels want padded rows, so each layer is copied unless it has them already. */
 static void
-plan_run (GgpuBatch *batch, const GgpuPlan *plan, GeglGpuImage *image, GeglGpuImage *result)
+plan_run (GgpuBatch *batch, const GgpuPlan *plan, GeglGpuImage *const *sources,
+          GeglGpuImage *result)
 {
-  const GeglGpuImageDesc *desc = &image->desc;
+  const GeglGpuImageDesc *desc = &result->desc;
   const GeglRectangle bounds = { 0, 0, desc->width, desc->height };
-  GgpuRegions regions;
+  g_autofree GeglRectangle *regions = ggpu_regions_new (plan, &bounds, &bounds);
+  GgpuClPlan work = { plan, regions };
 
-  ggpu_regions_init (&regions, plan, &bounds, &bounds);
   if (desc->depth == 1 && desc->width % GGPU_IMAGE_RUN == 0)
     {
-      const GgpuClImage input = ggpu_image_pixels (image);
       const GgpuClImage output = ggpu_image_pixels (result);
 
-      ggpu_cl_run_plan (batch, plan, &regions, &input, &output);
+      for (int i = 0; i < ggpu_plan_count_sources (plan); i++)
+        work.sources[i] = ggpu_image_pixels (sources[i]);
+      work.output = &output;
+      ggpu_cl_run_plan (batch, &work);
       return;
     }
 
   for (int layer = 0; layer < desc->depth && ggpu_batch_is_live (batch); layer++)
     {
-      const GgpuClImage input
-          = ggpu_batch_image (batch, 0, 0, desc->width, desc->height, image->pixel_size);
+      for (int i = 0; i < ggpu_plan_count_sources (plan); i++)
+        {
+          GgpuClImage *copy = &work.sources[i];
 
-      rows_copy (batch, image_rows (image, layer), (Rows){ input.memory, .pitch = input.pitch },
-                 desc->height);
+          *copy = ggpu_batch_image (batch, 0, 0, desc->width, desc->height, sources[i]->pixel_size);
+          rows_copy (batch, image_rows (sources[i], layer),
+                     (Rows){ copy->memory, .pitch = copy->pitch }, desc->height);
+        }
 
-      const GgpuClImage output = ggpu_cl_run_plan (batch, plan, &regions, &input, NULL);
+      const GgpuClImage output = ggpu_cl_run_plan (batch, &work);
 
       rows_copy (batch, (Rows){ output.memory, .pitch = output.pitch }, image_rows (result, layer),
                  desc->height);
@@ -65,19 +72,48 @@ plan_run (GgpuBatch *batch, const GgpuPlan *plan, GeglGpuImage *image, GeglGpuIm
 }
 
 static void
-image_run_plan (GeglGpuImage *image, const GgpuPlan *plan, GeglGpuImage *result)
+images_run_plan (GeglGpuImage *const *sources, const GgpuPlan *plan, GeglGpuImage *result)
 {
-  GgpuBatch *batch = ggpu_queue_batch (image->device);
+  GgpuBatch *batch = ggpu_queue_batch (result->device);
 
-  ggpu_image_open_buffer (image, GEGL_ACCESS_READ);
+  for (int i = 0; i < ggpu_plan_count_sources (plan); i++)
+    ggpu_image_open_buffer (sources[i], GEGL_ACCESS_READ);
   ggpu_image_open_buffer (result, GEGL_ACCESS_WRITE);
   if (plan->n_steps == 0)
-    rows_copy (batch, image_rows (image, 0), image_rows (result, 0),
-               image->desc.height * image->desc.depth);
+    rows_copy (batch, image_rows (*sources, 0), image_rows (result, 0),
+               result->desc.height * result->desc.depth);
   else
-    plan_run (batch, plan, image, result);
+    plan_run (batch, plan, sources, result);
   ggpu_image_close_buffer (result, GEGL_ACCESS_WRITE);
-  ggpu_image_close_buffer (image, GEGL_ACCESS_READ);
+  for (int i = 0; i < ggpu_plan_count_sources (plan); i++)
+    ggpu_image_close_buffer (sources[i], GEGL_ACCESS_READ);
+}
+
+/* Leaves `aux` NULL if there is no such argument. */
+static gboolean
+args_find_aux (const GeglGpuArg *args, int n_args, const GeglGpuImage *image, GeglGpuImage **aux,
+               GError **error)
+{
+  for (int i = 0; i < n_args; i++)
+    if (g_strcmp0 (args[i].name, "aux") == 0)
+      {
+        if (args[i].kind != GEGL_GPU_ARG_KIND_IMAGE || !args[i].data)
+          return ggpu_fail (error, "The argument “aux” takes an image");
+        *aux = (GeglGpuImage *)args[i].data;
+      }
+  if (!*aux)
+    return TRUE;
+
+  const GeglGpuImageDesc *desc = &(*aux)->desc;
+
+  if ((*aux)->device != image->device)
+    return ggpu_fail (error, "The image “aux” is on another device");
+  if (desc->width != image->desc.width || desc->height != image->desc.height
+      || desc->depth != image->desc.depth)
+    return ggpu_fail (error, "The image “aux” is %d×%d×%d, but the first is %d×%d×%d", desc->width,
+                      desc->height, desc->depth, image->desc.width, image->desc.height,
+                      image->desc.depth);
+  return ggpu_image_desc_check_format (desc, error);
 }
 
 GeglGpuImage *
@@ -86,16 +122,25 @@ gegl_gpu_image_filter (GeglGpuImage *image, const char *filter, const GeglGpuArg
 {
   g_return_val_if_fail (image && filter && (args || n_args <= 0), NULL);
 
-  if (!ggpu_image_desc_check_format (&image->desc, error))
+  GeglGpuImage *aux = NULL;
+
+  if (!ggpu_image_desc_check_format (&image->desc, error)
+      || !args_find_aux (args, n_args, image, &aux, error))
     return NULL;
 
-  g_autoptr (GgpuPlan) plan
-      = ggpu_filter_plan_by_name (filter, image->desc.format, args, n_args, error);
+  g_autoptr (GgpuPlan) plan = ggpu_filter_plan_by_name (
+      filter, image->desc.format, aux ? aux->desc.format : NULL, args, n_args, error);
   GeglGpuImageDesc desc = image->desc;
   GGPU_QUEUE_LOCK (image->device);
 
-  if (!plan || !ggpu_image_check_idle (image, error))
+  if (!plan || !ggpu_image_check_idle (image, error)
+      || (aux && !ggpu_image_check_idle (aux, error)))
     return NULL;
+  if (aux && plan->aux.format && plan->aux.format != aux->desc.format)
+    {
+      ggpu_fail (error, "The image “aux” must be grey or RGB");
+      return NULL;
+    }
 
   desc.format = plan->output.format;
   g_autoptr (GeglGpuImage) result = ggpu_image_new (image->device, &desc, error);
@@ -103,6 +148,6 @@ gegl_gpu_image_filter (GeglGpuImage *image, const char *filter, const GeglGpuArg
     return NULL;
 
   /* Finishing gives the steps' memory back. */
-  image_run_plan (image, plan, result);
+  images_run_plan ((GeglGpuImage *[]){ image, aux }, plan, result);
   return ggpu_queue_finish (image->device, error) ? g_steal_pointer (&result) : NULL;
 }

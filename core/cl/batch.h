@@ -54,6 +54,7 @@ typedef struct
 {
   gsize size;
   gboolean is_local;
+  gboolean is_absent; /* The kernel has no parameter for it. */
   guint8 bytes[128];
   gconstpointer large; /* In place of `bytes`, if not NULL. */
 } GgpuArg;
@@ -136,7 +137,8 @@ GgpuMemory *ggpu_batch_table_of_reals (GgpuBatch *batch, const double *values, g
 /* Waits for the commands so far and reads. Gives zeros unless the batch is live. */
 void ggpu_batch_read (GgpuBatch *batch, GgpuMemory *memory, gpointer data, gsize size);
 
-/* The embedded `file` after the text `definitions`. */
+/* The text `definitions` and then the embedded `file`, or several with spaces between their names.
+ */
 GgpuProgram *ggpu_batch_program (GgpuBatch *batch, const char *file, const char *definitions);
 
 /* The most items that a group of this kernel may have; 0 after a failure. */

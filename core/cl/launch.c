@@ -86,14 +86,15 @@ ggpu_batch_launch (GgpuBatch *batch, const GgpuLaunch *launch)
   if (!kernel || !ggpu_batch_is_live (batch) || launch->items[0] <= 0 || launch->items[1] <= 0)
     return;
   g_mutex_lock (&kernel->mutex);
-  for (int i = 0; i < launch->n_args && !batch->error; i++)
+  for (int i = 0, place = 0; i < launch->n_args && !batch->error; i++)
     {
       const GgpuArg *arg = &launch->args[i];
       gconstpointer value = arg->large ? arg->large : arg->bytes;
 
-      ggpu_cl_check (
-          ggpu_cl.SetKernelArg (kernel->handle, i, arg->size, arg->is_local ? NULL : value),
-          "clSetKernelArg", &batch->error);
+      if (!arg->is_absent)
+        ggpu_cl_check (
+            ggpu_cl.SetKernelArg (kernel->handle, place++, arg->size, arg->is_local ? NULL : value),
+            "clSetKernelArg", &batch->error);
     }
   kernel_enqueue (batch, kernel->handle, launch, group);
   g_mutex_unlock (&kernel->mutex);

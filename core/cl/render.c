@@ -19,11 +19,29 @@ enum
 typedef struct
 {
   const GgpuPlan *plan;
-  GgpuClImage input; /* For all bands. */
+  GgpuClImage sources[GGPU_N_SOURCES]; /* For all bands. */
   int n_bands;
-  GgpuRegions regions[GGPU_MOST_BANDS];
+  GeglRectangle *regions[GGPU_MOST_BANDS];
   int input_heights[GGPU_MOST_BANDS];
-} Piece;
+  double *totals; /* If the plan ends in a reduction. */
+  double *measured;
+} Bands;
+
+static void
+bands_clear_regions (Bands *bands)
+{
+  for (int i = 0; i < GGPU_MOST_BANDS; i++)
+    g_clear_pointer (&bands->regions[i], g_free);
+}
+
+static void
+bands_clear (Bands *bands)
+{
+  bands_clear_regions (bands);
+  g_free (bands->totals);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Bands, bands_clear)
 
 static gboolean
 overlap_is_on (void)
@@ -55,7 +73,9 @@ bands_count (const GgpuPlan *plan, const GeglRectangle *rect, guint64 budget)
   guint64 by_size = rect_size (rect, &plan->output) / MIN (budget / BUDGET_SHARE, BAND_SIZE);
   guint64 by_height = rect->height / band_least_height (plan);
 
-  return overlap_is_on () ? (int)CLAMP (MIN (by_size, by_height), 1, GGPU_MOST_BANDS) : 1;
+  if (!overlap_is_on () || ggpu_plan_count_reductions (plan) > 0)
+    return 1;
+  return (int)CLAMP (MIN (by_size, by_height), 1, GGPU_MOST_BANDS);
 }
 
 static int
@@ -69,56 +89,76 @@ band_top (const GeglRectangle *rect, int band, int n_bands)
 /* Fails if a window wraps round the whole picture: that band's input would end at the picture's
  * edges, where the others' run on. */
 static gboolean
-piece_cut (Piece *piece, const GeglRectangle *bounds, const GeglRectangle *rect, int n_bands)
+bands_cut (Bands *bands, const GeglRectangle *bounds, const GeglRectangle *rect, int n_bands)
 {
-  piece->n_bands = n_bands;
+  bands_clear_regions (bands);
+  bands->n_bands = n_bands;
   for (int i = 0; i < n_bands; i++)
     {
       int top = band_top (rect, i, n_bands);
       GeglRectangle band = { rect->x, top, rect->width, band_top (rect, i + 1, n_bands) - top };
 
-      ggpu_regions_init (&piece->regions[i], piece->plan, bounds, &band);
-      if (ggpu_plan_wraps (piece->plan) && piece->regions[i].of[0].height == bounds->height)
-        return FALSE;
+      bands->regions[i] = ggpu_regions_new (bands->plan, bounds, &band);
+      for (int source = 0; source < GGPU_N_SOURCES; source++)
+        if (ggpu_plan_wraps (bands->plan) && bands->regions[i][source].height == bounds->height)
+          return FALSE;
     }
   return TRUE;
 }
 
-static Piece *
-piece_new (GgpuBatch *batch, const GgpuPlan *plan, const GeglRectangle *bounds,
-           const GeglRectangle *rect)
+/* An image that holds what all bands read of a source. */
+static GgpuClImage
+bands_source_new (const Bands *bands, GgpuBatch *batch, int source, const GeglRectangle *bounds)
 {
-  Piece *piece = g_new (Piece, 1);
+  GeglRectangle all = bands->regions[0][source];
+  int lead = (ALIGNMENT - (bands->regions[0][GGPU_N_SOURCES].x - all.x) % ALIGNMENT) % ALIGNMENT;
 
-  piece->plan = plan;
-  if (!piece_cut (piece, bounds, rect, bands_count (plan, rect, batch->context->budget)))
-    piece_cut (piece, bounds, rect, 1);
-
-  GeglRectangle all = piece->regions[0].of[0];
-  int lead = (ALIGNMENT - (piece->regions[0].of[1].x - all.x) % ALIGNMENT) % ALIGNMENT;
-
-  for (int i = 1; i < piece->n_bands; i++)
-    gegl_rectangle_bounding_box (&all, &all, &piece->regions[i].of[0]);
-  for (int i = 0; i < piece->n_bands; i++)
-    piece->input_heights[i] = piece->regions[i].of[0].y - all.y + piece->regions[i].of[0].height;
+  for (int i = 1; i < bands->n_bands; i++)
+    gegl_rectangle_bounding_box (&all, &all, &bands->regions[i][source]);
   if ((gint64)all.x - lead < bounds->x || all.width >= bounds->width - lead)
     lead = 0;
-  piece->input = ggpu_batch_image (batch, all.x - lead, all.y, all.width + lead, all.height,
-                                   ggpu_pixel_size (&plan->input));
-  return piece;
+  return ggpu_batch_image (batch, all.x - lead, all.y, all.width + lead, all.height,
+                           ggpu_pixel_size (ggpu_plan_pixel (bands->plan, source)));
+}
+
+static Bands
+bands_new (GgpuBatch *batch, const GgpuPlan *plan, const GeglRectangle *bounds,
+           const GeglRectangle *rect)
+{
+  const GgpuReduction *reduction = plan->steps[plan->n_steps - 1].reduction;
+  Bands bands = { plan, .totals = reduction ? ggpu_totals_new (reduction->kind) : NULL };
+
+  if (!bands_cut (&bands, bounds, rect, bands_count (plan, rect, batch->context->budget)))
+    bands_cut (&bands, bounds, rect, 1);
+  for (int source = 0; source < ggpu_plan_count_sources (plan); source++)
+    bands.sources[source] = bands_source_new (&bands, batch, source, bounds);
+  for (int i = 0; i < bands.n_bands; i++)
+    {
+      const GeglRectangle *region = &bands.regions[i][GGPU_INPUT];
+
+      bands.input_heights[i] = region->y + region->height - bands.sources[GGPU_INPUT].y;
+    }
+  return bands;
 }
 
 static GgpuClImage
-piece_launch_band (GgpuBatch *batch, int band, gconstpointer data)
+band_launch (GgpuBatch *batch, int band, gconstpointer data)
 {
-  const Piece *piece = data;
-  GgpuClImage input = piece->input;
+  const Bands *bands = data;
+  GgpuClPlan work
+      = { bands->plan, bands->regions[band], .totals = bands->totals, .measured = bands->measured };
 
-  input.height = piece->input_heights[band];
-  input.first_row = piece->regions[band].of[0].y - input.y;
-  input.is_borrowed = band + 1 < piece->n_bands;
+  for (int i = 0; i < ggpu_plan_count_sources (bands->plan); i++)
+    {
+      GgpuClImage *source = &work.sources[i];
+
+      *source = bands->sources[i];
+      source->first_row = work.regions[i].y - source->y;
+      source->height = source->first_row + work.regions[i].height;
+      source->is_borrowed = band + 1 < bands->n_bands;
+    }
   batch->stats.algorithm[0] = '\0';
-  return ggpu_cl_run_plan (batch, piece->plan, &piece->regions[band], &input, NULL);
+  return ggpu_cl_run_plan (batch, &work);
 }
 
 gboolean
@@ -127,31 +167,51 @@ ggpu_cl_measure (GgpuContext *context, const GgpuPlan *plan, const GeglRectangle
                  GError **error)
 {
   GgpuBatch *batch = ggpu_batch_new_dry (context);
-  g_autofree Piece *piece = piece_new (batch, plan, bounds, rect);
+  g_auto (Bands) bands = bands_new (batch, plan, bounds, rect);
 
   batch->is_impatient = !may_compile;
-  for (int band = 0; band < piece->n_bands; band++)
-    piece_launch_band (batch, band, piece);
+  for (int band = 0; band < bands.n_bands; band++)
+    band_launch (batch, band, &bands);
   *bytes = batch->largest > ggpu_device_largest_buffer (batch->device) ? G_MAXUINT64 : batch->bytes;
   return ggpu_batch_finish (batch, stats, error);
 }
 
+/* Only the input's upload overlaps the bands. */
+static void
+bands_render (const Bands *bands, GgpuBatch *batch, const GgpuPiece *piece)
+{
+  if (ggpu_plan_count_sources (bands->plan) > 1)
+    ggpu_cl_upload (batch, &piece->sources[GGPU_AUX], &bands->sources[GGPU_AUX]);
+  if (bands->totals)
+    {
+      ggpu_cl_upload (batch, &piece->sources[GGPU_INPUT], &bands->sources[GGPU_INPUT]);
+      band_launch (batch, 0, bands);
+    }
+  else
+    ggpu_cl_transfer (batch,
+                      &(GgpuTransfer){ &piece->sources[GGPU_INPUT], &bands->sources[GGPU_INPUT],
+                                       piece->sink, rect_size (&piece->rect, &bands->plan->output),
+                                       bands->n_bands, bands->input_heights, band_launch, bands });
+}
+
 gboolean
-ggpu_cl_render (GgpuContext *context, const GgpuPlan *plan, const GgpuSource *source,
-                const GgpuSink *sink, const GeglRectangle *rect, guint64 bytes, GgpuStats *stats,
+ggpu_cl_render (GgpuContext *context, const GgpuPiece *piece, guint64 bytes, GgpuStats *stats,
                 GError **error)
 {
+  const GgpuPlan *plan = piece->plan;
+
   ggpu_pool_admit (context->pool, bytes);
 
   GgpuBatch *batch = ggpu_batch_new (context, stats->timed);
-  g_autofree Piece *piece = piece_new (batch, plan, &source->bounds, rect);
+  g_auto (Bands) bands = bands_new (batch, plan, &piece->sources->bounds, &piece->rect);
 
-  ggpu_cl_transfer (batch, &(GgpuTransfer){ source, &piece->input, sink,
-                                            rect_size (rect, &plan->output), piece->n_bands,
-                                            piece->input_heights, piece_launch_band, piece });
+  bands.measured = piece->measured;
+  bands_render (&bands, batch, piece);
 
   gboolean success = ggpu_batch_finish (batch, stats, error);
 
   ggpu_pool_leave (context->pool, bytes);
+  if (success && bands.totals)
+    ggpu_totals_merge (plan->steps[plan->n_steps - 1].reduction->kind, piece->totals, bands.totals);
   return success;
 }

@@ -3,8 +3,7 @@
 
 #include "cl/context.h"
 #include "cl/stats.h"
-#include "plan/plan.h"
-#include "tiles/tiles.h"
+#include "tiles/piece.h"
 
 /* The device memory that `rect` needs, or G_MAXUINT64 if no amount would do. This compiles the
  * plan's programs, or without `may_compile` fails with GGPU_ERROR_NOT_READY if that is needed. It
@@ -13,8 +12,7 @@ gboolean ggpu_cl_measure (GgpuContext *context, const GgpuPlan *plan, const Gegl
                           const GeglRectangle *rect, gboolean may_compile, guint64 *bytes,
                           GgpuStats *stats, GError **error);
 
-/* Makes `rect` of the output of a plan with at least one step, in `bytes` of device memory as
- * measured. After a failure, each of its pixels is either right or untouched. */
-gboolean ggpu_cl_render (GgpuContext *context, const GgpuPlan *plan, const GgpuSource *source,
-                         const GgpuSink *sink, const GeglRectangle *rect, guint64 bytes,
+/* Makes a piece in `bytes` of device memory, as measured. After a failure, each of its pixels is
+ * either right or untouched, and its totals are untouched. */
+gboolean ggpu_cl_render (GgpuContext *context, const GgpuPiece *piece, guint64 bytes,
                          GgpuStats *stats, GError **error);

@@ -40,14 +40,18 @@ source_include (GString *source, const char *name, GHashTable *included) /* NOLI
         source_include (source, g_strdelimit (lines[i] + strlen (directive), "\"", '\0'), included);
         g_string_append_printf (source, "#line %d \"%s\"\n", i + 2, name);
       }
+    else if (g_str_equal (lines[i], "#pragma once"))
+      g_string_append_c (source, '\n');
     else
       g_string_append_c (g_string_append (source, lines[i]), '\n');
 }
 
 void
-ggpu_source_append (GString *source, const char *name)
+ggpu_source_append (GString *source, const char *names)
 {
   g_autoptr (GHashTable) included = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_auto (GStrv) list = g_strsplit (names, " ", -1);
 
-  source_include (source, name, included);
+  for (char **name = list; *name; name++)
+    source_include (source, *name, included);
 }

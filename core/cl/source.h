@@ -1,7 +1,7 @@
-/* The files of kernels/, which are embedded at build time. */
 #pragma once
 
 #include <glib.h>
 
-/* Appends the file `name`, with each line `#include "NAME"` replaced by that file, once. */
-void ggpu_source_append (GString *source, const char *name);
+/* Appends the embedded files of kernels/ that `names` lists, with spaces between. A line that
+ * includes another by its quoted path is replaced by that file. No file comes twice. */
+void ggpu_source_append (GString *source, const char *names);

@@ -1,40 +1,54 @@
 #include "cl/steps.h"
 
+#include "cl/primitives/pass.h"
 #include "util/error.h"
 
-static void
-pass_convert (const GgpuPass *pass)
-{
-  GgpuArg args[] = { GGPU_ARG_PASS (pass) };
+#include <string.h>
 
-  ggpu_batch_note (pass->batch, "convert");
-  ggpu_batch_launch (pass->batch, &(GgpuLaunch){ ggpu_pass_program (pass, "pointwise.cl", NULL),
-                                                 "convert",
-                                                 GGPU_ARGS (args),
-                                                 { pass->dst->width, pass->dst->height },
-                                                 { 64, 4 },
-                                                 .cost = 100 });
+typedef struct
+{
+  GgpuBatch *batch;
+  const GgpuClPlan *work;
+  GgpuClImage *images;
+  gboolean has_measured; /* Until the first reduction, each step has its own numbers. */
+  double measured[GGPU_FORMULA_NUMBERS];
+} Run;
+
+/* Whether a step's kernels can run maps as they read and write: see kernels/maps.h. */
+static gboolean
+step_takes_maps (const GgpuStep *step)
+{
+  return (step->primitive == GGPU_PRIMITIVE_BOX || step->primitive == GGPU_PRIMITIVE_SEPARABLE)
+         && step->from.is_floats && step->gain == 1 && step->delta == 0 && !step->absolute;
+}
+
+/* A kernel has one way to decode pixels, and computes in floats. */
+static gboolean
+maps_agree (const GgpuStep *a, const GgpuStep *b)
+{
+  return !ggpu_step_needs_double (a) && !ggpu_step_needs_double (b)
+         && a->from.format == b->from.format && a->light == b->light && a->alpha == b->alpha;
+}
+
+/* A fusion is a window step, with at most one map before it and one after. The one before would
+ * have to make the border's constant too, and has room for only one input. */
+static gboolean
+candidate_joins (const GgpuCandidate *candidate)
+{
+  const GgpuStep *step = ggpu_plan_step (candidate->plan, candidate->image);
+  const GgpuStep *reader = ggpu_plan_step (candidate->plan, candidate->reader);
+  const GgpuStep *last = ggpu_plan_step (candidate->plan, candidate->result);
+
+  if (candidate->n_readers > 1)
+    return FALSE;
+  if (step_takes_maps (step))
+    return candidate->n_steps == 1 && last->formula && !ggpu_step_needs_double (last);
+  return step->formula && step->n_inputs == 1 && step_takes_maps (reader)
+         && reader->border < GGPU_BORDER_CONSTANT && maps_agree (step, last->formula ? last : step);
 }
 
 static void
-pass_subtract (const GgpuPass *pass, const GgpuClImage *minuend, const GgpuClImage *subtrahend)
-{
-  const GgpuClImage *dst = pass->dst;
-  GgpuArg args[] = { GGPU_ARG_PASS (pass), GGPU_ARG_IMAGE (minuend), GGPU_ARG_IMAGE (subtrahend),
-                     ggpu_arg_int4 (dst->x - minuend->x, dst->y - minuend->y,
-                                    dst->x - subtrahend->x, dst->y - subtrahend->y) };
-
-  ggpu_batch_note (pass->batch, "subtract");
-  ggpu_batch_launch (pass->batch, &(GgpuLaunch){ ggpu_pass_program (pass, "pointwise.cl", NULL),
-                                                 "subtract",
-                                                 GGPU_ARGS (args),
-                                                 { dst->width, dst->height },
-                                                 { 64, 4 },
-                                                 .cost = 100 });
-}
-
-static void
-step_run (GgpuBatch *batch, const GgpuStep *step, const GgpuClImage *images, const GgpuClImage *dst)
+pass_launch (const GgpuPass *pass)
 {
   static void (*const primitives[]) (const GgpuPass *) = {
     [GGPU_PRIMITIVE_BOX] = ggpu_cl_box,
@@ -42,37 +56,91 @@ step_run (GgpuBatch *batch, const GgpuStep *step, const GgpuClImage *images, con
     [GGPU_PRIMITIVE_DENSE] = ggpu_cl_dense,
     [GGPU_PRIMITIVE_EXTREME] = ggpu_cl_extreme,
     [GGPU_PRIMITIVE_PERCENTILE] = ggpu_cl_percentile,
-    [GGPU_PRIMITIVE_CONVERT] = pass_convert,
+    [GGPU_PRIMITIVE_CONVERT] = ggpu_cl_convert,
+    [GGPU_PRIMITIVE_MAP] = ggpu_cl_map,
   };
-  GgpuPass pass = ggpu_pass_new (batch, step, &images[step->input], dst);
 
-  if (pass.as_double && !batch->device->has_doubles)
-    ggpu_batch_fail (batch, GGPU_ERROR_UNSUPPORTED,
+  if (pass->as_double && !pass->batch->device->has_doubles)
+    ggpu_batch_fail (pass->batch, GGPU_ERROR_UNSUPPORTED,
                      "it has no doubles, which u32 and double images need");
-  else if (step->primitive == GGPU_PRIMITIVE_SUBTRACT)
-    pass_subtract (&pass, &images[step->minuend], &images[step->subtrahend]);
   else
-    primitives[step->primitive](&pass);
+    primitives[pass->step->primitive](pass);
+}
+
+static void
+run_fusion (Run *run, const GgpuFusion *fusion)
+{
+  const GgpuPlan *plan = run->work->plan;
+  int result = ggpu_fusion_result (fusion);
+  const GgpuStep *first = ggpu_plan_step (plan, fusion->images[0]);
+  const GgpuStep *last = ggpu_plan_step (plan, result);
+  const GeglRectangle *rect = &run->work->regions[result];
+  GgpuMaps maps
+      = { fusion->n_steps > 1 && first->formula ? first : NULL, last->formula ? last : NULL };
+  int main = fusion->images[maps.read != NULL];
+
+  maps.measured = run->has_measured ? run->measured : (maps.read ? first : last)->measured;
+  for (int i = 0; maps.write && i < last->n_inputs; i++)
+    maps.inputs[i] = last->inputs[i] == main ? NULL : &run->images[last->inputs[i]];
+  run->images[result] = run->work->output && result == ggpu_plan_result (plan)
+                            ? *run->work->output
+                            : ggpu_batch_image (run->batch, rect->x, rect->y, rect->width,
+                                                rect->height, ggpu_pixel_size (&last->to));
+
+  GgpuPass pass = ggpu_pass_new (run->batch, ggpu_plan_step (plan, main),
+                                 &run->images[first->inputs[0]], &run->images[result], &maps);
+
+  pass_launch (&pass);
+}
+
+static void
+run_reduction (Run *run, int image)
+{
+  const GgpuStep *step = ggpu_plan_step (run->work->plan, image);
+  gboolean is_last = image == ggpu_plan_result (run->work->plan);
+  g_autofree double *own = is_last ? NULL : ggpu_totals_new (step->reduction->kind);
+
+  ggpu_cl_reduce (run->batch, step->reduction->kind, &run->images[step->inputs[0]],
+                  &run->work->regions[image], is_last ? run->work->totals : own);
+  if (is_last)
+    return;
+  if (!run->has_measured)
+    memcpy (run->measured, step->measured, sizeof run->measured);
+  run->has_measured = TRUE;
+  step->reduction->conclude (own, run->measured);
+}
+
+static void
+run_release_inputs (const Run *run, const GgpuSchedule *schedule, int image)
+{
+  const GgpuStep *step = ggpu_plan_step (run->work->plan, image);
+
+  for (int i = 0; i < step->n_inputs; i++)
+    if (ggpu_schedule_frees (schedule, run->work->plan, image, i)
+        && !run->images[step->inputs[i]].is_borrowed)
+      ggpu_batch_release (run->batch, run->images[step->inputs[i]].memory);
 }
 
 GgpuClImage
-ggpu_cl_run_plan (GgpuBatch *batch, const GgpuPlan *plan, const GgpuRegions *regions,
-                  const GgpuClImage *input, const GgpuClImage *output)
+ggpu_cl_run_plan (GgpuBatch *batch, const GgpuClPlan *work)
 {
-  GgpuClImage images[GGPU_PLAN_MAX_STEPS + 1] = { *input };
+  const GgpuPlan *plan = work->plan;
+  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_joins);
+  g_autofree GgpuClImage *images = g_new0 (GgpuClImage, ggpu_plan_count_images (plan));
+  Run run = { batch, work, images };
 
-  for (int i = 0; i < plan->n_steps; i++)
+  memcpy (images, work->sources, sizeof work->sources);
+  for (const GgpuFusion *fusion = schedule->fusions;
+       fusion < schedule->fusions + schedule->n_fusions; fusion++)
     {
-      const GeglRectangle *rect = &regions->of[i + 1];
-
-      images[i + 1] = output && i + 1 == plan->n_steps
-                          ? *output
-                          : ggpu_batch_image (batch, rect->x, rect->y, rect->width, rect->height,
-                                              ggpu_pixel_size (&plan->steps[i].to));
-      step_run (batch, &plan->steps[i], images, &images[i + 1]);
-      for (int image = 0; image <= i; image++)
-        if (ggpu_plan_last_reader (plan, image) == i && !images[image].is_borrowed)
-          ggpu_batch_release (batch, images[image].memory);
+      if (ggpu_plan_step (plan, ggpu_fusion_result (fusion))->reduction)
+        run_reduction (&run, ggpu_fusion_result (fusion));
+      else
+        run_fusion (&run, fusion);
+      for (int i = 0; i < fusion->n_steps; i++)
+        run_release_inputs (&run, schedule, fusion->images[i]);
     }
-  return images[plan->n_steps];
+  if (work->measured && run.has_measured)
+    memcpy (work->measured, run.measured, sizeof run.measured);
+  return images[ggpu_plan_result (plan)];
 }

@@ -162,13 +162,14 @@ plan_render (GgpuContext *context, const GgpuPlan *plan, GeglBuffer *input, Gegl
   const GeglRectangle *extent = gegl_buffer_get_extent (input);
   GgpuSource source = ggpu_source_for_buffer (input, plan->input.format, extent);
   GgpuSink sink = ggpu_sink_for_buffer (output);
+  const GgpuPiece piece = { plan, &source, *extent, &sink };
   GgpuStats stats = { 0 };
   guint64 bytes;
 
   if (!context)
-    return ggpu_native_render (plan, &source, &sink, extent, error);
+    return ggpu_native_render (&piece, error);
   return ggpu_cl_measure (context, plan, extent, extent, TRUE, &bytes, &stats, error)
-         && ggpu_cl_render (context, plan, &source, &sink, extent, bytes, &stats, error);
+         && ggpu_cl_render (context, &piece, bytes, &stats, error);
 }
 
 static gboolean
@@ -180,7 +181,7 @@ check_passes (const Check *check, GgpuContext *context)
   g_autoptr (GeglBuffer) input = buffer_new_noise (&extent, format);
   g_autoptr (GeglBuffer) output = gegl_buffer_new (&extent, format);
   g_autoptr (GgpuPlan) plan
-      = ggpu_filter_plan_by_name (check->name, format, check->args, check->n_args, &error);
+      = ggpu_filter_plan_by_name (check->name, format, NULL, check->args, check->n_args, &error);
 
   g_print ("  gpu-%-9s %-11s ", check->name, check->format);
   if (plan && plan_render (context, plan, input, output, &error)

@@ -48,8 +48,8 @@ ggpu_declare_light (GgpuSettings *settings, const char *visible)
   ggpu_settings_add (settings, &light);
 }
 
-static void
-declare_border (GgpuSettings *settings)
+void
+ggpu_declare_border (GgpuSettings *settings)
 {
   static const GEnumValue values[] = {
     { GGPU_BORDER_CLAMP, N_ ("Repeat the edge"), "clamp" },
@@ -104,7 +104,7 @@ ggpu_declare_precision (GgpuSettings *settings)
 void
 ggpu_declare_common (GgpuSettings *settings)
 {
-  declare_border (settings);
+  ggpu_declare_border (settings);
   ggpu_declare_alpha (settings);
   ggpu_declare_precision (settings);
 }
@@ -114,7 +114,6 @@ ggpu_common_read (const GgpuSettings *settings, const Babl *format)
 {
   GgpuCommon common = {
     .pixel = ggpu_pixel_from_format (format),
-    .alpha = ggpu_settings_int (settings, "alpha"),
     .precision = ggpu_settings_int (settings, "precision"),
   };
   const GgpuSetting *color = ggpu_settings_find (settings, "border-color");
@@ -124,6 +123,8 @@ ggpu_common_read (const GgpuSettings *settings, const Babl *format)
       common.border = ggpu_settings_int (settings, "border");
       common.border_color = color->color;
     }
+  if (ggpu_settings_find (settings, "alpha"))
+    common.alpha = ggpu_settings_int (settings, "alpha");
   if (ggpu_settings_find (settings, "light"))
     common.light = ggpu_settings_int (settings, "light");
   return common;
@@ -160,6 +161,7 @@ ggpu_common_step (const GgpuCommon *common, const GgpuPixel *from, const GgpuPix
 {
   GgpuStep step = {
     .primitive = GGPU_PRIMITIVE_CONVERT,
+    .n_inputs = 1,
     .from = *from,
     .to = *to,
     .alpha = from->premultiplied == to->premultiplied ? GGPU_ALPHA_SEPARATE : GGPU_ALPHA_KEEP,
@@ -186,7 +188,7 @@ ggpu_common_finish (const GgpuCommon *common, GgpuPlan *plan)
     {
       GgpuStep step = ggpu_common_step (common, &plan->output, &output);
 
-      step.input = plan->n_steps;
+      step.inputs[0] = ggpu_plan_result (plan);
       ggpu_plan_add (plan, &step);
     }
   return plan;

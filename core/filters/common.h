@@ -23,6 +23,8 @@ typedef enum
 typedef struct
 {
   GgpuPixel pixel;
+  const Babl *aux_format; /* NULL without a second picture. */
+  gboolean is_infinite;   /* The picture has no edges. */
   GgpuBorder border;
   GeglColor *border_color; /* May be NULL. */
   GgpuAlpha alpha;
@@ -33,11 +35,12 @@ typedef struct
 /* border, border-color, alpha and precision, which end every filter's list. */
 void ggpu_declare_common (GgpuSettings *settings);
 
+void ggpu_declare_border (GgpuSettings *settings);
 void ggpu_declare_alpha (GgpuSettings *settings);
 void ggpu_declare_precision (GgpuSettings *settings);
 void ggpu_declare_light (GgpuSettings *settings, const char *visible);
 
-/* The border and the light need not be declared. The result borrows the colour. */
+/* The border, alpha and light need not be declared. The result borrows the colour. */
 GgpuCommon ggpu_common_read (const GgpuSettings *settings, const Babl *format);
 
 /* The pixels that a filter with these settings writes. */
@@ -49,8 +52,8 @@ GgpuAlpha ggpu_common_alpha (const GgpuCommon *common, GgpuAlpha automatic);
 /* The curve of the numbers to filter: `automatic` stands in for "auto". */
 const GgpuCurve *ggpu_common_light (const GgpuCommon *common, GgpuLight automatic);
 
-/* A step that converts `from` pixels to `to` pixels and changes nothing else. Planners start from
- * it and fill in the rest. */
+/* A step that converts the plan's input from `from` pixels to `to` pixels and changes nothing else.
+ * Planners start from it and fill in the rest. */
 GgpuStep ggpu_common_step (const GgpuCommon *common, const GgpuPixel *from, const GgpuPixel *to);
 
 /* Ends a plan with a conversion to the filter's output, if that differs from what it has. */

@@ -1,5 +1,5 @@
-/* A filter is one file, gpu-NAME.c, that defines its description as ggpu_filter_NAME, and its name
- * in meson.build. docs/operations.md defines every setting. */
+/* A filter is one file, operations/gpu-NAME.c, that defines its description as ggpu_filter_NAME,
+ * and its name in that folder's meson.build. docs/ defines every setting. */
 #pragma once
 
 #include "filters/common.h"
@@ -11,7 +11,7 @@ typedef struct
   const char *title;
   const char *description;
   const char *categories; /* GEGL's, with colons between. */
-  gboolean has_aux;       /* A second input, which only gpu-kernel2 can have. */
+  gboolean has_aux;       /* It takes a second picture. */
 
   /* Optional: arguments for a run on a checkerboard, and the MD5 of its exact result. */
   const char *reference_arguments;
@@ -25,9 +25,5 @@ typedef struct
   GgpuPlan *(*plan) (const GgpuCommon *common, const GgpuSettings *settings, GError **error);
 } GgpuDescription;
 
-/* Every filter, and then NULL. */
+/* Every filter, and then NULL. operations/list.c defines it. */
 extern const GgpuDescription *const ggpu_filters[];
-
-/* Runs the planner for an input of `format`, which may be NULL. */
-GgpuPlan *ggpu_filter_plan (const GgpuDescription *filter, const GgpuSettings *settings,
-                            const Babl *format, GError **error);

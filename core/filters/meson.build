@@ -2,6 +2,8 @@ core_sources += files(
   'common.c',
   'condition.c',
   'derivative.c',
+  'graph.c',
+  'guided.c',
   'linear.c',
   'rank.c',
   'settings.c',

@@ -14,7 +14,7 @@ ggpu_rank_start (const GgpuCommon *common, GgpuAlpha automatic)
       ggpu_plan_add (rank.plan, &step);
     }
   rank.step = ggpu_common_step (common, &rank.plan->output, &rank.plan->output);
-  rank.step.input = rank.plan->n_steps;
+  rank.step.inputs[0] = ggpu_plan_result (rank.plan);
   rank.step.alpha = alpha;
   return rank;
 }

@@ -40,7 +40,7 @@ typedef struct
   const char *label;
   const char *tooltip;
 
-  GgpuRange range;     /* Of an int or a double. A boolean starts off, and an enum at 0. */
+  GgpuRange range;     /* Of an int or a double. A boolean starts as `initial`, and an enum at 0. */
   const char *initial; /* Of a colour or any kind of text. NULL is empty. */
 
   /* Of an enum: { number, N_ ("Label"), "nick" } for each from 0 on, then a row of zeros.

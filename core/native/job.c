@@ -12,143 +12,230 @@ enum
   MOST_CACHED_BYTES = 8 << 20 /* A larger output would leave the cache before its use. */
 };
 
-/* New tiles for the output, which the last of their blocks hands over. */
+/* New tiles of the output, which one or several blocks fill. The last of those hands them over. */
 typedef struct
 {
   GMutex mutex;
   GgpuTileMap pixels;
   int rows_left;
-} Sheet;
+} Output;
+
+/* What a step needs for all blocks. */
+typedef struct
+{
+  GgpuStep readers[GGPU_MOST_INPUTS]; /* For a map: a conversion of each input. */
+  GgpuCodec codecs[GGPU_MOST_INPUTS];
+  gpointer prepared;
+} Setup;
 
 typedef struct
 {
   const GgpuJob *job;
   GgpuLayout layout;
-  GgpuCodec *codecs;
-  gpointer prepared[GGPU_PLAN_MAX_STEPS];
+  Setup *setups;
 
   /* Of the current strip. */
   GgpuGrid blocks;
-  GgpuGrid sheet_grid;
-  Sheet *sheets;
+  GgpuGrid output_grid;
+  Output *outputs;
   GeglRectangle strip; /* These three are for a method with `sharing`. */
   GeglRectangle strip_input;
   guint8 *shared;
 
   int next_block;
   int failed;
+
+  /* Blocks merge their totals in the order of their numbers. */
+  GMutex mutex;
+  GCond merged;
+  int n_merged;
 } Run;
 
-/* The plan's input comes from `source`, and any other image from an earlier step. */
-static GgpuInput
-image_open (const GgpuView *images, int image, const GgpuSource *source, const GeglRectangle *rect,
-            const GgpuCodec *codec, GgpuScratch *scratch)
+/* Memory for an image between two steps. */
+typedef struct
 {
-  return image == 0 ? ggpu_input_for_source (source, rect, codec, scratch)
-                    : ggpu_input_for_view (&images[image], codec);
+  guint8 *data;
+  gsize size;
+  int image; /* -1 while it is free. */
+} Room;
+
+/* One thread's state. */
+typedef struct
+{
+  const Run *run;
+  GgpuScratch *scratch;
+  GeglRectangle *regions; /* Of the block, by image. */
+  Room *rooms;
+  int n_rooms;
+} Worker;
+
+static Room *
+worker_find_room (const Worker *worker, int image)
+{
+  for (Room *room = worker->rooms; room < worker->rooms + worker->n_rooms; room++)
+    if (room->image == image)
+      return room;
+  return NULL;
+}
+
+static GgpuView
+worker_view (const Worker *worker, int image, guint8 *data)
+{
+  const GeglRectangle *rect = &worker->regions[image];
+  gsize pixel_size = ggpu_pixel_size (ggpu_plan_pixel (worker->run->job->plan, image));
+
+  return (GgpuView){ data, ggpu_scratch_align (rect->width * pixel_size), *rect };
+}
+
+/* Reuses the memory of an image that has had its last reader, which is still in the cache. */
+static GgpuView
+worker_take_room (Worker *worker, int image)
+{
+  GgpuView view = worker_view (worker, image, NULL);
+  gsize size = view.stride * view.rect.height;
+  Room *room = worker->rooms;
+
+  while (room < worker->rooms + worker->n_rooms && (room->image >= 0 || room->size < size))
+    room++;
+  if (room == worker->rooms + worker->n_rooms)
+    worker->rooms[worker->n_rooms++] = (Room){ ggpu_scratch_take (worker->scratch, size), size };
+  room->image = image;
+  view.data = room->data;
+  return view;
+}
+
+/* Of an image in GEGL's tiles, only `rect` is read. */
+static GgpuInput
+worker_open (const Worker *worker, int image, const GeglRectangle *rect, const GgpuCodec *codec)
+{
+  const Room *room = worker_find_room (worker, image);
+
+  if (!room)
+    return ggpu_input_for_source (&worker->run->job->sources[image], rect, codec, worker->scratch);
+
+  GgpuView view = worker_view (worker, image, room->data);
+
+  return ggpu_input_for_view (&view, codec);
 }
 
 static void
-step_run (const Run *run, int index, const GgpuView *images, const GgpuTileMap *output,
-          GgpuScratch *scratch)
+worker_run_step (Worker *worker, int turn, const GgpuTileMap *output, double *totals)
 {
+  const Run *run = worker->run;
   const GgpuJob *job = run->job;
-  const GgpuCodec *codec = &run->codecs[index];
-  const GgpuStep *step = &job->plan->steps[index];
-  const GeglRectangle *block = &images[index + 1].rect;
-  g_auto (GgpuInput) input
-      = image_open (images, step->input, job->source, &images[0].rect, codec, scratch);
+  const GgpuStep *step = ggpu_job_step (job, turn);
+  const Setup *setup = &run->setups[turn];
+  int image = job->fusion->images[turn];
+  guint mark = ggpu_scratch_mark (worker->scratch);
+  GgpuInput inputs[GGPU_MOST_INPUTS];
   g_auto (GgpuInput) centre = { 0 };
-  g_auto (GgpuInput) minuend = { 0 };
-  g_auto (GgpuInput) subtrahend = { 0 };
   GgpuTask task = { .step = step,
-                    .prepared = run->prepared[index],
-                    .input = &input,
-                    .block = *block,
+                    .prepared = setup->prepared,
+                    .input = inputs,
+                    .block = worker->regions[image],
                     .output = output,
-                    .scratch = scratch,
+                    .totals = totals,
+                    .scratch = worker->scratch,
                     .strip = run->strip,
                     .shared = run->shared };
 
-  if (ggpu_step_reads_centre (step))
+  for (int i = 0; i < step->n_inputs; i++)
+    inputs[i] = worker_open (worker, step->inputs[i],
+                             run->shared ? &run->strip_input : &worker->regions[step->inputs[i]],
+                             &setup->codecs[i]);
+  if (ggpu_step_reads_centre (step) && !(step->formula && step->to.is_floats))
     {
-      centre = image_open (images, step->input, job->source, block, codec, scratch);
+      centre = worker_open (worker, step->inputs[0], &task.block, setup->codecs);
       task.centre = &centre;
     }
-  if (step->primitive == GGPU_PRIMITIVE_SUBTRACT)
+  if (!ggpu_scratch_failed (worker->scratch))
+    job->methods[image]->run (&task);
+  for (int i = 0; i < step->n_inputs; i++)
     {
-      minuend = image_open (images, step->minuend, job->minuend, block, codec, scratch);
-      subtrahend = image_open (images, step->subtrahend, job->subtrahend, block, codec, scratch);
-      task.minuend = &minuend;
-      task.subtrahend = &subtrahend;
+      Room *room = worker_find_room (worker, step->inputs[i]);
+
+      ggpu_input_clear (&inputs[i]);
+      if (room && ggpu_schedule_frees (job->schedule, job->plan, image, i))
+        room->image = -1;
     }
-  if (!ggpu_scratch_failed (scratch))
-    job->methods[index]->run (&task);
+  ggpu_scratch_rewind (worker->scratch, mark);
 }
 
-/* Takes a block through all steps. Those before the last leave their images in `scratch`. */
-static void
-block_make (const Run *run, const GeglRectangle *block, const GgpuTileMap *output,
-            GgpuScratch *scratch)
+/* Takes a block through all steps. Returns FALSE if memory has run out. */
+static gboolean
+worker_make (Worker *worker, const GeglRectangle *block, const GgpuTileMap *output, double *totals)
 {
-  const GgpuPlan *plan = run->job->plan;
-  GgpuView images[GGPU_PLAN_MAX_STEPS + 1];
+  const GgpuJob *job = worker->run->job;
+  int last = job->fusion->n_steps - 1;
   g_auto (GgpuTileMap) between = { 0 };
-  GgpuRegions regions;
 
-  ggpu_regions_init (&regions, plan, &run->job->source->bounds, block);
-  images[0].rect = run->shared ? run->strip_input : regions.of[0];
-  for (int i = 1; i < plan->n_steps; i++)
+  ggpu_regions_narrow (worker->regions, job->plan, job->fusion, job->regions, block);
+  worker->n_rooms = 0;
+  for (int turn = 0; turn < last; turn++)
     {
-      const GeglRectangle *rect = &regions.of[i];
-      gsize stride = ggpu_scratch_align ((gsize)rect->width * run->codecs[i - 1].to_size);
+      GgpuView view = worker_take_room (worker, job->fusion->images[turn]);
 
-      images[i] = (GgpuView){ ggpu_scratch_take (scratch, stride * rect->height), stride, *rect };
-      ggpu_tile_map_set_view (&between, &images[i], run->codecs[i - 1].to_size);
-      step_run (run, i - 1, images, &between, scratch);
+      ggpu_tile_map_set_view (&between, &view, ggpu_pixel_size (&ggpu_job_step (job, turn)->to));
+      worker_run_step (worker, turn, &between, NULL);
     }
-  images[plan->n_steps].rect = *block;
-  step_run (run, plan->n_steps - 1, images, output, scratch);
+  worker_run_step (worker, last, output, totals);
   ggpu_stream_flush ();
+  ggpu_scratch_rewind (worker->scratch, 0);
+  return !ggpu_scratch_failed (worker->scratch);
 }
 
 /* Returns NULL if memory has run out. */
-static Sheet *
-sheet_open (const Run *run, const GeglRectangle *block)
+static Output *
+output_open (const Run *run, const GeglRectangle *block)
 {
   const GgpuJob *job = run->job;
-  int index = ggpu_grid_index (&run->sheet_grid, block->x, block->y);
-  GeglRectangle rect = ggpu_grid_cell (&run->sheet_grid, index);
-  Sheet *sheet = &run->sheets[index];
+  int index = ggpu_grid_index (&run->output_grid, block->x, block->y);
+  GeglRectangle rect = ggpu_grid_cell (&run->output_grid, index);
+  Output *output = &run->outputs[index];
 
-  g_mutex_lock (&sheet->mutex);
-  if (!sheet->pixels.tiles && ggpu_tile_map_allocate (&sheet->pixels, job->sink, &rect))
+  g_mutex_lock (&output->mutex);
+  if (!output->pixels.tiles && ggpu_tile_map_allocate (&output->pixels, job->sink, &rect))
     {
-      sheet->pixels.streams
-          = sheet->pixels.pixel_size * job->area.width * job->area.height > MOST_CACHED_BYTES;
-      sheet->rows_left = rect.height;
+      output->pixels.streams
+          = output->pixels.pixel_size * job->area.width * job->area.height > MOST_CACHED_BYTES;
+      output->rows_left = rect.height;
     }
 
-  gboolean is_open = sheet->pixels.tiles != NULL;
+  gboolean is_open = output->pixels.tiles != NULL;
 
-  g_mutex_unlock (&sheet->mutex);
-  return is_open ? sheet : NULL;
+  g_mutex_unlock (&output->mutex);
+  return is_open ? output : NULL;
 }
 
 static gboolean
-block_run (const Run *run, int index, GgpuScratch *scratch)
+block_store (Worker *worker, const GeglRectangle *block)
 {
-  GeglRectangle block = ggpu_grid_cell (&run->blocks, index);
-  Sheet *sheet = sheet_open (run, &block);
+  Output *output = output_open (worker->run, block);
 
-  if (!sheet)
+  if (!output || !worker_make (worker, block, &output->pixels, NULL))
     return FALSE;
-  block_make (run, &block, &sheet->pixels, scratch);
-  if (ggpu_scratch_failed (scratch))
-    return FALSE;
-  if (g_atomic_int_add (&sheet->rows_left, -block.height) == block.height)
-    ggpu_tile_map_hand_over (&sheet->pixels, run->job->sink);
+  if (g_atomic_int_add (&output->rows_left, -block->height) == block->height)
+    ggpu_tile_map_hand_over (&output->pixels, worker->run->job->sink);
   return TRUE;
+}
+
+/* Blocks are taken in order, so the wait for the one before is short. */
+static gboolean
+block_total (Run *run, Worker *worker, const GeglRectangle *block, int index)
+{
+  const GgpuJob *job = run->job;
+  GgpuReductionKind kind = ggpu_job_step (job, job->fusion->n_steps - 1)->reduction->kind;
+  g_autofree double *totals = ggpu_totals_new (kind);
+  gboolean is_made = worker_make (worker, block, NULL, totals);
+
+  g_mutex_lock (&run->mutex);
+  while (run->n_merged < index)
+    g_cond_wait (&run->merged, &run->mutex);
+  ggpu_totals_merge (kind, job->totals, totals);
+  run->n_merged++;
+  g_cond_broadcast (&run->merged);
+  g_mutex_unlock (&run->mutex);
+  return is_made;
 }
 
 static void
@@ -156,14 +243,20 @@ run_take_blocks (int thread, int n_threads, gpointer data)
 {
   Run *run = data;
   g_autoptr (GgpuScratch) scratch = ggpu_scratch_acquire ();
+  g_autofree GeglRectangle *regions
+      = g_new (GeglRectangle, ggpu_plan_count_images (run->job->plan));
+  g_autofree Room *rooms = g_new (Room, run->job->fusion->n_steps);
+  Worker worker = { run, scratch, regions, rooms };
   int index;
 
   while (!g_atomic_int_get (&run->failed)
          && (index = g_atomic_int_add (&run->next_block, 1)) < run->blocks.n_cells)
     {
-      if (!block_run (run, index, scratch))
+      GeglRectangle block = ggpu_grid_cell (&run->blocks, index);
+
+      if (!(run->job->totals ? block_total (run, &worker, &block, index)
+                             : block_store (&worker, &block)))
         g_atomic_int_set (&run->failed, TRUE);
-      ggpu_scratch_rewind (scratch, 0);
     }
 }
 
@@ -171,20 +264,21 @@ static void
 strip_share (Run *run, GgpuScratch *scratch)
 {
   const GgpuJob *job = run->job;
-  const GgpuSharing *sharing = job->methods[0]->sharing;
-  GgpuRegions regions;
+  const GgpuStep *step = ggpu_job_step (job, 0);
+  const GgpuSharing *sharing = ggpu_job_method (job, 0)->sharing;
+  g_autofree GeglRectangle *regions = g_new (GeglRectangle, ggpu_plan_count_images (job->plan));
 
-  ggpu_regions_init (&regions, job->plan, &job->source->bounds, &run->blocks.area);
-  run->strip_input = regions.of[0];
+  ggpu_regions_narrow (regions, job->plan, job->fusion, job->regions, &run->blocks.area);
+  run->strip_input = regions[step->inputs[0]];
   run->strip = run->blocks.area;
   run->strip.height += run->strip.y - run->blocks.first.y;
   run->strip.y = run->blocks.first.y;
   ggpu_scratch_rewind (scratch, 0);
-  run->shared = ggpu_scratch_take (
-      scratch, sharing->size (job->plan->steps, &run->strip, run->strip_input.width));
+  run->shared
+      = ggpu_scratch_take (scratch, sharing->size (step, &run->strip, run->strip_input.width));
   run->failed = !run->shared;
   if (run->shared)
-    memset (run->shared, 0, sharing->zeroed (job->plan->steps, &run->strip));
+    memset (run->shared, 0, sharing->zeroed (step, &run->strip));
 }
 
 /* `shared` is NULL unless the method has `sharing`. */
@@ -197,47 +291,70 @@ strip_run (Run *run, const GgpuGrid *strips, int index, GgpuScratch *shared)
   cell.width = run->layout.block.width;
   cell.height = run->layout.block.height;
   run->blocks = ggpu_grid_new (&strip, &cell);
-  cell.height = run->layout.sheet_height;
-  run->sheet_grid = ggpu_grid_new (&strip, &cell);
-  run->sheets = g_new0 (Sheet, run->sheet_grid.n_cells);
+  cell.height = run->layout.output_height;
+  run->output_grid = ggpu_grid_new (&strip, &cell);
+  run->outputs = g_new0 (Output, run->output_grid.n_cells);
   run->next_block = 0;
-  for (int i = 0; i < run->sheet_grid.n_cells; i++)
-    g_mutex_init (&run->sheets[i].mutex);
+  for (int i = 0; i < run->output_grid.n_cells; i++)
+    g_mutex_init (&run->outputs[i].mutex);
   if (shared)
     strip_share (run, shared);
   gegl_parallel_distribute (MIN (run->layout.n_threads, run->blocks.n_cells), run_take_blocks, run);
-  for (int i = 0; i < run->sheet_grid.n_cells; i++)
+  for (int i = 0; i < run->output_grid.n_cells; i++)
     {
-      ggpu_tile_map_clear (&run->sheets[i].pixels);
-      g_mutex_clear (&run->sheets[i].mutex);
+      ggpu_tile_map_clear (&run->outputs[i].pixels);
+      g_mutex_clear (&run->outputs[i].mutex);
     }
-  g_free (run->sheets);
+  g_free (run->outputs);
+}
+
+/* A map's inputs differ in their pixels. The first one's codec also writes a picture. */
+static void
+setup_init_codecs (Setup *setup, const GgpuStep *step)
+{
+  for (int i = 0; i < step->n_inputs; i++)
+    {
+      GgpuStep *reader = &setup->readers[i];
+
+      *reader = *step;
+      if (step->formula && step->input_floats[i] > 0)
+        *reader = ggpu_step_on_floats (step->inputs[i], step->input_floats[i]);
+      else if (step->formula && step->to.is_floats)
+        reader->to = step->from;
+      ggpu_codec_init (&setup->codecs[i], reader);
+    }
 }
 
 gboolean
 ggpu_job_run (const GgpuJob *job)
 {
-  const GgpuPlan *plan = job->plan;
-  g_autofree GgpuCodec *codecs = g_new (GgpuCodec, plan->n_steps);
-  g_autoptr (GgpuScratch) shared = job->methods[0]->sharing ? ggpu_scratch_acquire () : NULL;
-  Run run = { .job = job, .layout = ggpu_layout_choose (job), .codecs = codecs };
+  int n_steps = job->fusion->n_steps;
+  g_autofree Setup *setups = g_new (Setup, n_steps);
+  g_autoptr (GgpuScratch) shared
+      = ggpu_job_method (job, 0)->sharing ? ggpu_scratch_acquire () : NULL;
+  Run run = { .job = job, .layout = ggpu_layout_choose (job), .setups = setups };
   GgpuGrid strips = ggpu_grid_new (&job->area, &run.layout.strip);
 
+  g_mutex_init (&run.mutex);
+  g_cond_init (&run.merged);
   ggpu_scratch_make_room (run.layout.block.shared
                           + run.layout.n_threads * run.layout.block.scratch);
-  for (int i = 0; i < plan->n_steps && !run.failed; i++)
+  for (int turn = 0; turn < n_steps; turn++)
     {
-      ggpu_codec_init (&codecs[i], &plan->steps[i]);
-      if (job->methods[i]->prepare)
-        {
-          run.prepared[i] = job->methods[i]->prepare (&plan->steps[i], &run.layout.block);
-          run.failed = !run.prepared[i];
-        }
+      const GgpuMethod *method = ggpu_job_method (job, turn);
+
+      setup_init_codecs (&setups[turn], ggpu_job_step (job, turn));
+      setups[turn].prepared = method->prepare && !run.failed
+                                  ? method->prepare (ggpu_job_step (job, turn), &run.layout.block)
+                                  : NULL;
+      run.failed |= method->prepare && !setups[turn].prepared;
     }
   for (int i = 0; i < strips.n_cells && !run.failed; i++)
     strip_run (&run, &strips, i, shared);
-  for (int i = 0; i < plan->n_steps; i++)
-    if (run.prepared[i])
-      job->methods[i]->free_prepared (run.prepared[i]);
+  for (int turn = 0; turn < n_steps; turn++)
+    if (setups[turn].prepared)
+      ggpu_job_method (job, turn)->free_prepared (setups[turn].prepared);
+  g_cond_clear (&run.merged);
+  g_mutex_clear (&run.mutex);
   return !run.failed;
 }

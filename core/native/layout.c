@@ -46,34 +46,55 @@ job_cover (const GgpuJob *job)
   return cover;
 }
 
+/* The bytes of a pixel in all the images between steps that are held at once. */
+static int
+job_most_between (const GgpuJob *job)
+{
+  int held = 0;
+  int most = 0;
+
+  for (int turn = 0; turn < job->fusion->n_steps - 1; turn++)
+    {
+      const GgpuStep *step = ggpu_job_step (job, turn);
+
+      held += ggpu_pixel_size (&step->to);
+      most = MAX (most, held);
+      for (int i = 0; i < step->n_inputs; i++)
+        if (ggpu_schedule_frees (job->schedule, job->plan, job->fusion->images[turn], i)
+            && ggpu_fusion_makes (job->fusion, step->inputs[i]))
+          held -= ggpu_pixel_size (ggpu_plan_pixel (job->plan, step->inputs[i]));
+    }
+  return most;
+}
+
 /* Lets the methods change a block, and adds up what it takes. */
 static GgpuBlockNeeds
 block_measure (const GgpuJob *job, int width, int height)
 {
-  const GgpuPlan *plan = job->plan;
-  GgpuHalo halo = ggpu_plan_halo (plan);
+  const GgpuHalo *halo = &job->fusion->halo;
+  const GgpuStep *last = ggpu_job_step (job, job->fusion->n_steps - 1);
   GgpuBlockNeeds block = { width, height, 0, 0 };
 
-  for (int i = 0; i < plan->n_steps; i++)
+  for (int turn = 0; turn < job->fusion->n_steps; turn++)
     {
       GgpuBlockNeeds own = { block.width, block.height, 0, 0 };
 
-      if (job->methods[i]->size)
-        job->methods[i]->size (&plan->steps[i], &job->area, &own);
-      block = (GgpuBlockNeeds){ own.width, own.height, block.scratch + own.scratch,
+      if (ggpu_job_method (job, turn)->size)
+        ggpu_job_method (job, turn)->size (ggpu_job_step (job, turn), &job->area, &own);
+      block = (GgpuBlockNeeds){ own.width, own.height, MAX (block.scratch, own.scratch),
                                 block.shared + own.shared };
     }
 
   GeglRectangle made
       = { 0, 0, MIN (block.width, job->area.width), MIN (block.height, job->area.height) };
   GeglRectangle read
-      = { 0, 0, made.width + halo.left + halo.right, made.height + halo.top + halo.bottom };
+      = { 0, 0, made.width + halo->left + halo->right, made.height + halo->top + halo->bottom };
 
-  block.scratch += (gsize)made.width * made.height * ggpu_pixel_size (&plan->output)
-                   + (job->methods[0]->sharing ? 2 : 4)
-                         * ggpu_input_band_size (&read, ggpu_pixel_size (&plan->input));
-  for (int i = 0; i < plan->n_steps - 1; i++)
-    block.scratch += (gsize)read.width * read.height * ggpu_pixel_size (&plan->steps[i].to);
+  block.scratch
+      += (gsize)made.width * made.height * ggpu_pixel_size (&last->to)
+         + (ggpu_job_method (job, 0)->sharing ? 2 : 4)
+               * ggpu_input_buffer_size (&read, ggpu_pixel_size (&ggpu_job_step (job, 0)->from))
+         + (gsize)read.width * read.height * job_most_between (job);
   return block;
 }
 
@@ -97,11 +118,11 @@ block_fits (const GgpuBlockNeeds *block, int n_threads)
 static GgpuBlockNeeds
 block_choose (const GgpuJob *job, int n_threads)
 {
-  GgpuHalo halo = ggpu_plan_halo (job->plan);
+  GgpuHalo halo = job->fusion->halo;
   GeglRectangle cover = job_cover (job);
   int across = halo.left + halo.right;
   int down = halo.top + halo.bottom;
-  int width = MAX (ROW_BYTES / ggpu_step_working_size (job->plan->steps), HALOS * across);
+  int width = MAX (ROW_BYTES / ggpu_step_working_size (ggpu_job_step (job, 0)), HALOS * across);
   int height = MAX (HALOS * down, GGPU_TILE);
 
   width = side_balance (round_to_tiles (MIN (width, MOST_SIDE)), cover.width);
@@ -131,11 +152,11 @@ block_choose (const GgpuJob *job, int n_threads)
 static void
 layout_choose_strips (GgpuLayout *layout, const GgpuJob *job)
 {
-  const GgpuStep *step = job->plan->steps;
+  const GgpuStep *step = ggpu_job_step (job, 0);
   GeglRectangle cover = job_cover (job);
   int across = step->halo.left + step->halo.right;
-  const GgpuSharing *sharing = job->methods[0]->sharing;
-  int n_threads = MIN (layout->n_threads, cover.height / sharing->slice_rows + 1);
+  const GgpuSharing *sharing = ggpu_job_method (job, 0)->sharing;
+  int n_threads = MIN (layout->n_threads, cover.height / sharing->block_rows + 1);
 
   layout->strip.height = side_balance (MOST_SIDE, cover.height);
   for (int parts = (cover.width + MOST_SIDE - 1) / MOST_SIDE;; parts++)
@@ -143,7 +164,7 @@ layout_choose_strips (GgpuLayout *layout, const GgpuJob *job)
       int width = round_to_tiles ((cover.width + parts - 1) / parts);
 
       layout->strip.width = width;
-      layout->block = block_measure (job, width, sharing->slice_rows);
+      layout->block = block_measure (job, width, sharing->block_rows);
       layout->block.shared += sharing->size (step, &layout->strip, width + across);
       if (block_fits (&layout->block, width > 2 * across ? n_threads : 1) || width == GGPU_TILE)
         return;
@@ -155,11 +176,11 @@ ggpu_layout_choose (const GgpuJob *job)
 {
   GgpuLayout layout = { .strip = job_cover (job), .n_threads = ggpu_count_threads () };
 
-  if (job->methods[0]->sharing)
+  if (ggpu_job_method (job, 0)->sharing)
     layout_choose_strips (&layout, job);
   else
     layout.block = block_choose (job, layout.n_threads);
-  layout.sheet_height = job->methods[0]->sharing ? GGPU_TILE : layout.block.height;
+  layout.output_height = ggpu_job_method (job, 0)->sharing ? GGPU_TILE : layout.block.height;
   while (layout.n_threads > 1 && !block_fits (&layout.block, layout.n_threads))
     layout.n_threads--;
   return layout;

@@ -6,8 +6,8 @@
 typedef struct
 {
   GeglRectangle strip;  /* A cell of the grid of strips, which run one after another. */
-  GgpuBlockNeeds block; /* Its sizes are the sums for all steps, with their pixels. */
-  int sheet_height;     /* Blocks that are thinner than tiles write to a common sheet of them. */
+  GgpuBlockNeeds block; /* Its sizes are for all steps, with their pixels. */
+  int output_height;    /* Blocks that are thinner than tiles share a row of them. */
   int n_threads;
 } GgpuLayout;
 

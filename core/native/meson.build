@@ -1,17 +1,22 @@
 native_sources = files('job.c', 'layout.c', 'native.c', 'scratch.c')
 
 # These are compiled once for each instruction set: see isa.h.
-native_isa_sources = files('methods.c', 'point.c')
+native_isa_sources = files('methods.c')
 
 subdir('rows')
+subdir('map')
 subdir('box')
 subdir('linear')
 subdir('rank')
 subdir('fft')
 
-native_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno')
+native_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno',
+  '-fno-trapping-math')
 avx2_args = ['-mavx2', '-mfma', '-mf16c']
-native_parts = {'baseline': [native_sources + native_isa_sources, []]}
+native_parts = {
+  'baseline': [native_sources + native_isa_sources, []],
+  'double': [formula_sources, ['-DGGPU_FORMULA_DOUBLE']],
+}
 
 if host_machine.cpu_family() == 'x86_64' and cc.has_multi_arguments(avx2_args)
   native_args += '-DGGPU_HAVE_AVX2'

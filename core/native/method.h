@@ -1,7 +1,7 @@
 /* A method: one way to compute a primitive on the C path.
  *
- * The renderer cuts a request into blocks and shares them among GEGL's threads. A method makes one
- * block, on the calling thread, and reaches pixels through the row codecs of row.h and keys.h. */
+ * A job (job.h) cuts a piece into blocks and shares them among GEGL's threads. A method makes one
+ * block, on the calling thread, and reaches pixels through rows/row.h and rows/keys.h. */
 #pragma once
 
 #include "native/isa.h"
@@ -14,30 +14,29 @@ enum
   GGPU_TILE = 128 /* The side of GEGL's usual tile. Whole tiles are the quickest to store. */
 };
 
-/* An image that a step reads. One that is too large to hold slides past in bands, so it is fastest
- * to read it row after row. */
+/* An image that a step reads. Of a large one only some rows are held at a time, so it is fastest to
+ * read it row after row. */
 typedef struct GgpuInput GgpuInput;
 
 typedef struct
 {
   const GgpuStep *step;
-  gconstpointer prepared; /* From GgpuMethod.prepare, and shared by all threads. */
-  GgpuInput *input;
-  GgpuInput *centre; /* The same image, for the codecs to read behind the window's front. */
-  GgpuInput *minuend;
-  GgpuInput *subtrahend;
+  gconstpointer prepared;    /* From GgpuMethod.prepare, and shared by all threads. */
+  GgpuInput *input;          /* An array, with one for each input of the step. */
+  GgpuInput *centre;         /* The first again, for reading the pixels that are being written. */
   GeglRectangle block;       /* What to make, of any size. */
   const GgpuTileMap *output; /* `to` pixels, the block's among them. */
-  GgpuScratch *scratch;      /* Rewound after the block. */
-  GeglRectangle strip;       /* With `sharing`: from the top of its first slice, */
-  guint8 *shared;            /* and its memory. */
+  double *totals;            /* Instead, for a reduction: the block's own. */
+  GgpuScratch *scratch;      /* Rewound after the step. */
+  GeglRectangle strip;       /* With `sharing`: the strip, from the top of its first whole block, */
+  guint8 *shared;            /* and the memory that its blocks share. */
 } GgpuTask;
 
-/* For a method whose blocks share work. The output is made in strips, and a block is a slice of its
- * strip's rows. Slices begin in order from the top, and only the first and last may be thinner. */
+/* For a method whose blocks share work. The output is made in strips, and each block is some rows
+ * of a strip. Blocks begin in order from the top, and only the first and last may have fewer. */
 typedef struct
 {
-  int slice_rows; /* It divides a tile's height. */
+  int block_rows; /* The height of a block. It divides a tile's height. */
   gsize (*size) (const GgpuStep *step, const GeglRectangle *strip, int input_width);
   gsize (*zeroed) (const GgpuStep *step, const GeglRectangle *strip); /* The first bytes. */
 } GgpuSharing;
@@ -58,11 +57,11 @@ typedef struct
   const char *name; /* One word, for the debug line. */
   gboolean (*accepts) (const GgpuStep *step);
 
-  /* Optional. `needs` arrives with the renderer's own choice for making `area`: whole tiles, a
+  /* Optional. `needs` arrives with the job's own choice for making `area`: whole tiles, a
    * few times the halo, and enough blocks for the threads. */
   void (*size) (const GgpuStep *step, const GeglRectangle *area, GgpuBlockNeeds *needs);
 
-  /* Optional. Called once for a request, outside the threads, so it may use gegl_parallel_*.
+  /* Optional. Called once for a job, outside the threads, so it may use gegl_parallel_*.
    * Returns NULL if memory has run out. */
   gpointer (*prepare) (const GgpuStep *step, const GgpuBlockNeeds *needs);
   GDestroyNotify free_prepared;
@@ -74,6 +73,6 @@ typedef struct
   void (*run) (const GgpuTask *task);
 } GgpuMethod;
 
-/* The first method in the list of methods.c that accepts `step`. */
+/* The first method in the list of methods.c that accepts `step`, for each instruction set. */
 const GgpuMethod *ggpu_method_choose_baseline (const GgpuStep *step);
 const GgpuMethod *ggpu_method_choose_avx2 (const GgpuStep *step);

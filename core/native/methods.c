@@ -11,7 +11,9 @@
   X (separable)    \
   X (fft)          \
   X (taps)         \
-  X (point)
+  X (convert)      \
+  X (map)          \
+  X (reduce)
 
 #define DECLARE(name) extern const GgpuMethod GGPU_ISA (ggpu_method_##name);
 #define ADDRESS(name) &GGPU_ISA (ggpu_method_##name),

@@ -4,17 +4,16 @@
 #include "plan/region.h"
 #include "util/error.h"
 
+#include <string.h>
+
 #ifdef GGPU_HAVE_AVX2
 #include <cpuid.h>
 #endif
 
 enum
 {
-  /* Steps that reach further than this together would waste more on their blocks' halos than a
-   * trip through GEGL's tiles costs. */
-  MOST_FUSED_HALO = 256,
-
-  PIECE_BYTES = 96 << 20, /* Of an image between steps, unless its halo needs more. */
+  BLOCK_SIDE = 512,      /* Of a typical block. */
+  PART_BYTES = 96 << 20, /* Of an image between fusions, unless its halo needs more. */
 };
 
 #ifdef GGPU_HAVE_AVX2
@@ -49,110 +48,108 @@ ggpu_native_algorithm (const GgpuStep *step)
 }
 
 static gboolean
-job_is_fusable (const GgpuJob *job)
+image_is_made_alone (const GgpuPlan *plan, int image)
 {
-  GgpuHalo halo = ggpu_plan_halo (job->plan);
-  gboolean fusable = MAX (ggpu_halo_width (&halo), ggpu_halo_height (&halo)) <= MOST_FUSED_HALO;
+  const GgpuMethod *method = method_choose (ggpu_plan_step (plan, image));
 
-  for (int i = 0; i < job->plan->n_steps; i++)
-    fusable &= !job->methods[i]->sharing && !job->methods[i]->owns_blocks;
-  return fusable || job->plan->n_steps == 1;
+  return method->sharing || method->owns_blocks;
 }
 
-/* Runs one step of `whole` as a job of its own. */
 static gboolean
-step_run_alone (const GgpuJob *whole, int index, const GgpuSource *images, const GgpuSink *sink,
-                const GeglRectangle *area)
+candidate_joins (const GgpuCandidate *candidate)
 {
-  const GgpuStep *step = &whole->plan->steps[index];
-  GgpuPlan plan = { .input = step->from, .output = step->to, .n_steps = 1, .steps = { *step } };
-  GgpuJob job = { .plan = &plan,
-                  .methods = { whole->methods[index] },
-                  .source = &images[step->input],
-                  .minuend = &images[step->minuend],
-                  .subtrahend = &images[step->subtrahend],
-                  .sink = sink,
-                  .area = *area };
-
-  plan.steps[0].input = plan.steps[0].minuend = plan.steps[0].subtrahend = 0;
-  return ggpu_job_run (&job);
+  return !image_is_made_alone (candidate->plan, candidate->image)
+         && !image_is_made_alone (candidate->plan, candidate->result)
+         && ggpu_candidate_suits_block (candidate, BLOCK_SIDE);
 }
 
-/* The images between steps lie in GEGL's buffers, which can swap. */
+/* Runs each fusion on `part` of the piece. The images between them lie in GEGL's buffers, which can
+ * swap. */
 static gboolean
-piece_run_stepwise (const GgpuJob *job, const GeglRectangle *piece)
+part_render (const GgpuPiece *piece, GgpuJob job, const GeglRectangle *part)
 {
-  const GgpuPlan *plan = job->plan;
-  GgpuSource images[GGPU_PLAN_MAX_STEPS] = { *job->source };
-  GgpuRegions regions;
-  gboolean done = TRUE;
+  const GgpuPlan *plan = piece->plan;
+  g_autofree GgpuSource *sources = g_new0 (GgpuSource, ggpu_plan_count_images (plan));
+  g_autofree GeglRectangle *regions = ggpu_regions_new (plan, &piece->sources->bounds, part);
+  gboolean is_done = TRUE;
 
-  ggpu_regions_init (&regions, plan, &job->source->bounds, piece);
-  for (int i = 0; i < plan->n_steps && done; i++)
+  memcpy (sources, piece->sources, ggpu_plan_count_sources (plan) * sizeof (GgpuSource));
+  job.sources = sources;
+  job.regions = regions;
+  for (int i = 0; i < job.schedule->n_fusions && is_done; i++)
     {
-      const GeglRectangle *area = &regions.of[i + 1];
-      const Babl *format = plan->steps[i].to.format;
-      GgpuSink sink = *job->sink;
+      int result = ggpu_fusion_result (&job.schedule->fusions[i]);
+      const Babl *format = ggpu_plan_pixel (plan, result)->format;
+      GgpuSink sink = *piece->sink;
 
-      if (i + 1 < plan->n_steps)
+      job.fusion = &job.schedule->fusions[i];
+      job.area = regions[result];
+      job.sink = &sink;
+      job.totals = result == ggpu_plan_result (plan) ? piece->totals : NULL;
+      if (result != ggpu_plan_result (plan))
         {
-          images[i + 1] = ggpu_source_for_buffer (gegl_buffer_new (area, format), format, area);
-          sink = ggpu_sink_for_buffer (images[i + 1].buffer);
+          sources[result]
+              = ggpu_source_for_buffer (gegl_buffer_new (&job.area, format), format, &job.area);
+          sink = ggpu_sink_for_buffer (sources[result].buffer);
         }
-      done = step_run_alone (job, i, images, &sink, area);
-      for (int image = 1; image <= i; image++)
-        if (ggpu_plan_last_reader (plan, image) == i)
-          g_clear_object (&images[image].buffer);
+      is_done = ggpu_job_run (&job);
+      for (int turn = 0; turn < job.fusion->n_steps; turn++)
+        for (int input = 0; input < ggpu_job_step (&job, turn)->n_inputs; input++)
+          {
+            int image = ggpu_job_step (&job, turn)->inputs[input];
+
+            if (image >= GGPU_N_SOURCES
+                && ggpu_schedule_frees (job.schedule, plan, job.fusion->images[turn], input))
+              g_clear_object (&sources[image].buffer);
+          }
     }
-  for (int image = 1; image < plan->n_steps; image++)
-    g_clear_object (&images[image].buffer);
-  return done;
+  for (int image = GGPU_N_SOURCES; image < ggpu_plan_count_images (plan); image++)
+    g_clear_object (&sources[image].buffer);
+  return is_done;
 }
 
-static gboolean
-job_run_stepwise (const GgpuJob *job)
+/* With one fusion no image is kept, and so the piece is one part. */
+static GgpuGrid
+piece_cut (const GgpuPiece *piece, const GgpuSchedule *schedule)
 {
-  GgpuHalo halo = ggpu_plan_halo (job->plan);
+  GgpuHalo halo = ggpu_plan_halo (piece->plan);
   int reach = MAX (ggpu_halo_width (&halo), ggpu_halo_height (&halo));
-  GeglRectangle cell = job->sink->tile;
-  gboolean done = TRUE;
+  GeglRectangle part = piece->sink->tile;
+  int pixel_size = 1;
 
-  while (cell.width < 2 * reach
-         || (gsize)4 * cell.width * cell.height * ggpu_pixel_size (&job->plan->output)
-                <= PIECE_BYTES)
+  if (schedule->n_fusions == 1)
+    return ggpu_grid_new (&piece->rect, &piece->rect);
+  for (int i = 0; i < schedule->n_fusions; i++)
+    pixel_size = MAX (pixel_size, ggpu_pixel_size (ggpu_plan_pixel (
+                                      piece->plan, ggpu_fusion_result (&schedule->fusions[i]))));
+  while (part.width < 2 * reach || (gsize)4 * part.width * part.height * pixel_size <= PART_BYTES)
     {
-      cell.width *= 2;
-      cell.height *= 2;
+      part.width *= 2;
+      part.height *= 2;
     }
-
-  GgpuGrid pieces = ggpu_grid_new (&job->area, &cell);
-
-  for (int i = 0; i < pieces.n_cells && done; i++)
-    {
-      GeglRectangle piece = ggpu_grid_cell (&pieces, i);
-
-      done = piece_run_stepwise (job, &piece);
-    }
-  return done;
+  return ggpu_grid_new (&piece->rect, &part);
 }
 
 gboolean
-ggpu_native_render (const GgpuPlan *plan, const GgpuSource *source, const GgpuSink *sink,
-                    const GeglRectangle *rect, GError **error)
+ggpu_native_render (const GgpuPiece *piece, GError **error)
 {
-  GgpuJob job = { .plan = plan,
-                  .source = source,
-                  .minuend = source,
-                  .subtrahend = source,
-                  .sink = sink,
-                  .area = *rect };
+  const GgpuPlan *plan = piece->plan;
 
-  if (gegl_rectangle_is_empty (rect))
+  if (gegl_rectangle_is_empty (&piece->rect))
     return TRUE;
-  for (int i = 0; i < plan->n_steps; i++)
-    job.methods[i] = method_choose (&plan->steps[i]);
-  if (job_is_fusable (&job) ? ggpu_job_run (&job) : job_run_stepwise (&job))
-    return TRUE;
-  g_set_error_literal (error, GGPU_ERROR, GGPU_ERROR_MEMORY, "Not enough memory for the filter");
-  return FALSE;
+
+  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_joins);
+  g_autofree const GgpuMethod **methods = g_new (const GgpuMethod *, ggpu_plan_count_images (plan));
+  GgpuGrid parts = piece_cut (piece, schedule);
+
+  for (int image = GGPU_N_SOURCES; image < ggpu_plan_count_images (plan); image++)
+    methods[image] = method_choose (ggpu_plan_step (plan, image));
+  for (int i = 0; i < parts.n_cells; i++)
+    {
+      GeglRectangle part = ggpu_grid_cell (&parts, i);
+
+      if (!part_render (piece, (GgpuJob){ plan, schedule, .methods = methods }, &part))
+        return ggpu_fail_with (error, GGPU_ERROR_MEMORY, "Not enough memory for the filter");
+    }
+  return TRUE;
 }

@@ -234,6 +234,22 @@ pixel_derive (const GgpuPixel *pixel, GgpuType type, gboolean straighten)
 }
 
 GgpuPixel
+ggpu_pixel_floats (int channels)
+{
+  static GMutex mutex; /* babl doesn't guard the making of a format. */
+  static const Babl *formats[GGPU_MAX_CHANNELS + 1];
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
+
+  if (!formats[channels])
+    formats[channels] = babl_format_n (babl_type ("float"), channels);
+  return (GgpuPixel){ .format = formats[channels],
+                      .type = GGPU_TYPE_FLOAT,
+                      .channels = channels,
+                      .is_floats = TRUE,
+                      .curve = ggpu_curve_linear () };
+}
+
+GgpuPixel
 ggpu_pixel_with_type (const GgpuPixel *pixel, GgpuType type)
 {
   return pixel_derive (pixel, type, FALSE);

@@ -29,7 +29,8 @@ typedef struct
   gboolean has_alpha; /* It is the last channel. */
   gboolean premultiplied;
   gboolean is_cmyk;
-  gboolean is_ink; /* CMYK in which a larger number is darker. */
+  gboolean is_ink;    /* CMYK in which a larger number is darker. */
+  gboolean is_floats; /* From ggpu_pixel_floats(). */
   const GgpuCurve *curve;
 } GgpuPixel;
 
@@ -46,6 +47,9 @@ void ggpu_type_load (GgpuType type, const void *stored, int count, double *value
  * knows its model and type, 8-bit RGB(A) for a palette, and otherwise RGB(A) float. NULL stands
  * for RGBA float. */
 GgpuPixel ggpu_pixel_from_format (const Babl *format);
+
+/* Plain floats: numbers with no colour, curve or alpha, such as a plan keeps between its steps. */
+GgpuPixel ggpu_pixel_floats (int channels);
 
 /* The same model, curve and space in another type. */
 GgpuPixel ggpu_pixel_with_type (const GgpuPixel *pixel, GgpuType type);

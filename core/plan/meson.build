@@ -3,7 +3,9 @@ core_sources += files(
   'matrix.c',
   'percentile-window.c',
   'plan.c',
+  'reduction.c',
   'region.c',
+  'schedule.c',
   'shape.c',
   'step.c',
 )

@@ -4,8 +4,8 @@
  * pixels. */
 #pragma once
 
-#include "../../kernels/sizes.h"
 #include "plan/step.h"
+#include "sizes.h"
 
 typedef struct
 {

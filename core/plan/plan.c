@@ -1,5 +1,7 @@
 #include "plan/plan.h"
 
+#include <string.h>
+
 GgpuPlan *
 ggpu_plan_new (const GgpuPixel *input)
 {
@@ -28,6 +30,7 @@ plan_clear (gpointer data)
       g_clear_pointer (&step->columns, ggpu_matrix_unref);
       g_clear_pointer (&step->shape, ggpu_shape_unref);
     }
+  g_free (plan->steps);
 }
 
 void
@@ -39,7 +42,7 @@ ggpu_plan_unref (GgpuPlan *plan)
 int
 ggpu_plan_add (GgpuPlan *plan, const GgpuStep *step)
 {
-  g_assert (plan->n_steps < GGPU_PLAN_MAX_STEPS);
+  GgpuStep copy = *step;
 
   if (step->weights)
     ggpu_matrix_ref (step->weights);
@@ -49,26 +52,27 @@ ggpu_plan_add (GgpuPlan *plan, const GgpuStep *step)
     ggpu_matrix_ref (step->columns);
   if (step->shape)
     ggpu_shape_ref (step->shape);
-  plan->steps[plan->n_steps] = *step;
-  plan->output = step->to;
-  return ++plan->n_steps;
+  for (int i = 0; i < step->n_inputs; i++)
+    {
+      const GgpuPixel *pixel = ggpu_plan_pixel (plan, step->inputs[i]);
+
+      copy.input_floats[i] = pixel->is_floats ? pixel->channels : 0;
+    }
+
+  /* The array doubles whenever it holds a power of two. */
+  if ((plan->n_steps & (plan->n_steps - 1)) == 0)
+    plan->steps = g_renew (GgpuStep, plan->steps, MAX (2 * plan->n_steps, 1));
+  plan->steps[plan->n_steps++] = copy;
+  plan->output = copy.to;
+  return ggpu_plan_result (plan);
 }
 
-static gboolean
-step_reads (const GgpuStep *step, int image)
+const GgpuPixel *
+ggpu_plan_pixel (const GgpuPlan *plan, int image)
 {
-  return step->input == image
-         || (step->primitive == GGPU_PRIMITIVE_SUBTRACT
-             && (step->minuend == image || step->subtrahend == image));
-}
-
-int
-ggpu_plan_last_reader (const GgpuPlan *plan, int image)
-{
-  for (int i = plan->n_steps - 1; i >= image; i--)
-    if (step_reads (&plan->steps[i], image))
-      return i;
-  return plan->n_steps;
+  if (image < GGPU_N_SOURCES)
+    return image == GGPU_INPUT ? &plan->input : &plan->aux;
+  return &ggpu_plan_step (plan, image)->to;
 }
 
 gboolean
@@ -77,50 +81,140 @@ ggpu_plan_wraps (const GgpuPlan *plan)
   return plan->n_steps > 0 && plan->steps[0].border == GGPU_BORDER_WRAP;
 }
 
+int
+ggpu_plan_count_reductions (const GgpuPlan *plan)
+{
+  int count = 0;
+
+  for (int i = 0; i < plan->n_steps; i++)
+    count += plan->steps[i].reduction != NULL;
+  return count;
+}
+
+int
+ggpu_plan_count_whole_reductions (const GgpuPlan *plan)
+{
+  int count = 0;
+
+  for (int i = 0; i < plan->n_steps; i++)
+    count += plan->steps[i].reduction && !plan->steps[i].reduction->is_sampled;
+  return count;
+}
+
+static gboolean
+numbers_equal (const double *a, const double *b)
+{
+  for (int i = 0; i < GGPU_FORMULA_NUMBERS; i++)
+    if (a[i] != b[i])
+      return FALSE;
+  return TRUE;
+}
+
+/* Errs towards FALSE: it compares no matrices, and no shapes but rectangles. */
+static gboolean
+steps_are_alike (const GgpuStep *a, const GgpuStep *b)
+{
+  return a->primitive == b->primitive && a->n_inputs == b->n_inputs
+         && memcmp (a->inputs, b->inputs, sizeof a->inputs) == 0 && a->from.format == b->from.format
+         && a->to.format == b->to.format && a->alpha == b->alpha && a->light == b->light
+         && memcmp (&a->halo, &b->halo, sizeof a->halo) == 0 && a->border == b->border
+         && a->border != GGPU_BORDER_CONSTANT && a->maximum == b->maximum
+         && (a->primitive == GGPU_PRIMITIVE_EXTREME
+                 ? a->shape->is_rectangle && b->shape->is_rectangle
+                 : a->formula || a->reduction)
+         && a->formula == b->formula && a->reduction == b->reduction
+         && numbers_equal (a->numbers, b->numbers) && numbers_equal (a->measured, b->measured);
+}
+
+gboolean
+ggpu_plans_measure_alike (const GgpuPlan *a, const GgpuPlan *b)
+{
+  int left = ggpu_plan_count_reductions (a);
+
+  if (left != ggpu_plan_count_reductions (b))
+    return FALSE;
+  for (int i = 0; left > 0; left -= a->steps[i++].reduction != NULL)
+    if (!steps_are_alike (&a->steps[i], &b->steps[i]))
+      return FALSE;
+  return TRUE;
+}
+
+/* Appends the step of another plan, whose images have the numbers `places` in this one. */
+static int
+plan_add_moved (GgpuPlan *plan, GgpuStep step, const int *places)
+{
+  for (int i = 0; i < step.n_inputs; i++)
+    step.inputs[i] = places[step.inputs[i]];
+  return ggpu_plan_add (plan, &step);
+}
+
+GgpuPlan *
+ggpu_plan_extract (const GgpuPlan *plan, int image, const double *measured)
+{
+  g_autofree gboolean *is_needed = g_new0 (gboolean, ggpu_plan_count_images (plan));
+  g_autofree int *places = g_new (int, ggpu_plan_count_images (plan));
+  GgpuPlan *part = ggpu_plan_new (&plan->input);
+
+  is_needed[image] = TRUE;
+  for (int later = image; later >= GGPU_N_SOURCES; later--)
+    for (int i = 0; is_needed[later] && i < ggpu_plan_step (plan, later)->n_inputs; i++)
+      is_needed[ggpu_plan_step (plan, later)->inputs[i]] = TRUE;
+
+  if (is_needed[GGPU_AUX])
+    part->aux = plan->aux;
+  places[GGPU_INPUT] = GGPU_INPUT;
+  places[GGPU_AUX] = GGPU_AUX;
+  for (int made = GGPU_N_SOURCES; made <= image; made++)
+    if (is_needed[made])
+      {
+        GgpuStep step = *ggpu_plan_step (plan, made);
+
+        memcpy (step.measured, measured, sizeof step.measured);
+        places[made] = plan_add_moved (part, step, places);
+      }
+  return part;
+}
+
+static gboolean
+plan_may_join (const GgpuPlan *plan)
+{
+  return ggpu_plan_count_sources (plan) == 1 && ggpu_plan_count_reductions (plan) == 0;
+}
+
 GgpuPlan *
 ggpu_plan_join (const GgpuPlan *first, const GgpuPlan *second)
 {
-  if (first->n_steps + second->n_steps > GGPU_PLAN_MAX_STEPS
-      || first->output.format != second->input.format
+  if (first->output.format != second->input.format || !plan_may_join (first)
+      || !plan_may_join (second)
       || (first->n_steps > 0 && second->n_steps > 0
           && ggpu_plan_wraps (first) != ggpu_plan_wraps (second)))
     return NULL;
 
   GgpuPlan *plan = ggpu_plan_new (&first->input);
+  g_autofree int *places = g_new (int, ggpu_plan_count_images (second));
 
   for (int i = 0; i < first->n_steps; i++)
     ggpu_plan_add (plan, &first->steps[i]);
+  places[GGPU_INPUT] = ggpu_plan_result (first);
   for (int i = 0; i < second->n_steps; i++)
-    {
-      GgpuStep step = second->steps[i];
-
-      step.input += first->n_steps;
-      step.minuend += first->n_steps;
-      step.subtrahend += first->n_steps;
-      ggpu_plan_add (plan, &step);
-    }
+    places[GGPU_N_SOURCES + i] = plan_add_moved (plan, second->steps[i], places);
   return plan;
 }
 
 GgpuHalo
 ggpu_plan_halo (const GgpuPlan *plan)
 {
-  GgpuHalo halos[GGPU_PLAN_MAX_STEPS + 1] = { 0 };
+  g_autofree GgpuHalo *halos = g_new0 (GgpuHalo, ggpu_plan_count_images (plan));
 
-  for (int i = plan->n_steps - 1; i >= 0; i--)
-    for (int image = 0; image <= i; image++)
-      if (step_reads (&plan->steps[i], image))
-        {
-          const GgpuHalo *own = &plan->steps[i].halo;
-          const GgpuHalo *later = &halos[i + 1];
-          GgpuHalo *halo = &halos[image];
+  for (int image = ggpu_plan_result (plan); image >= GGPU_N_SOURCES; image--)
+    {
+      const GgpuStep *step = ggpu_plan_step (plan, image);
 
-          halo->left = MAX (halo->left, own->left + later->left);
-          halo->right = MAX (halo->right, own->right + later->right);
-          halo->top = MAX (halo->top, own->top + later->top);
-          halo->bottom = MAX (halo->bottom, own->bottom + later->bottom);
-        }
-  return halos[0];
+      for (int i = 0; i < step->n_inputs; i++)
+        ggpu_halo_cover (&halos[step->inputs[i]], &step->halo, &halos[image]);
+    }
+  ggpu_halo_cover (&halos[GGPU_INPUT], &halos[GGPU_AUX], &(GgpuHalo){ 0 });
+  return halos[GGPU_INPUT];
 }
 
 /* Vector operations for one pixel, beyond reading and writing it. */

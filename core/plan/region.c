@@ -30,7 +30,21 @@ ggpu_rect_push_parts (GArray *stack, const GeglRectangle *rect, gboolean by_colu
   g_array_append_vals (stack, parts, G_N_ELEMENTS (parts));
 }
 
-/* The span that holds the window of `span`, with all that the border folds back into it. */
+static GgpuExtent
+span_clamp (GgpuExtent span, GgpuExtent bounds)
+{
+  return (GgpuExtent){ CLAMP (span.start, bounds.start, bounds.end - 1),
+                       CLAMP (span.end, bounds.start + 1, bounds.end) };
+}
+
+GeglRectangle
+ggpu_rect_clamp (const GeglRectangle *rect, const GeglRectangle *bounds)
+{
+  return ggpu_rect_from_spans (span_clamp (span_x (rect), span_x (bounds)),
+                               span_clamp (span_y (rect), span_y (bounds)));
+}
+
+/* The span that holds the window of `span`, with all that the border mirrors back into it. */
 static GgpuExtent
 span_reach (GgpuExtent span, int before, int after, GgpuBorder border, GgpuExtent bounds)
 {
@@ -41,7 +55,7 @@ span_reach (GgpuExtent span, int before, int after, GgpuBorder border, GgpuExten
   if (border == GGPU_BORDER_REFLECT || border == GGPU_BORDER_REFLECT_101)
     window = (GgpuExtent){ MIN (window.start, 2 * bounds.end - window.end - 1),
                            MAX (window.end, 2 * bounds.start - window.start + 1) };
-  return (GgpuExtent){ MAX (window.start, bounds.start), MIN (window.end, bounds.end) };
+  return span_clamp (window, bounds);
 }
 
 /* Two readers of an image. If either needs a whole wrapped axis, that serves both. */
@@ -69,59 +83,135 @@ region_add_reader (GeglRectangle *region, const GgpuStep *step, GgpuBorder borde
 
 /* What runs past the bounds comes from the far edge. */
 static GgpuExtent
-span_fold (GgpuExtent span, GgpuExtent bounds)
+span_unwrap (GgpuExtent span, GgpuExtent bounds)
 {
   return span.start < bounds.start || span.end > bounds.end ? bounds : span;
 }
 
-/* Where the input holds a whole wrapped axis, no later image runs past it. */
 static void
-regions_fold (GgpuRegions *regions, int n_images, const GeglRectangle *bounds)
+rect_unwrap (GeglRectangle *rect, const GeglRectangle *bounds, gboolean along_x, gboolean along_y)
 {
-  gboolean whole_x = regions->of[0].width == bounds->width;
-  gboolean whole_y = regions->of[0].height == bounds->height;
-
-  for (GeglRectangle *rect = regions->of; rect < regions->of + n_images; rect++)
+  if (!gegl_rectangle_is_empty (rect))
     *rect = ggpu_rect_from_spans (
-        whole_x ? span_fold (span_x (rect), span_x (bounds)) : span_x (rect),
-        whole_y ? span_fold (span_y (rect), span_y (bounds)) : span_y (rect));
+        along_x ? span_unwrap (span_x (rect), span_x (bounds)) : span_x (rect),
+        along_y ? span_unwrap (span_y (rect), span_y (bounds)) : span_y (rect));
 }
 
-void
-ggpu_regions_init (GgpuRegions *regions, const GgpuPlan *plan, const GeglRectangle *bounds,
-                   const GeglRectangle *rect)
+/* Goes backwards through some steps, and widens their inputs' regions to what their results need.
+ * `limits` has the edges of each image. */
+static void
+regions_spread (GeglRectangle *regions, const GgpuPlan *plan, const GgpuFusion *steps,
+                const GeglRectangle *limits)
 {
-  gboolean infinite = gegl_rectangle_is_infinite_plane (bounds);
+  gboolean whole_x = FALSE;
+  gboolean whole_y = FALSE;
 
-  *regions = (GgpuRegions){ 0 };
-  regions->of[plan->n_steps] = *rect;
-  for (int i = plan->n_steps - 1; i >= 0; i--)
+  for (int turn = steps->n_steps - 1; turn >= 0; turn--)
     {
-      const GgpuStep *step = &plan->steps[i];
-      const GeglRectangle *result = &regions->of[i + 1];
-      GgpuBorder border = infinite ? GGPU_BORDER_CLAMP : step->border;
+      const GgpuStep *step = ggpu_plan_step (plan, steps->images[turn]);
+      const GeglRectangle *result = &regions[steps->images[turn]];
 
-      region_add_reader (&regions->of[step->input], step, border, result, bounds);
-      if (step->primitive == GGPU_PRIMITIVE_SUBTRACT)
+      for (int i = 0; i < step->n_inputs && !gegl_rectangle_is_empty (result); i++)
         {
-          region_add_reader (&regions->of[step->minuend], step, border, result, bounds);
-          region_add_reader (&regions->of[step->subtrahend], step, border, result, bounds);
+          GeglRectangle *region = &regions[step->inputs[i]];
+          const GeglRectangle *limit = &limits[step->inputs[i]];
+
+          region_add_reader (region, step,
+                             gegl_rectangle_is_infinite_plane (limit) ? GGPU_BORDER_CLAMP
+                                                                      : step->border,
+                             result, limit);
+          whole_x |= region->width == limit->width;
+          whole_y |= region->height == limit->height;
         }
     }
-  regions_fold (regions, plan->n_steps, bounds);
+
+  /* Where one image holds a whole wrapped axis, no other may run past it. */
+  for (int turn = 0; turn < steps->n_steps && ggpu_plan_wraps (plan); turn++)
+    {
+      const GgpuStep *step = ggpu_plan_step (plan, steps->images[turn]);
+
+      for (int i = 0; i < step->n_inputs; i++)
+        rect_unwrap (&regions[step->inputs[i]], &limits[step->inputs[i]], whole_x, whole_y);
+    }
+}
+
+/* An image has the picture's edges, unless all that it is made from has been padded. */
+static GeglRectangle *
+limits_new (const GgpuPlan *plan, const GeglRectangle *bounds)
+{
+  GeglRectangle *limits = g_new (GeglRectangle, ggpu_plan_count_images (plan));
+
+  limits[GGPU_INPUT] = limits[GGPU_AUX] = *bounds;
+  for (int image = GGPU_N_SOURCES; image < ggpu_plan_count_images (plan); image++)
+    {
+      const GgpuStep *step = ggpu_plan_step (plan, image);
+
+      limits[image] = gegl_rectangle_infinite_plane ();
+      for (int i = 0; i < step->n_inputs && !step->pads; i++)
+        if (!gegl_rectangle_is_infinite_plane (&limits[step->inputs[i]]))
+          limits[image] = *bounds;
+    }
+  return limits;
+}
+
+static GeglRectangle *
+regions_new (const GgpuPlan *plan, gboolean is_measured, const GeglRectangle *bounds,
+             const GeglRectangle *rect)
+{
+  GeglRectangle *regions = g_new0 (GeglRectangle, ggpu_plan_count_images (plan));
+  g_autofree GeglRectangle *limits = limits_new (plan, bounds);
+  g_autofree int *images = g_new (int, plan->n_steps);
+
+  for (int i = 0; i < plan->n_steps; i++)
+    {
+      const GgpuReduction *reduction = plan->steps[i].reduction;
+
+      images[i] = GGPU_N_SOURCES + i;
+      if (reduction && !is_measured)
+        regions[images[i]] = reduction->is_sampled ? *rect : *bounds;
+    }
+  regions[ggpu_plan_result (plan)] = *rect;
+  regions_spread (regions, plan, &(GgpuFusion){ plan->n_steps, images }, limits);
+  return regions;
+}
+
+GeglRectangle *
+ggpu_regions_new (const GgpuPlan *plan, const GeglRectangle *bounds, const GeglRectangle *rect)
+{
+  return regions_new (plan, FALSE, bounds, rect);
+}
+
+/* The piece's regions end only where the picture does, or where no window of the block reaches. So
+ * they serve as the images' edges. */
+void
+ggpu_regions_narrow (GeglRectangle *regions, const GgpuPlan *plan, const GgpuFusion *fusion,
+                     const GeglRectangle *whole, const GeglRectangle *block)
+{
+  for (int turn = 0; turn < fusion->n_steps; turn++)
+    {
+      const GgpuStep *step = ggpu_plan_step (plan, fusion->images[turn]);
+
+      for (int i = 0; i < step->n_inputs; i++)
+        regions[step->inputs[i]] = (GeglRectangle){ 0 };
+    }
+  regions[ggpu_fusion_result (fusion)] = *block;
+  regions_spread (regions, plan, fusion, whole);
 }
 
 GeglRectangle
-ggpu_plan_required (const GgpuPlan *plan, const GeglRectangle *bounds, const GeglRectangle *rect)
+ggpu_plan_required (const GgpuPlan *plan, gboolean is_measured, const GeglRectangle *bounds,
+                    const GeglRectangle *rect)
 {
-  GgpuRegions regions;
-  GeglRectangle inside;
+  GeglRectangle required;
 
-  if (!gegl_rectangle_intersect (&inside, rect, bounds))
+  if (!gegl_rectangle_intersect (&required, rect, bounds))
     return (GeglRectangle){ 0 };
-  ggpu_regions_init (&regions, plan, bounds, &inside);
-  return ggpu_rect_from_spans (span_fold (span_x (&regions.of[0]), span_x (bounds)),
-                               span_fold (span_y (&regions.of[0]), span_y (bounds)));
+
+  g_autofree GeglRectangle *regions = regions_new (plan, is_measured, bounds, &required);
+
+  gegl_rectangle_bounding_box (&required, &regions[GGPU_INPUT], &regions[GGPU_AUX]);
+  rect_unwrap (&required, bounds, TRUE, TRUE);
+  return required;
 }
 
 /* A mirror shows a lopsided window its far side, so the longer reach holds in both directions. */
@@ -131,7 +221,7 @@ span_spread (GgpuExtent span, int reach, gboolean wraps, GgpuExtent bounds)
   GgpuExtent spread = { span.start - reach, span.end + reach };
 
   if (wraps)
-    return span_fold (spread, bounds);
+    return span_unwrap (spread, bounds);
   return (GgpuExtent){ MAX (spread.start, bounds.start), MIN (spread.end, bounds.end) };
 }
 
@@ -144,6 +234,8 @@ ggpu_plan_affected (const GgpuPlan *plan, const GeglRectangle *bounds, const Geg
 
   if (!gegl_rectangle_intersect (&inside, changed, bounds))
     return (GeglRectangle){ 0 };
+  if (ggpu_plan_count_whole_reductions (plan) > 0)
+    return *bounds;
   return ggpu_rect_from_spans (
       span_spread (span_x (&inside), MAX (halo.left, halo.right), wraps, span_x (bounds)),
       span_spread (span_y (&inside), MAX (halo.top, halo.bottom), wraps, span_y (bounds)));

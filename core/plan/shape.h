@@ -24,6 +24,16 @@ ggpu_halo_height (const GgpuHalo *halo)
   return halo->top + 1 + halo->bottom;
 }
 
+/* Widens `halo` to hold a window of reach `own` round every place that `later` reaches. */
+static inline void
+ggpu_halo_cover (GgpuHalo *halo, const GgpuHalo *own, const GgpuHalo *later)
+{
+  halo->left = MAX (halo->left, own->left + later->left);
+  halo->right = MAX (halo->right, own->right + later->right);
+  halo->top = MAX (halo->top, own->top + later->top);
+  halo->bottom = MAX (halo->bottom, own->bottom + later->bottom);
+}
+
 /* The offsets (dx, dy) to (dx + length - 1, dy). */
 typedef struct
 {

@@ -1,6 +1,39 @@
 #include "plan/step.h"
 
 gboolean
+ggpu_step_reads_picture (const GgpuStep *step)
+{
+  for (int i = 0; i < step->n_inputs; i++)
+    if (step->input_floats[i] == 0)
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+ggpu_step_restores_bits (const GgpuStep *step)
+{
+  return step->to.format == step->from.format && !step->to.is_floats
+         && (step->alpha == GGPU_ALPHA_KEEP || !step->from.has_alpha)
+         && (step->from.premultiplied
+             || (step->from.type > GGPU_TYPE_U8 && step->light != step->from.curve));
+}
+
+GgpuStep
+ggpu_step_on_floats (int input, int channels)
+{
+  const GgpuPixel floats = ggpu_pixel_floats (channels);
+
+  return (GgpuStep){ .primitive = GGPU_PRIMITIVE_CONVERT,
+                     .n_inputs = 1,
+                     .inputs = { input },
+                     .from = floats,
+                     .to = floats,
+                     .alpha = GGPU_ALPHA_SEPARATE,
+                     .light = floats.curve,
+                     .gain = 1 };
+}
+
+gboolean
 ggpu_step_is_rank (const GgpuStep *step)
 {
   return step->primitive == GGPU_PRIMITIVE_EXTREME || step->primitive == GGPU_PRIMITIVE_PERCENTILE;
@@ -9,7 +42,7 @@ ggpu_step_is_rank (const GgpuStep *step)
 gboolean
 ggpu_step_needs_double (const GgpuStep *step)
 {
-  return !ggpu_step_is_rank (step)
+  return !ggpu_step_is_rank (step) && (!step->formula || ggpu_step_reads_picture (step))
          && (ggpu_pixel_needs_double (&step->from) || ggpu_pixel_needs_double (&step->to));
 }
 

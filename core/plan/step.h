@@ -1,9 +1,9 @@
 /* One step of a plan: the contract between the planners and the back ends.
  *
  * A step reads an image of `from` pixels and writes an image of `to` pixels. The two have the same
- * channels and curve, and may differ in type and premultiplication.
+ * channels and curve, and may differ in type and premultiplication. Only a map is freer: see below.
  *
- * Arithmetic steps (box, separable, dense, convert, subtract) work on nominal numbers, in doubles
+ * Arithmetic steps (box, separable, dense, convert, map) work on nominal numbers, in doubles
  * if ggpu_step_needs_double() and otherwise in floats:
  *
  *   read   1. Where the stored colour is premultiplied, divide it by alpha; alpha 0 gives 0.
@@ -23,6 +23,15 @@
  *
  * Where ggpu_step_is_plain(), only 5 and 8 are left: stored numbers are filtered as they are.
  *
+ * A map computes a formula (formula.h) of the pixels that its inputs have at one place. Each input
+ * holds either `from` pixels, which are read as above, or plain floats (ggpu_pixel_floats()). Its
+ * result is plain floats too, unless the first input holds `from` pixels and `to` is like them:
+ * then it is written as above. There, unless alpha is filtered, a channel that the formula leaves
+ * as it read it keeps its stored bits.
+ *
+ * A reduction makes no image. It totals an image of plain floats over the whole picture, and turns
+ * the totals into the `measured` numbers of all later maps.
+ *
  * Rank steps (extreme, percentile) choose among stored numbers, for each channel. `from` and `to`
  * are the same, and are premultiplied only under SEPARATE.
  *
@@ -35,6 +44,8 @@
 #pragma once
 
 #include "pixel/pixel.h"
+#include "plan/formula.h"
+#include "plan/reduction.h"
 #include "plan/shape.h"
 
 /* Stored in users' files by number: only append to these two, before the core's own values. */
@@ -65,18 +76,17 @@ typedef enum
   GGPU_PRIMITIVE_EXTREME,    /* The minimum or maximum over a shape. */
   GGPU_PRIMITIVE_PERCENTILE, /* Of n values, number min (n - 1, floor (n * percentile / 100)). */
   GGPU_PRIMITIVE_CONVERT,    /* Read and write, with nothing between. */
-  GGPU_PRIMITIVE_SUBTRACT,   /* minuend - subtrahend; 1 + that for the colour of `is_ink` pixels. */
+  GGPU_PRIMITIVE_MAP,        /* A formula of several images, pixel by pixel. */
+  GGPU_PRIMITIVE_REDUCE,     /* Totals over the whole picture. */
 } GgpuPrimitive;
 
 typedef struct
 {
   GgpuPrimitive primitive;
 
-  /* Images by number: 0 is the plan's input, and n the result of the nth step. Only a subtraction
-   * has the last two, which hold `from` pixels too; its `input` serves KEEP and ONLY alone. */
-  int input;
-  int minuend;
-  int subtrahend;
+  /* Images, by the numbers of plan.h. Only a map has more than one. */
+  int n_inputs;
+  int inputs[GGPU_MOST_INPUTS];
 
   GgpuPixel from;
   GgpuPixel to;
@@ -86,6 +96,9 @@ typedef struct
   GgpuHalo halo;
   GgpuBorder border;
   guint8 border_pixel[GGPU_MAX_PIXEL_SIZE]; /* A `from` pixel. */
+
+  /* Convert: the result has no edges. Beyond the input's it holds what the border puts there. */
+  gboolean pads;
 
   /* Arithmetic. `light` is `from.curve`, or the linear or sRGB curve. */
   const GgpuCurve *light;
@@ -108,7 +121,27 @@ typedef struct
   GgpuShape *shape;
   gboolean maximum;
   double percentile;
+
+  /* Map. */
+  const GgpuFormula *formula;
+  double numbers[GGPU_FORMULA_NUMBERS];
+  int input_floats[GGPU_MOST_INPUTS]; /* Set by the plan: an input's channels, or 0 for `from`. */
+
+  /* Map and reduce: what earlier reductions have found. The planner sets the first values. */
+  double measured[GGPU_FORMULA_NUMBERS];
+
+  /* Reduce. */
+  const GgpuReduction *reduction;
 } GgpuStep;
+
+/* Whether a map reads `from` pixels, and not only plain floats. */
+gboolean ggpu_step_reads_picture (const GgpuStep *step);
+
+/* Whether a map keeps the stored bits of unchanged channels, and rounding alone would not. */
+gboolean ggpu_step_restores_bits (const GgpuStep *step);
+
+/* A step that copies plain floats. Planners start from it for the steps between two maps. */
+GgpuStep ggpu_step_on_floats (int input, int channels);
 
 gboolean ggpu_step_is_rank (const GgpuStep *step);
 gboolean ggpu_step_needs_double (const GgpuStep *step);

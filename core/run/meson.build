@@ -3,5 +3,6 @@ core_sources += files(
   'debug.c',
   'exit-guard.c',
   'run.c',
+  'samples.c',
   'warm-up.c',
 )

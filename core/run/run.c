@@ -5,8 +5,11 @@
 #include "plan/region.h"
 #include "run/backend.h"
 #include "run/debug.h"
+#include "run/samples.h"
 #include "run/warm-up.h"
 #include "util/error.h"
+
+#include <string.h>
 
 /* How long a piece should take: short while a GPU is about to take over, and otherwise short enough
  * for a progress bar. */
@@ -24,12 +27,15 @@ enum
 typedef struct
 {
   const GgpuRequest *request;
-  GgpuSource source;
+  GgpuSource sources[GGPU_N_SOURCES];
   GgpuSink sink;
-  GgpuHalo halo;
   int n_threads;
 
-  GArray *waiting; /* Pieces, the next one last. */
+  /* A request makes one sweep for each reduction, and then one for its result. */
+  GgpuPiece sweep;
+  GgpuHalo halo;
+  GArray *waiting; /* The sweep's pieces, the next one last. */
+  double pixels;   /* Of all sweeps. */
   double pixels_left;
 
   guint64 most_bytes; /* Halved by each shortage. */
@@ -87,7 +93,7 @@ run_split (Run *run, const GeglRectangle *piece, double least_share)
 static double
 run_seconds (const Run *run, double pixels, int cores)
 {
-  return pixels * ggpu_plan_cost (run->request->plan) / cores;
+  return pixels * ggpu_plan_cost (run->sweep.plan) / cores;
 }
 
 static void
@@ -98,8 +104,16 @@ run_count_piece (Run *run, const GeglRectangle *piece)
   run->n_pieces++;
   run->pixels_left -= ggpu_rect_area (piece);
   if (request->progress && (run->n_pieces > 1 || run->waiting->len > 0))
-    request->progress (1 - run->pixels_left / ggpu_rect_area (&request->rect),
-                       request->progress_data);
+    request->progress (1 - run->pixels_left / run->pixels, request->progress_data);
+}
+
+static GgpuPiece
+run_piece (const Run *run, const GeglRectangle *rect)
+{
+  GgpuPiece piece = run->sweep;
+
+  piece.rect = *rect;
+  return piece;
 }
 
 static gboolean
@@ -108,15 +122,49 @@ run_on_processor (Run *run, const GeglRectangle *piece, GError **error)
   double most_seconds = ggpu_backend_is_pending () || ggpu_warm_up_is_busy ()
                             ? PENDING_PIECE_SECONDS
                             : PIECE_SECONDS;
+  const GgpuPiece work = run_piece (run, piece);
   gint64 start = g_get_monotonic_time ();
 
   if (run_seconds (run, ggpu_rect_area (piece), run->n_threads) > most_seconds
       && run_split (run, piece, 0.7))
     return TRUE;
-  if (!ggpu_native_render (run->request->plan, &run->source, &run->sink, piece, error))
+  if (!ggpu_native_render (&work, error))
     return FALSE;
   ggpu_backend_count_work ((double)(g_get_monotonic_time () - start) / G_TIME_SPAN_SECOND);
   run->n_native_pieces++;
+  run_count_piece (run, piece);
+  return TRUE;
+}
+
+static gboolean
+run_is_long_on_device (const Run *run, const GeglRectangle *piece)
+{
+  return run_seconds (run, ggpu_rect_area (piece), CORES_PER_GPU) > PIECE_SECONDS;
+}
+
+static gboolean
+run_measure (Run *run, GgpuContext *context, const GeglRectangle *piece, guint64 *bytes,
+             GError **error)
+{
+  return ggpu_cl_measure (context, run->sweep.plan, &run->request->bounds, piece,
+                          ggpu_warm_up_is_off (), bytes, &run->stats, error);
+}
+
+static gboolean
+run_fits (const Run *run, const GgpuContext *context, guint64 bytes)
+{
+  return bytes <= MIN (run->most_bytes, ggpu_context_budget (context));
+}
+
+static gboolean
+run_render (Run *run, GgpuContext *context, const GeglRectangle *piece, guint64 bytes,
+            GError **error)
+{
+  const GgpuPiece work = run_piece (run, piece);
+
+  if (!ggpu_cl_render (context, &work, bytes, &run->stats, error))
+    return FALSE;
+  run->device = ggpu_context_device (context);
   run_count_piece (run, piece);
   return TRUE;
 }
@@ -126,24 +174,29 @@ static gboolean
 run_try_device (Run *run, GgpuContext *context, const GeglRectangle *piece, guint64 *bytes,
                 GError **error)
 {
-  const GgpuRequest *request = run->request;
-
-  if (run_seconds (run, ggpu_rect_area (piece), CORES_PER_GPU) > PIECE_SECONDS
-      && run_split (run, piece, 0.7))
+  if (run_is_long_on_device (run, piece) && run_split (run, piece, 0.7))
     return TRUE;
-  if (!ggpu_cl_measure (context, request->plan, &request->bounds, piece, ggpu_warm_up_is_off (),
-                        bytes, &run->stats, error))
+  if (!run_measure (run, context, piece, bytes, error))
     return FALSE;
-  if (*bytes > MIN (run->most_bytes, ggpu_context_budget (context)))
+  if (!run_fits (run, context, *bytes))
     return run_split (run, piece, 1.0 / MOST_HALO_SHARE)
            || ggpu_fail_with (error, GGPU_ERROR_UNSUPPORTED,
                               "its window doesn't fit the device memory allowed (GEGL_GPU_MEMORY)");
-  if (!ggpu_cl_render (context, request->plan, &run->source, &run->sink, piece, *bytes, &run->stats,
-                       error))
-    return FALSE;
-  run->device = ggpu_context_device (context);
-  run_count_piece (run, piece);
-  return TRUE;
+  return run_render (run, context, piece, *bytes, error);
+}
+
+/* Reports a device's failure, and returns whether the device gets another try. */
+static gboolean
+run_recover (Run *run, GgpuContext *context, const GError *error)
+{
+  ggpu_backend_report (context, error);
+  if (error->code != GGPU_ERROR_UNSUPPORTED)
+    ggpu_context_trim (context);
+  if (error->code == GGPU_ERROR_MEMORY && run->retries++ < MOST_RETRIES)
+    return TRUE;
+  run->left_device = TRUE;
+  run->device_failed = error->code != GGPU_ERROR_UNSUPPORTED;
+  return FALSE;
 }
 
 /* After a failure the piece goes back on the list: for the device, in halves, if memory ran out,
@@ -159,49 +212,137 @@ run_on_device (Run *run, GgpuContext *context, const GeglRectangle *piece)
     return TRUE;
   if (error->code == GGPU_ERROR_NOT_READY)
     {
-      ggpu_warm_up (context, run->request->plan, &run->request->bounds, piece);
+      ggpu_warm_up (context, run->sweep.plan, &run->request->bounds, piece);
       return FALSE;
     }
-  ggpu_backend_report (context, error);
-  if (error->code != GGPU_ERROR_UNSUPPORTED)
-    ggpu_context_trim (context);
-  if (error->code == GGPU_ERROR_MEMORY && run->retries++ < MOST_RETRIES)
-    {
-      if (run_split (run, piece, 1.0 / MOST_HALO_SHARE))
-        {
-          run->most_bytes = bytes > 0 ? bytes : run->most_bytes;
-          return TRUE;
-        }
-    }
+  if (run_recover (run, context, error) && run_split (run, piece, 1.0 / MOST_HALO_SHARE))
+    run->most_bytes = bytes > 0 ? bytes : run->most_bytes;
   else
-    {
-      run->left_device = TRUE;
-      run->device_failed = error->code != GGPU_ERROR_UNSUPPORTED;
-    }
-  g_array_append_val (run->waiting, *piece);
+    g_array_append_val (run->waiting, *piece);
   return TRUE;
 }
 
-static gboolean
-run_pieces (Run *run, GError **error)
+static GgpuContext *
+run_find_device (const Run *run)
 {
-  g_array_append_val (run->waiting, run->request->rect);
+  return run->left_device
+             ? NULL
+             : ggpu_backend_context (run_seconds (run, run->pixels_left, run->n_threads));
+}
+
+/* Runs a plan whose only reduction, if any, is its last step. */
+static gboolean
+run_sweep (Run *run, const GgpuPlan *plan, const GeglRectangle *rect, double *totals,
+           GError **error)
+{
+  run->sweep = (GgpuPiece){ plan, run->sources, *rect, &run->sink, totals };
+  run->halo = ggpu_plan_halo (plan);
+  g_array_append_val (run->waiting, *rect);
   while (run->waiting->len > 0)
     {
       GeglRectangle piece = g_array_index (run->waiting, GeglRectangle, run->waiting->len - 1);
-      g_autoptr (GgpuContext) context
-          = run->left_device
-                ? NULL
-                : ggpu_backend_context (run_seconds (run, run->pixels_left, run->n_threads));
+      g_autoptr (GgpuContext) context = run_find_device (run);
 
       g_array_set_size (run->waiting, run->waiting->len - 1);
       if (!(context && run_on_device (run, context, &piece))
           && !run_on_processor (run, &piece, error))
         return FALSE;
     }
-  if (run->device || run->device_failed)
-    ggpu_backend_record (run->device_failed);
   return TRUE;
+}
+
+/* If the device holds the whole picture, the reductions and the result share one upload. Returns
+ * whether that has been done. */
+static gboolean
+run_try_at_once (Run *run, GgpuStatistics *statistics)
+{
+  const GgpuRequest *request = run->request;
+  g_autoptr (GError) error = NULL;
+  guint64 bytes;
+
+  run->sweep = (GgpuPiece){ request->plan, run->sources, request->rect, &run->sink,
+                            .measured = statistics->measured };
+  if (!gegl_rectangle_equal (&request->rect, &request->bounds)
+      || run_is_long_on_device (run, &request->rect))
+    return FALSE;
+
+  g_autoptr (GgpuContext) context = run_find_device (run);
+
+  statistics->is_known = context && run_measure (run, context, &request->rect, &bytes, &error)
+                         && run_fits (run, context, bytes)
+                         && run_render (run, context, &request->rect, bytes, &error);
+  if (error && error->code == GGPU_ERROR_NOT_READY)
+    ggpu_warm_up (context, request->plan, &request->bounds, &request->rect);
+  else if (error)
+    run_recover (run, context, error);
+  return statistics->is_known;
+}
+
+/* Makes the plan's reductions in turn. Each sweep repeats the steps that lead to it. */
+static gboolean
+run_reduce (Run *run, GgpuStatistics *statistics, GError **error)
+{
+  const GgpuRequest *request = run->request;
+  const GgpuPlan *plan = request->plan;
+  int n_done = 0;
+
+  run->pixels += ggpu_plan_count_whole_reductions (plan) * ggpu_rect_area (&request->bounds);
+  run->pixels_left = run->pixels;
+  for (int i = 0; i < plan->n_steps; i++)
+    {
+      const GgpuReduction *reduction = plan->steps[i].reduction;
+
+      if (!reduction)
+        continue;
+      if (n_done++ == 0)
+        memcpy (statistics->measured, plan->steps[i].measured, sizeof statistics->measured);
+
+      g_autoptr (GgpuPlan) part
+          = ggpu_plan_extract (plan, GGPU_N_SOURCES + i, statistics->measured);
+      g_autofree double *totals = ggpu_totals_new (reduction->kind);
+
+      if (!(reduction->is_sampled ? ggpu_samples_total (
+                &(GgpuPiece){ part, run->sources, request->rect, &run->sink, totals }, error)
+                                  : run_sweep (run, part, &request->bounds, totals, error)))
+        return FALSE;
+      reduction->conclude (totals, statistics->measured);
+    }
+  statistics->is_known = n_done == ggpu_plan_count_whole_reductions (plan);
+  return TRUE;
+}
+
+static gboolean
+run_plan (Run *run, GError **error)
+{
+  const GgpuRequest *request = run->request;
+  const GgpuPlan *plan = request->plan;
+  GgpuStatistics own = { 0 };
+  GgpuStatistics *statistics = request->statistics ? request->statistics : &own;
+
+  if (ggpu_plan_count_reductions (plan) == 0)
+    return run_sweep (run, plan, &request->rect, NULL, error);
+  if (!statistics->is_known && ggpu_plan_count_whole_reductions (plan) > 0
+      && run_try_at_once (run, statistics))
+    return TRUE;
+  if (!statistics->is_known && !run_reduce (run, statistics, error))
+    return FALSE;
+
+  g_autoptr (GgpuPlan) rest
+      = ggpu_plan_extract (plan, ggpu_plan_result (plan), statistics->measured);
+
+  return run_sweep (run, rest, &request->rect, NULL, error);
+}
+
+/* A view of aux that ends where its pixels do, so that GEGL repeats its edge. */
+static GeglBuffer *
+aux_view_new (const GgpuRequest *request)
+{
+  GeglRectangle required
+      = ggpu_plan_required (request->plan, request->statistics && request->statistics->is_known,
+                            &request->bounds, &request->rect);
+  GeglRectangle held = ggpu_rect_clamp (&required, &request->aux_bounds);
+
+  return gegl_buffer_create_sub_buffer (request->aux, &held);
 }
 
 static void
@@ -240,11 +381,11 @@ ggpu_run (const GgpuRequest *request, GError **error)
   g_autoptr (GArray) waiting = g_array_new (FALSE, FALSE, sizeof (GeglRectangle));
   Run run = {
     .request = request,
-    .source = ggpu_source_for_buffer (request->input, plan->input.format, &request->bounds),
+    .sources = { ggpu_source_for_buffer (request->input, plan->input.format, &request->bounds) },
     .sink = ggpu_sink_for_buffer (request->output),
-    .halo = ggpu_plan_halo (plan),
     .n_threads = ggpu_count_threads (),
     .waiting = waiting,
+    .pixels = ggpu_rect_area (&request->rect),
     .pixels_left = ggpu_rect_area (&request->rect),
     .most_bytes = G_MAXUINT64,
     .stats.timed = ggpu_debug_is_on (),
@@ -252,10 +393,20 @@ ggpu_run (const GgpuRequest *request, GError **error)
 
   if (gegl_rectangle_is_empty (&request->rect))
     return TRUE;
+
+  g_autoptr (GeglBuffer) aux = plan->aux.format ? aux_view_new (request) : NULL;
+
+  if (aux)
+    {
+      run.sources[GGPU_AUX] = ggpu_source_for_buffer (aux, plan->aux.format, &request->bounds);
+      run.sources[GGPU_AUX].abyss = GEGL_ABYSS_CLAMP;
+    }
   if (plan->n_steps == 0)
     gegl_buffer_copy (request->input, &request->rect, GEGL_ABYSS_NONE, request->output, NULL);
-  else if (!run_pieces (&run, error))
+  else if (!run_plan (&run, error))
     return FALSE;
+  if (run.device || run.device_failed)
+    ggpu_backend_record (run.device_failed);
   if (run.stats.timed)
     run_print (&run, start);
   return TRUE;

@@ -3,14 +3,26 @@
 
 #include "plan/plan.h"
 
+/* What a plan's reductions have found in a picture. Its owner clears `is_known` when the picture
+ * changes, or the plan does and ggpu_plans_measure_alike() is false. */
+typedef struct
+{
+  gboolean is_known;
+  double measured[GGPU_FORMULA_NUMBERS];
+} GgpuStatistics;
+
 typedef struct
 {
   const char *name; /* For the debug line. */
   const GgpuPlan *plan;
-  GeglBuffer *input;    /* Holds ggpu_plan_required() of `rect`, in any format. */
-  GeglRectangle bounds; /* The picture's; may be the infinite plane. */
-  GeglRectangle rect;   /* What to make; inside `bounds`. */
-  GeglBuffer *output;   /* In the plan's output format. Not `input`. */
+  GeglBuffer *input;        /* Holds ggpu_plan_required() of `rect`, in any format. */
+  GeglBuffer *aux;          /* For a plan with two sources: likewise, as far as aux reaches. */
+  GeglRectangle aux_bounds; /* Beyond these, its edge repeats. */
+  GeglRectangle bounds;     /* The picture's; may be the infinite plane. */
+  GeglRectangle rect;       /* What to make; inside `bounds`. */
+  GeglBuffer *output;       /* In the plan's output format. Not `input`. */
+
+  GgpuStatistics *statistics; /* Optional: keeps them from one request to the next. */
 
   /* Optional. Called on the caller's thread, and only for work that takes several pieces. */
   void (*progress) (double fraction, gpointer data);

@@ -57,7 +57,7 @@ source_read_inside (const GgpuSource *source, const GgpuView *view)
     ggpu_tile_map_borrow (&tiles, source, &view->rect);
   else
     gegl_buffer_get (source->buffer, &view->rect, 1, source->format, view->data, (int)view->stride,
-                     GEGL_ABYSS_NONE);
+                     source->abyss);
   for (int i = 0; i < tiles.grid.n_cells; i++)
     {
       const GgpuView *tile = &tiles.tiles[i].view;

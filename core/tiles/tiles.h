@@ -21,6 +21,7 @@ typedef struct
   gpointer storage;   /* The GeglTileHandler whose tiles can be copied as they are, or NULL. */
   int shift_x;
   int shift_y;
+  GeglAbyssPolicy abyss; /* For what lies inside the bounds, but outside the buffer. */
 } GgpuSource;
 
 typedef struct

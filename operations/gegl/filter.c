@@ -18,9 +18,16 @@ typedef struct
   gboolean is_planned;
   GgpuPlan *plan; /* NULL if the settings are bad. */
   const Babl *format;
-  char *stamp; /* NULL if the plan depends on no file. */
+  const Babl *aux_format; /* NULL if aux is missing or empty. */
+  char *stamp;            /* NULL if the plan depends on no file. */
 
-  GeglRectangle bounds; /* The input's, at the last prepare(). */
+  /* What the reductions of `measured_plan` have found, which outlives a change of other settings.
+   */
+  GgpuStatistics statistics;
+  GgpuPlan *measured_plan;
+
+  GeglRectangle bounds; /* The input's and those of aux, at the last prepare(). */
+  GeglRectangle aux_bounds;
   gboolean is_enlarged; /* The request being served, */
   gint64 asked_at;      /* and when it came. */
   GgpuSweep sweep;
@@ -45,6 +52,27 @@ plan_forget (GgpuOperation *self)
   g_clear_pointer (&priv->plan, ggpu_plan_unref);
 }
 
+static GgpuCommon
+common_read (gpointer self)
+{
+  const GgpuFilterPrivate *priv = filter_private (self);
+  GgpuCommon common = ggpu_common_read (ggpu_operation_settings (self), priv->format);
+
+  common.aux_format = priv->aux_format;
+  common.is_infinite = gegl_rectangle_is_infinite_plane (&priv->bounds);
+  return common;
+}
+
+static void
+statistics_follow_plan (GgpuFilterPrivate *priv)
+{
+  priv->statistics.is_known
+      = priv->statistics.is_known && ggpu_plans_measure_alike (priv->measured_plan, priv->plan);
+  g_clear_pointer (&priv->measured_plan, ggpu_plan_unref);
+  if (ggpu_plan_count_whole_reductions (priv->plan) > 0)
+    priv->measured_plan = ggpu_plan_ref (priv->plan);
+}
+
 /* A new reference, or NULL. Planning waits until now because a host prepares the graph after each
  * property that it sets, and a kernel can have a million weights. */
 static GgpuPlan *
@@ -56,9 +84,12 @@ plan_get (gpointer self)
   if (!priv->is_planned)
     {
       g_autoptr (GError) error = NULL;
+      const GgpuCommon common = common_read (self);
 
-      priv->plan = ggpu_filter_plan (GGPU_OPERATION_GET_CLASS (self)->description,
-                                     ggpu_operation_settings (self), priv->format, &error);
+      priv->plan = GGPU_OPERATION_GET_CLASS (self)->description->plan (
+          &common, ggpu_operation_settings (self), &error);
+      if (priv->plan)
+        statistics_follow_plan (priv);
       priv->is_planned = TRUE;
       ggpu_operation_set_error (self, error);
     }
@@ -94,21 +125,44 @@ check (GgpuOperation *self)
   settings_are_good (self);
 }
 
+static GeglRectangle
+source_bounds (GeglOperation *operation, const char *pad)
+{
+  const GeglRectangle *bounds = gegl_node_has_pad (operation->node, pad)
+                                    ? gegl_operation_source_get_bounding_box (operation, pad)
+                                    : NULL;
+
+  return bounds ? *bounds : (GeglRectangle){ 0 };
+}
+
 static void
 prepare (GeglOperation *operation)
 {
   GgpuFilterPrivate *priv = filter_private (operation);
-  const GeglRectangle *bounds = gegl_operation_source_get_bounding_box (operation, "input");
+  const GeglRectangle bounds = source_bounds (operation, "input");
+  const GeglRectangle aux_bounds = source_bounds (operation, "aux");
   const Babl *format = gegl_operation_get_source_format (operation, "input");
+  const Babl *aux_format
+      = gegl_rectangle_is_empty (&aux_bounds)
+            ? NULL
+            : ggpu_pixel_from_format (gegl_operation_get_source_format (operation, "aux")).format;
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
-  if (format != priv->format)
+  if (format != priv->format || aux_format != priv->aux_format
+      || gegl_rectangle_is_infinite_plane (&bounds)
+             != gegl_rectangle_is_infinite_plane (&priv->bounds))
     plan_forget (GGPU_OPERATION (operation));
+  if (!gegl_rectangle_equal (&bounds, &priv->bounds))
+    priv->statistics.is_known = FALSE;
   plan_forget_if_file_changed (operation);
   priv->format = format;
-  priv->bounds = bounds ? *bounds : (GeglRectangle){ 0 };
+  priv->aux_format = aux_format;
+  priv->bounds = bounds;
+  priv->aux_bounds = aux_bounds;
+  if (aux_format)
+    gegl_operation_set_format (operation, "aux", aux_format);
 
-  GgpuCommon common = ggpu_common_read (ggpu_operation_settings (operation), format);
+  GgpuCommon common = common_read (operation);
   const Babl *output = ggpu_common_output (&common).format;
   if (format && output != format && !settings_are_good (operation))
     output = format;
@@ -120,13 +174,17 @@ prepare (GeglOperation *operation)
 static GeglRectangle
 get_required_for_output (GeglOperation *operation, const char *pad, const GeglRectangle *roi)
 {
-  const GeglRectangle *bounds = &filter_private (operation)->bounds;
+  const GgpuFilterPrivate *priv = filter_private (operation);
   g_autoptr (GgpuPlan) plan = plan_get (operation);
   GeglRectangle inside;
 
-  if (!gegl_rectangle_intersect (&inside, roi, bounds) || !plan)
+  if (!gegl_rectangle_intersect (&inside, roi, &priv->bounds) || !plan)
     return inside;
-  return ggpu_plan_required (plan, bounds, &inside);
+
+  GeglRectangle required
+      = ggpu_plan_required (plan, priv->statistics.is_known, &priv->bounds, &inside);
+
+  return g_str_equal (pad, "aux") ? ggpu_rect_clamp (&required, &priv->aux_bounds) : required;
 }
 
 static GeglRectangle
@@ -137,9 +195,12 @@ get_invalidated_by_change (GeglOperation *operation, const char *pad, const Gegl
   GeglRectangle all;
 
   priv->sweep = (GgpuSweep){ 0 };
+  priv->statistics.is_known = FALSE;
 
-  /* A change outside may have moved the edges, and with them every border. */
-  if (priv->plan && gegl_rectangle_contains (&priv->bounds, changed))
+  /* A change outside may have moved the edges, and with them every border. Those of a smaller aux
+   * stand for all beyond them. */
+  if (priv->plan && gegl_rectangle_contains (&priv->bounds, changed)
+      && (!g_str_equal (pad, "aux") || gegl_rectangle_contains (&priv->aux_bounds, &priv->bounds)))
     return ggpu_plan_affected (priv->plan, &priv->bounds, changed);
   gegl_rectangle_bounding_box (&all, &priv->bounds, changed);
   return all;
@@ -222,19 +283,24 @@ progress_report (double fraction, gpointer operation)
 }
 
 static gboolean
-chain_run (GeglOperation *operation, const GgpuChain *chain, const GeglRectangle *roi,
-           GeglBuffer *output, GError **error)
+chain_run (GeglOperation *operation, GeglOperationContext *context, const GgpuChain *chain,
+           const GeglRectangle *roi, GeglBuffer *output, GError **error)
 {
+  GgpuFilterPrivate *priv = filter_private (operation);
   GgpuRequest request = {
     .name = chain->name,
     .plan = chain->plan,
     .input = chain->input,
-    .bounds = filter_private (operation)->bounds,
+    .aux_bounds = priv->aux_bounds,
+    .bounds = priv->bounds,
     .output = output,
+    .statistics = &priv->statistics,
     .progress = progress_report,
     .progress_data = operation,
   };
 
+  if (chain->plan->aux.format)
+    request.aux = GEGL_BUFFER (gegl_operation_context_get_object (context, "aux"));
   return !gegl_rectangle_intersect (&request.rect, roi, &request.bounds)
          || ggpu_run (&request, error);
 }
@@ -272,7 +338,7 @@ process (GeglOperation *operation, GeglOperationContext *context, const char *pa
 
   GeglBuffer *output = keeps_result ? gegl_operation_context_get_target (context, "output")
                                     : output_new (context, roi, chain->plan->output.format);
-  gboolean is_done = chain_run (operation, chain, roi, output, &error);
+  gboolean is_done = chain_run (operation, context, chain, roi, output, &error);
   ggpu_sweep_record (&priv->sweep, ggpu_rect_area (roi),
                      (double)(g_get_monotonic_time () - priv->asked_at) / G_TIME_SPAN_SECOND);
   ggpu_operation_set_error (self, error);
@@ -290,6 +356,7 @@ finalize (GObject *object)
   GgpuFilterPrivate *priv = filter_private (object);
 
   g_clear_pointer (&priv->plan, ggpu_plan_unref);
+  g_clear_pointer (&priv->measured_plan, ggpu_plan_unref);
   g_free (priv->stamp);
   g_rec_mutex_clear (&priv->mutex);
   G_OBJECT_CLASS (ggpu_filter_parent_class)->finalize (object);

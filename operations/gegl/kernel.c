@@ -112,20 +112,6 @@ check (GgpuOperation *self)
 }
 
 static void
-attach (GeglOperation *operation)
-{
-  GEGL_OPERATION_CLASS (ggpu_kernel_operation_parent_class)->attach (operation);
-  if (count_inputs (operation) > 1)
-    {
-      g_autoptr (GParamSpec) pad = g_param_spec_ref_sink (
-          g_param_spec_object ("aux", _ ("Second picture"), _ ("The kernel's second input"),
-                               GEGL_TYPE_BUFFER, G_PARAM_READWRITE | GEGL_PARAM_PAD_INPUT));
-
-      gegl_operation_create_pad (operation, pad);
-    }
-}
-
-static void
 prepare (GeglOperation *operation)
 {
   LOCKED_PRIVATE (operation);
@@ -263,7 +249,6 @@ ggpu_kernel_operation_class_init (GgpuKernelOperationClass *klass)
   GeglOperationClass *operation_class = GEGL_OPERATION_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = finalize;
-  operation_class->attach = attach;
   operation_class->prepare = prepare;
   operation_class->get_cached_region = get_cached_region;
   operation_class->get_required_for_output = get_required_for_output;

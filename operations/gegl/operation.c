@@ -227,6 +227,20 @@ ggpu_operation_settings (gpointer self)
 }
 
 static void
+attach (GeglOperation *operation)
+{
+  GEGL_OPERATION_CLASS (ggpu_operation_parent_class)->attach (operation);
+  if (GGPU_OPERATION_GET_CLASS (operation)->description->has_aux)
+    {
+      g_autoptr (GParamSpec) pad = g_param_spec_ref_sink (
+          g_param_spec_object ("aux", _ ("Second picture"), _ ("The filter's second input"),
+                               GEGL_TYPE_BUFFER, G_PARAM_READWRITE | GEGL_PARAM_PAD_INPUT));
+
+      gegl_operation_create_pad (operation, pad);
+    }
+}
+
+static void
 finalize (GObject *object)
 {
   GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (GGPU_OPERATION (object));
@@ -255,6 +269,7 @@ static void
 ggpu_operation_class_init (GgpuOperationClass *klass)
 {
   G_OBJECT_CLASS (klass)->finalize = finalize;
+  GEGL_OPERATION_CLASS (klass)->attach = attach;
 
   /* The executor has threads of its own, and a device wants the whole request. */
   GEGL_OPERATION_CLASS (klass)->threaded = FALSE;

@@ -85,7 +85,7 @@ property_spec_new (const GgpuProperty *property)
   switch (property->kind)
     {
     case GGPU_PROPERTY_BOOLEAN:
-      return g_param_spec_boolean (name, label, tooltip, FALSE, flags);
+      return g_param_spec_boolean (name, label, tooltip, property->range.initial != 0, flags);
     case GGPU_PROPERTY_INT:
       return int_spec_new (name, label, tooltip, &property->range);
     case GGPU_PROPERTY_DOUBLE:

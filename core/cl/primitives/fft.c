@@ -1,6 +1,6 @@
 /* Dense correlation by FFT: pixels into lines, some blocks at a time, and back. */
 #include "cl/primitives/fft-transform.h"
-#include "cl/steps.h"
+#include "cl/primitives/pass.h"
 
 enum
 {

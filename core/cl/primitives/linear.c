@@ -35,7 +35,7 @@ dense_fits_tiles (const GgpuPass *pass)
 {
   const GgpuMatrix *weights = pass->step->weights;
 
-  return (gsize)ggpu_divide_up (weights->height, GGPU_DENSE_BLOCK_HEIGHT) * weights->width
+  return (gsize)ggpu_divide_up (weights->height, GGPU_SUBMATRIX_HEIGHT) * weights->width
              * GGPU_DENSE_LINE_SIZE * (pass->as_double ? sizeof (double) : sizeof (float))
          <= 64 << 10;
 }
@@ -45,7 +45,7 @@ dense_by_tiles (const GgpuPass *pass, GgpuProgram *program, GgpuTile tile)
 {
   const GgpuMatrix *weights = pass->step->weights;
   const GgpuHalo *halo = &pass->step->halo;
-  int n_lines = ggpu_divide_up (weights->height, GGPU_DENSE_BLOCK_HEIGHT) * weights->width;
+  int n_lines = ggpu_divide_up (weights->height, GGPU_SUBMATRIX_HEIGHT) * weights->width;
   gsize size = (gsize)n_lines * GGPU_DENSE_LINE_SIZE;
   int by_value = ggpu_dense_lines_by_value (pass);
   g_autofree double *lines = g_new0 (double, (gsize)MAX (n_lines, by_value) * GGPU_DENSE_LINE_SIZE);
@@ -58,11 +58,11 @@ dense_by_tiles (const GgpuPass *pass, GgpuProgram *program, GgpuTile tile)
 
   for (int i = 0; i < n_lines; i++)
     {
-      int top = i / weights->width * GGPU_DENSE_BLOCK_HEIGHT;
+      int top = i / weights->width * GGPU_SUBMATRIX_HEIGHT;
 
       ggpu_slide_line_fill (lines + (gsize)i * GGPU_DENSE_LINE_SIZE,
                             ggpu_matrix_row (weights, top) + i % weights->width,
-                            MIN (weights->height - top, GGPU_DENSE_BLOCK_HEIGHT), weights->width);
+                            MIN (weights->height - top, GGPU_SUBMATRIX_HEIGHT), weights->width);
     }
 
   g_autoptr (GBytes) first_lines

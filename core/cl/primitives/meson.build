@@ -7,5 +7,7 @@ core_sources += files(
   'pass.c',
   'percentile-ranks.c',
   'percentile.c',
+  'pointwise.c',
+  'reduce.c',
   'windows.c',
 )

@@ -1,5 +1,5 @@
-/* What kernels/step.h needs to know of a step: definitions when it compiles, and arguments. */
-#include "cl/steps.h"
+#include "cl/primitives/pass.h"
+
 #include "pixel/placeholders.h"
 
 #include <string.h>
@@ -60,19 +60,41 @@ shape_shrinks_to_centre (const GgpuShape *shape)
   return TRUE;
 }
 
+static gboolean
+pass_has_maps (const GgpuPass *pass)
+{
+  return pass->maps.read || pass->maps.write;
+}
+
+/* With maps on plain floats alone, nothing is decoded, and any picture shares the program. */
+static const GgpuStep *
+pass_find_codec (const GgpuPass *pass)
+{
+  if (pass->maps.write && ggpu_step_reads_picture (pass->maps.write))
+    return pass->maps.write;
+  if (pass->maps.read && ggpu_step_reads_picture (pass->maps.read))
+    return pass->maps.read;
+  return pass->step->formula ? NULL : pass->step;
+}
+
 GgpuPass
 ggpu_pass_new (GgpuBatch *batch, const GgpuStep *step, const GgpuClImage *src,
-               const GgpuClImage *dst)
+               const GgpuClImage *dst, const GgpuMaps *maps)
 {
-  GgpuPass pass = { batch, step, src, dst, step->border, ggpu_step_needs_double (step) };
+  GgpuPass pass = {
+    batch, step, src, dst, .border = step->border, .as_double = ggpu_step_needs_double (step)
+  };
   gsize lanes = ggpu_placeholder_lanes (&step->from);
 
+  if (maps)
+    pass.maps = *maps;
+  pass.codec = pass_find_codec (&pass);
   if (ggpu_step_is_rank (step))
     pass.value_size = lanes * step_key_size (step);
   else
     {
       pass.value_size = lanes * (pass.as_double ? sizeof (double) : sizeof (float));
-      pass.tables = tables_upload (batch, step);
+      pass.tables = pass.codec ? tables_upload (batch, pass.codec) : NULL;
     }
   if (step->border == GGPU_BORDER_IGNORE && shape_shrinks_to_centre (step->shape))
     pass.border = GGPU_BORDER_CLAMP;
@@ -92,21 +114,58 @@ GgpuArg
 ggpu_pass_response (const GgpuPass *pass)
 {
   const GgpuStep *step = pass->step;
-  const GgpuCurve *curve = step->from.curve;
+  const GgpuCurve *curve = (pass->codec ? pass->codec : step)->from.curve;
   double values[]
       = { step->gain, step->delta, step->alpha_floor, curve->table ? curve->toe : curve->gamma };
 
   return ggpu_arg_reals (values, G_N_ELEMENTS (values), pass->as_double);
 }
 
+static GgpuPixel
+pass_src_pixel (const GgpuPass *pass)
+{
+  const GgpuStep *first = pass->maps.read ? pass->maps.read : pass->step;
+
+  return first->input_floats[0] > 0 ? ggpu_pixel_floats (first->input_floats[0]) : first->from;
+}
+
 GgpuArg
 ggpu_pass_outside (const GgpuPass *pass)
 {
-  const GgpuPixel *pixel = &pass->step->from;
-  GgpuArg arg = { .size = (gsize)ggpu_placeholder_lanes (pixel) * ggpu_type_size (pixel->type) };
+  const GgpuPixel pixel = pass_src_pixel (pass);
+  GgpuArg arg = { .size = (gsize)ggpu_placeholder_lanes (&pixel) * ggpu_type_size (pixel.type) };
 
-  memcpy (arg.bytes, pass->step->border_pixel, ggpu_pixel_size (pixel));
+  memcpy (arg.bytes, pass->step->border_pixel, ggpu_pixel_size (&pixel));
   return arg;
+}
+
+GgpuArg
+ggpu_pass_numbers (const GgpuPass *pass, const double *numbers)
+{
+  static const double none[GGPU_FORMULA_NUMBERS];
+
+  if (!pass_has_maps (pass))
+    return (GgpuArg){ .is_absent = TRUE };
+  return ggpu_arg_reals (numbers ? numbers : none, GGPU_FORMULA_NUMBERS, pass->as_double);
+}
+
+GgpuArg
+ggpu_pass_input_place (const GgpuPass *pass, int index)
+{
+  const GgpuClImage *input = pass->maps.inputs[index] ? pass->maps.inputs[index] : pass->dst;
+
+  if (!pass_has_maps (pass))
+    return (GgpuArg){ .is_absent = TRUE };
+  return ggpu_arg_int4 (pass->dst->x - input->x, pass->dst->y - input->y, (int)input->pitch,
+                        input->width);
+}
+
+GgpuArg
+ggpu_pass_input_memory (const GgpuPass *pass, int index)
+{
+  if (!pass_has_maps (pass))
+    return (GgpuArg){ .is_absent = TRUE };
+  return ggpu_arg_memory (pass->maps.inputs[index] ? pass->maps.inputs[index]->memory : NULL);
 }
 
 double
@@ -143,24 +202,61 @@ define_arithmetic (GString *text, const GgpuStep *step)
   define (text, "TO_PREMULTIPLIED", step->to.premultiplied && !ggpu_step_is_plain (step));
 }
 
+/* See kernels/maps.h. */
+static void
+define_maps (GString *text, GString *files, const GgpuPass *pass)
+{
+  const GgpuStep *read = pass->maps.read;
+  const GgpuStep *write = pass->maps.write;
+  const GgpuPixel *picture = &(write ? write : read)->from;
+
+  g_string_append (files, "formula.h ");
+  define (text, "COLOURS", picture->channels - picture->has_alpha);
+  define (text, "READS_PICTURE", !pass_src_pixel (pass).is_floats);
+  define (text, "RESTORES_BITS", write && ggpu_step_restores_bits (write));
+  if (read)
+    {
+      g_string_append_printf (text, "#define READ_FORMULA formula_%s\n", read->formula->name);
+      g_string_append_printf (files, "%s ", read->formula->file);
+    }
+  if (!write)
+    return;
+  g_string_append_printf (text, "#define WRITE_FORMULA formula_%s\n", write->formula->name);
+  g_string_append_printf (files, "%s ", write->formula->file);
+  for (int i = 0; i < GGPU_MOST_INPUTS; i++)
+    if (pass->maps.inputs[i])
+      g_string_append_printf (text, "#define INPUT_%d %d\n", i, write->input_floats[i]);
+    else
+      g_string_append_printf (text, "#define INPUT_%d INPUT_%s\n", i,
+                              i < write->n_inputs ? "FILTERED" : "NONE");
+}
+
 GgpuProgram *
 ggpu_pass_program (const GgpuPass *pass, const char *file, const char *more)
 {
-  const GgpuStep *step = pass->step;
+  const GgpuPixel src = pass_src_pixel (pass);
+  const GgpuPixel *dst = &(pass->maps.write ? pass->maps.write : pass->step)->to;
+  const GgpuStep codec = pass->codec ? *pass->codec : ggpu_step_on_floats (0, src.channels);
   g_autoptr (GString) text = g_string_new (more);
-  gboolean rank = ggpu_step_is_rank (step);
+  g_autoptr (GString) files = g_string_new (NULL);
+  gboolean rank = ggpu_step_is_rank (&codec);
 
-  ggpu_placeholders_append (text, "src", &step->from, FALSE);
-  ggpu_placeholders_append (text, "dst", &step->to, TRUE);
+  ggpu_placeholders_append (text, "src", &src, FALSE);
+  ggpu_placeholders_append (text, "from", &codec.from, FALSE);
+  ggpu_placeholders_append (text, "dst", dst, TRUE);
+  define (text, "CHANNELS", pass->step->formula ? src.channels : pass->step->from.channels);
   define (text, "RANK", rank);
   define (text, "USE_DOUBLE", pass->as_double);
-  define (text, "HAS_ALPHA", step->from.has_alpha);
-  define (text, "ALPHA_MODE", step->alpha);
-  define (text, "IS_INK",
-          step->from.is_ink && (rank || step->primitive == GGPU_PRIMITIVE_SUBTRACT));
+  define (text, "HAS_ALPHA", codec.from.has_alpha);
+  define (text, "ALPHA_MODE", codec.alpha);
+  define (text, "IS_INK", codec.from.is_ink && rank);
+  define (text, "HAS_MAPS", pass_has_maps (pass));
+  define (text, "WRITES_PICTURE", !pass_has_maps (pass) || !dst->is_floats);
   if (rank)
-    define (text, "KEY_SIZE", step_key_size (step));
+    define (text, "KEY_SIZE", step_key_size (&codec));
   else
-    define_arithmetic (text, step);
-  return ggpu_batch_program (pass->batch, file, text->str);
+    define_arithmetic (text, &codec);
+  if (pass_has_maps (pass))
+    define_maps (text, files, pass);
+  return ggpu_batch_program (pass->batch, g_string_append (files, file)->str, text->str);
 }

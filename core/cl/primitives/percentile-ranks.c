@@ -1,7 +1,7 @@
 /* Percentiles of large windows: see kernels/percentile-ranks.h. */
 #include "cl/primitives/percentile.h"
 
-#include "../../../kernels/percentile-tiling.h"
+#include "percentile-tiling.h"
 
 enum
 {

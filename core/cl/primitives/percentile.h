@@ -1,7 +1,7 @@
 /* What the methods of the percentile primitive share. */
 #pragma once
 
-#include "cl/steps.h"
+#include "cl/primitives/pass.h"
 #include "plan/percentile-window.h"
 
 typedef struct

@@ -43,7 +43,7 @@ ggpu_dense_tile (const GgpuPass *pass)
   const GgpuTile tiles[] = { { 32, 32 }, { 16, 32 }, { 16, 16 }, { 8, 16 }, { 0, 0 } };
 
   return tile_choose (pass, tiles,
-                      (GgpuTile){ GGPU_DENSE_BLOCK_WIDTH - 1, GGPU_DENSE_BLOCK_HEIGHT - 1 });
+                      (GgpuTile){ GGPU_SUBMATRIX_WIDTH - 1, GGPU_SUBMATRIX_HEIGHT - 1 });
 }
 
 gboolean
@@ -73,7 +73,7 @@ stencil_is_patch (const GgpuPass *pass)
   const GgpuStep *step = pass->step;
 
   return pass->src->pixel_size == 16 && !pass->as_double && !ggpu_step_is_rank (step)
-         && step->light == step->from.curve;
+         && step->light == step->from.curve && !pass->maps.read;
 }
 
 int

@@ -1,8 +1,8 @@
 /* The launches that sums and minima share. Each kernel's header in kernels/ says how it works. */
 #pragma once
 
-#include "../../../kernels/sizes.h"
-#include "cl/steps.h"
+#include "cl/primitives/pass.h"
+#include "sizes.h"
 
 /* The program `file`, with tile sizes that suit the device. */
 GgpuProgram *ggpu_window_program (const GgpuPass *pass, const char *file);

@@ -31,7 +31,7 @@ buffer_height (gsize stride)
 }
 
 gsize
-ggpu_input_band_size (const GeglRectangle *rect, int pixel_size)
+ggpu_input_buffer_size (const GeglRectangle *rect, int pixel_size)
 {
   gsize stride = ggpu_scratch_align ((gsize)rect->width * pixel_size);
 
@@ -42,9 +42,10 @@ GgpuInput
 ggpu_input_for_source (const GgpuSource *source, const GeglRectangle *rect, const GgpuCodec *codec,
                        GgpuScratch *scratch)
 {
-  guint8 *buffer = ggpu_source_lends (source, rect)
-                       ? NULL
-                       : ggpu_scratch_take (scratch, ggpu_input_band_size (rect, codec->from_size));
+  guint8 *buffer
+      = ggpu_source_lends (source, rect)
+            ? NULL
+            : ggpu_scratch_take (scratch, ggpu_input_buffer_size (rect, codec->from_size));
 
   return (GgpuInput){ .rect = *rect, .source = source, .buffer = buffer, .codec = codec };
 }

@@ -27,7 +27,7 @@ void ggpu_input_clear (GgpuInput *input);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GgpuInput, ggpu_input_clear)
 
 /* The scratch that ggpu_input_for_source() may take. */
-gsize ggpu_input_band_size (const GeglRectangle *rect, int pixel_size);
+gsize ggpu_input_buffer_size (const GeglRectangle *rect, int pixel_size);
 
 /* Whether the border makes row `y` the same as the one above it. */
 gboolean ggpu_input_row_repeats (const GgpuInput *input, int y);

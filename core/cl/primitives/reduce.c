@@ -1,0 +1,89 @@
+/* Reductions: see kernels/reduce.cl. */
+#include "cl/primitives/pass.h"
+
+enum
+{
+  GROUP_SIZE = 256,
+  MOST_GROUPS = 1024,
+};
+
+typedef struct
+{
+  GgpuBatch *batch;
+  const GgpuClImage *image;
+  const GeglRectangle *rect;
+  int rows; /* For each group. */
+  int n_groups;
+} Reduce;
+
+/* Launches a kernel, and reads the `size` bytes that it leaves in `totals`. */
+static void
+reduce_run (const Reduce *reduce, const char *kernel, GgpuMemory *totals, gpointer data, gsize size)
+{
+  const GgpuClImage *image = reduce->image;
+  const GeglRectangle *rect = reduce->rect;
+  g_autofree char *sizes = g_strdup_printf ("#define GROUP_SIZE %d\n#define BINS %d\n", GROUP_SIZE,
+                                            GGPU_HISTOGRAM_BINS);
+  GgpuProgram *program = ggpu_batch_program (reduce->batch, "reduce.cl", sizes);
+  gsize most = MIN (ggpu_batch_most_group (reduce->batch, program, kernel),
+                    reduce->batch->device->most_items[0]);
+  int group = 1 << g_bit_nth_msf (CLAMP (most, 1, GROUP_SIZE), -1);
+  GgpuArg args[]
+      = { ggpu_arg_memory (image->memory), ggpu_arg_int ((int)image->pitch),
+          ggpu_arg_int4 (rect->x - image->x, rect->y - image->y, rect->width, rect->height),
+          ggpu_arg_int (reduce->rows), ggpu_arg_memory (totals) };
+
+  ggpu_batch_note (reduce->batch, kernel);
+  ggpu_batch_launch (reduce->batch, &(GgpuLaunch){ program,
+                                                   kernel,
+                                                   GGPU_ARGS (args),
+                                                   { group, reduce->n_groups },
+                                                   { group, 1 },
+                                                   TRUE,
+                                                   20.0 * reduce->rows * rect->width / group });
+  ggpu_batch_read (reduce->batch, totals, data, size);
+  ggpu_batch_release (reduce->batch, totals);
+}
+
+static void
+reduce_count (const Reduce *reduce, double *totals)
+{
+  guint32 counts[GGPU_HISTOGRAM_BINS] = { 0 };
+
+  reduce_run (reduce, "histogram", ggpu_batch_upload (reduce->batch, counts, sizeof counts), counts,
+              sizeof counts);
+  for (int i = 0; i < GGPU_HISTOGRAM_BINS; i++)
+    totals[i] += counts[i];
+}
+
+static void
+reduce_combine (const Reduce *reduce, GgpuReductionKind kind, double *totals)
+{
+  int count = ggpu_totals_count (kind);
+  gsize size = (gsize)reduce->n_groups * count * sizeof (float);
+  g_autofree float *groups = g_malloc (size);
+
+  reduce_run (reduce, kind == GGPU_REDUCE_SUM ? "sum" : "range",
+              ggpu_batch_alloc (reduce->batch, size), groups, size);
+  for (int group = 0; group < reduce->n_groups; group++)
+    {
+      double more[2 * GGPU_REDUCE_CHANNELS];
+
+      for (int i = 0; i < count; i++)
+        more[i] = groups[group * count + i];
+      ggpu_totals_merge (kind, totals, more);
+    }
+}
+
+void
+ggpu_cl_reduce (GgpuBatch *batch, GgpuReductionKind kind, const GgpuClImage *image,
+                const GeglRectangle *rect, double *totals)
+{
+  int rows = ggpu_divide_up (rect->height, MOST_GROUPS);
+  const Reduce reduce = { batch, image, rect, rows, ggpu_divide_up (rect->height, rows) };
+
+  if (kind == GGPU_REDUCE_HISTOGRAM)
+    reduce_count (&reduce, totals);
+  else
+    reduce_combine (&reduce, kind, totals);
+}

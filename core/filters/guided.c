@@ -1,0 +1,75 @@
+#include "filters/guided.h"
+
+#include <math.h>
+
+/* A larger offset marks missing data, and taking it off would drown the real values. */
+#define MOST_OFFSET 1e12
+
+extern const GgpuFormula ggpu_formula_visible_colours;
+
+void
+ggpu_declare_guided (GgpuSettings *settings)
+{
+  GgpuProperty radius = {
+    .name = "radius",
+    .kind = GGPU_PROPERTY_INT,
+    .label = N_ ("Radius"),
+    .tooltip = N_ ("How far the filter looks around each pixel"),
+    .range = { .initial = 8, .maximum = 1000, .slider_maximum = 200, .step = 1, .in_pixels = TRUE },
+  };
+  GgpuProperty tolerance = {
+    .name = "tolerance",
+    .kind = GGPU_PROPERTY_DOUBLE,
+    .label = N_ ("Tolerance"),
+    .tooltip = N_ ("Differences smaller than this are detail, and larger ones are edges"),
+    .range = { .initial = 0.1,
+               .minimum = 0.002,
+               .maximum = 1e6,
+               .slider_minimum = 0.002,
+               .slider_maximum = 0.5,
+               .step = 0.005,
+               .digits = 3 },
+  };
+
+  ggpu_settings_add (settings, &radius);
+  ggpu_settings_add (settings, &tolerance);
+}
+
+/* Ordinary pictures get none, so that each request rounds alike. */
+static void
+offsets_conclude (const double *totals, double *offsets)
+{
+  for (int c = 0; c < GGPU_REDUCE_CHANNELS; c++)
+    {
+      double offset = fmax (totals[c], fmin (totals[GGPU_REDUCE_CHANNELS + c], 0));
+
+      offsets[c] = fabs (offset) > 1 && fabs (offset) < MOST_OFFSET ? offset : 0;
+    }
+}
+
+static void
+guide_offsets_conclude (const double *totals, double *measured)
+{
+  offsets_conclude (totals, measured + GGPU_REDUCE_CHANNELS);
+}
+
+void
+ggpu_guided_measure_offsets (GgpuGraph *graph)
+{
+  static const GgpuReduction reduction = { GGPU_REDUCE_RANGE, TRUE, offsets_conclude };
+
+  if (!ggpu_type_is_integer (graph->common->pixel.type))
+    ggpu_graph_reduce (graph,
+                       ggpu_graph_map (graph, 4, GGPU_MAP (visible_colours, GGPU_OF (GGPU_INPUT))),
+                       &reduction);
+}
+
+void
+ggpu_guided_measure_guide_offsets (GgpuGraph *graph)
+{
+  static const GgpuReduction reduction = { GGPU_REDUCE_RANGE, TRUE, guide_offsets_conclude };
+
+  if (!ggpu_type_is_integer (ggpu_pixel_from_format (graph->common->aux_format).type))
+    ggpu_graph_reduce (graph, ggpu_graph_map_aux (graph, 4, &ggpu_formula_visible_colours, FALSE),
+                       &reduction);
+}

@@ -1,0 +1,14 @@
+/* What the guided filters share. */
+#pragma once
+
+#include "filters/graph.h"
+
+/* radius and tolerance. */
+void ggpu_declare_guided (GgpuSettings *settings);
+
+/* A variance is a difference of two means of squares, and floats lose it if the values lie far from
+ * 0. A guided filter's result moves with any offset of its inputs, so these find one for
+ * the formulas to take off: for each colour, the value nearest to 0 in its range. Those of the
+ * input become the measured numbers 0 to 3, and those of aux 4 to 7. */
+void ggpu_guided_measure_offsets (GgpuGraph *graph);
+void ggpu_guided_measure_guide_offsets (GgpuGraph *graph);

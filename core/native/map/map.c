@@ -1,0 +1,221 @@
+/* Maps. Each chunk of a row is read, split into a plane for each channel, put through the formula,
+ * and joined and written again. Planes let the compiler vectorise any formula across pixels. */
+#include "native/rows/input.h"
+#include "native/rows/row.h"
+
+#include <string.h>
+
+typedef struct
+{
+  const GgpuTask *task;
+  gboolean is_double;
+  guint8 *planes; /* GgpuFloatPlanes or GgpuDoublePlanes. */
+  guint8 *values; /* A chunk with its channels side by side. */
+} Map;
+
+static gboolean
+map_accepts (const GgpuStep *step)
+{
+  return step->primitive == GGPU_PRIMITIVE_MAP;
+}
+
+/* The first plane of an input; the output's comes after the last input's. */
+static void *
+map_plane (const Map *map, int input)
+{
+  return map->planes
+         + (gsize)input * GGPU_MAX_CHANNELS * GGPU_PLANE_LENGTH
+               * (map->is_double ? sizeof (double) : sizeof (float));
+}
+
+GGPU_INLINE void
+floats_split (float *restrict planes, const float *restrict values, int n, int channels)
+{
+  for (int i = 0; i < n; i++)
+    for (int c = 0; c < channels; c++)
+      planes[c * GGPU_PLANE_LENGTH + i] = values[i * channels + c];
+}
+
+GGPU_INLINE void
+floats_join (float *restrict values, const float *restrict planes, int n, int channels)
+{
+  for (int i = 0; i < n; i++)
+    for (int c = 0; c < channels; c++)
+      values[i * channels + c] = planes[c * GGPU_PLANE_LENGTH + i];
+}
+
+/* Calls `function` with a constant for its last argument. */
+#define CALL_FOR_CHANNELS(channels, function, ...) \
+  ((channels) == 1   ? function (__VA_ARGS__, 1)   \
+   : (channels) == 2 ? function (__VA_ARGS__, 2)   \
+   : (channels) == 3 ? function (__VA_ARGS__, 3)   \
+   : (channels) == 4 ? function (__VA_ARGS__, 4)   \
+                     : function (__VA_ARGS__, 5))
+
+/* Puts `n` pixels of an input into its planes, from place `at` on, as nominal numbers. */
+static void
+map_split (const Map *map, int input, int at, const void *values, int n)
+{
+  const GgpuCodec *codec = map->task->input[input].codec;
+
+  if (map->is_double)
+    {
+      double *planes = (double *)map_plane (map, input) + at;
+
+      for (int i = 0; i < n * codec->channels; i++)
+        planes[i % codec->channels * GGPU_PLANE_LENGTH + i / codec->channels]
+            = (codec->is_double ? ((const double *)values)[i] : ((const float *)values)[i])
+              / codec->unit;
+      return;
+    }
+
+  float *planes = (float *)map_plane (map, input) + at;
+  float unit = (float)codec->unit;
+
+  CALL_FOR_CHANNELS (codec->channels, floats_split, planes, values, n);
+  for (int c = 0; c < codec->channels && unit != 1; c++)
+    for (int i = 0; i < n; i++)
+      planes[c * GGPU_PLANE_LENGTH + i] /= unit;
+}
+
+static void
+map_read (const Map *map, int index, int x, int y, int n)
+{
+  GgpuInput *input = &map->task->input[index];
+  GgpuSpan span;
+
+  if (map->task->step->input_floats[index] > 0)
+    for (ggpu_span_init (&span, input, x, y, n); ggpu_span_next (&span);)
+      map_split (map, index, span.done, span.pixels, span.n);
+  else
+    {
+      ggpu_row_read (input, x, y, n, map->values);
+      map_split (map, index, 0, map->values, n);
+    }
+}
+
+/* Leaves the result in `values`, in the numbers that its writer takes. */
+static void
+map_join (const Map *map, int n, double unit)
+{
+  const GgpuPixel *to = &map->task->step->to;
+  float *floats = (float *)map->values;
+
+  if (map->is_double)
+    {
+      const double *planes = map_plane (map, GGPU_MOST_INPUTS);
+
+      for (int i = 0; i < n * to->channels; i++)
+        {
+          double value = planes[i % to->channels * GGPU_PLANE_LENGTH + i / to->channels];
+
+          if (to->is_floats)
+            floats[i] = (float)value;
+          else
+            ((double *)map->values)[i] = value * unit;
+        }
+      return;
+    }
+
+  CALL_FOR_CHANNELS (to->channels, floats_join, floats, map_plane (map, GGPU_MOST_INPUTS), n);
+  for (int i = 0; i < n * to->channels && unit != 1; i++)
+    floats[i] *= (float)unit;
+}
+
+static gboolean
+map_is_unchanged (const Map *map, int place)
+{
+  const void *in = map_plane (map, 0);
+  const void *out = map_plane (map, GGPU_MOST_INPUTS);
+
+  return map->is_double ? ((const double *)in)[place] == ((const double *)out)[place]
+                        : ((const float *)in)[place] == ((const float *)out)[place];
+}
+
+/* Writes to a row of its own first, and puts back the stored bits of the unchanged channels. */
+static void
+map_write_restoring (const Map *map, int x, int y, int n)
+{
+  GgpuTask task = *map->task;
+  const GgpuCodec *codec = task.input->codec;
+  gsize type_size = ggpu_type_size (task.step->to.type);
+  GgpuChunk chunk;
+  guint8 *stored = (guint8 *)chunk;
+  g_auto (GgpuTileMap) row = { 0 };
+  GgpuSpan span;
+
+  ggpu_tile_map_set_view (&row, &(GgpuView){ stored, sizeof chunk, { x, y, n, 1 } },
+                          codec->to_size);
+  task.output = &row;
+  ggpu_row_write (&task, x, y, n, map->values);
+  for (ggpu_span_init (&span, task.input, x, y, n); ggpu_span_next (&span);)
+    for (int c = 0; c < codec->channels - task.step->to.has_alpha; c++)
+      for (int i = 0; i < span.n; i++)
+        if (map_is_unchanged (map, c * GGPU_PLANE_LENGTH + span.done + i))
+          memcpy (stored + ((span.done + i) * codec->channels + c) * type_size,
+                  span.pixels + (i * codec->channels + c) * type_size, type_size);
+  ggpu_tile_map_write (map->task->output, x, y, n, stored);
+}
+
+static void
+map_write (const Map *map, int x, int y, int n)
+{
+  const GgpuTask *task = map->task;
+
+  map_join (map, n, task->step->to.is_floats ? 1 : task->input->codec->unit);
+  if (task->step->to.is_floats)
+    ggpu_tile_map_write (task->output, x, y, n, map->values);
+  else if (ggpu_step_restores_bits (task->step))
+    map_write_restoring (map, x, y, n);
+  else
+    ggpu_row_write (task, x, y, n, map->values);
+}
+
+/* A picture without alpha shows the formula an opaque one. */
+static void
+map_fill_alpha (const Map *map, int input)
+{
+  int first = map->task->step->from.channels * GGPU_PLANE_LENGTH;
+
+  for (int i = first; i < first + GGPU_PLANE_LENGTH; i++)
+    if (map->is_double)
+      ((double *)map_plane (map, input))[i] = 1;
+    else
+      ((float *)map_plane (map, input))[i] = 1;
+}
+
+static void
+map_run (const GgpuTask *task)
+{
+  const GgpuStep *step = task->step;
+  const GeglRectangle *block = &task->block;
+  gboolean is_double = ggpu_step_needs_double (step);
+  gsize size = is_double ? sizeof (GgpuDoublePlanes) : sizeof (GgpuFloatPlanes);
+  GgpuFormulaFunc *formula = is_double ? step->formula->run_double : step->formula->GGPU_ISA (run);
+  Map map = { task, is_double, ggpu_scratch_take (task->scratch, size),
+              ggpu_scratch_take (task->scratch, sizeof (GgpuChunk)) };
+
+  if (ggpu_scratch_failed (task->scratch))
+    return;
+  memset (map.planes, 0, size);
+  for (int i = 0; i < step->n_inputs; i++)
+    if (step->input_floats[i] == 0 && !step->from.has_alpha)
+      map_fill_alpha (&map, i);
+  for (int y = block->y; y < block->y + block->height; y++)
+    for (int x = block->x; x < block->x + block->width; x += GGPU_PLANE_LENGTH)
+      {
+        int n = MIN (block->x + block->width - x, GGPU_PLANE_LENGTH);
+
+        for (int i = 0; i < step->n_inputs; i++)
+          map_read (&map, i, x, y, n);
+        formula (map.planes, n, step->from.channels - step->from.has_alpha, step->numbers,
+                 step->measured);
+        map_write (&map, x, y, n);
+      }
+}
+
+const GgpuMethod GGPU_ISA (ggpu_method_map) = {
+  .name = "point",
+  .accepts = map_accepts,
+  .run = map_run,
+};

@@ -1,0 +1,20 @@
+/* A piece of a request: what the executor asks of a back end. */
+#pragma once
+
+#include "plan/plan.h"
+#include "tiles/tiles.h"
+
+typedef struct
+{
+  const GgpuPlan *plan;      /* It has at least one step. */
+  const GgpuSource *sources; /* By the plan's numbers. Their bounds are the picture's. */
+  GeglRectangle rect;
+
+  /* The result goes to the sink or, if the last step is a reduction, is merged into the totals. */
+  const GgpuSink *sink;
+  double *totals;
+
+  /* Other reductions are allowed only on OpenCL, in a piece that is the whole picture. What they
+   * find is stored here. */
+  double *measured;
+} GgpuPiece;

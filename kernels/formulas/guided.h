@@ -1,0 +1,55 @@
+/* The guided filter with each channel as its own guide. Two colours travel together, in the four
+ * channels of one image. x is a colour less its measured offset. */
+#include "formulas/common.h"
+
+/* x and x², weighted, for the colour numbers[0] of a picture and the next. */
+FORMULA (guided_moments)
+{
+  real weight = pixel_weight (colours, in[0]);
+  real centred[4] = { 0 };
+
+  FOR_COLOURS (c)
+    centred[c] = in[0][c] - measured[c];
+  UNROLL
+  for (int i = 0; i < 2; i++)
+    {
+      real x = pick (colours, centred, numbers[0] + i);
+
+      out[2 * i] = weighted (weight, x);
+      out[2 * i + 1] = weighted (weight, x * x);
+    }
+}
+
+/* From a window's means of the weight and of the moments, its line q = a x + b for each colour, as
+ * 1 - a and b. numbers[0] is the tolerance squared. A window with no weight, or whose squares
+ * overflow, changes nothing. */
+FORMULA (guided_fit)
+{
+  real scale = 1 / in[0][0];
+
+  UNROLL
+  for (int i = 0; i < 2; i++)
+    {
+      real mean = finite_or (in[1][2 * i] * scale, 0);
+      real variance = finite_or (in[1][2 * i + 1] * scale - mean * mean, INFINITY);
+      real smoothing = numbers[0] / (greater (variance, 0) + numbers[0]);
+
+      out[2 * i] = smoothing;
+      out[2 * i + 1] = smoothing * mean;
+    }
+}
+
+/* Reads the picture, and the means of the lines for each two colours. numbers[0] is the detail. */
+FORMULA (guided_apply)
+{
+  const real *picture = in[0];
+  real weight = pixel_weight (colours, picture);
+
+  FOR_COLOURS (c)
+    {
+      const real *line = in[1 + c / 2] + c % 2 * 2;
+      real detail = line[0] * (picture[c] - measured[c]) - line[1];
+
+      out[c] = result_or_own (weight, picture[c] + (numbers[0] - 1) * detail, picture[c]);
+    }
+}

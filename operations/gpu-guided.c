@@ -1,0 +1,70 @@
+/* The guided filter of He, Sun and Tang, with each channel as its own guide. It fits a line from
+ * the picture to itself in each window, flat where the variance is small, and averages the lines.
+ */
+#include "filters/filters.h"
+#include "filters/guided.h"
+
+extern const GgpuFormula ggpu_formula_weight, ggpu_formula_guided_moments, ggpu_formula_guided_fit,
+    ggpu_formula_guided_apply;
+
+static void
+declare (GgpuSettings *settings)
+{
+  GgpuProperty detail = {
+    .name = "detail",
+    .kind = GGPU_PROPERTY_DOUBLE,
+    .label = N_ ("Detail"),
+    .tooltip = N_ ("0 smooths the detail away, 1 changes nothing, and more adds local contrast"),
+    .range = { .maximum = 10, .slider_maximum = 5, .step = 0.05, .digits = 2 },
+  };
+
+  ggpu_declare_guided (settings);
+  ggpu_settings_add (settings, &detail);
+  ggpu_declare_restoring (settings);
+}
+
+static GgpuPlan *
+plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
+{
+  int radius = ggpu_settings_int (settings, "radius");
+  double tolerance = ggpu_settings_double (settings, "tolerance");
+  GgpuMap apply = { &ggpu_formula_guided_apply,
+                    GGPU_OF (GGPU_INPUT),
+                    { ggpu_settings_double (settings, "detail") } };
+
+  if (radius == 0)
+    return ggpu_common_identity (common);
+
+  GgpuGraph graph = ggpu_graph_start (common, GGPU_LIGHT_PERCEPTUAL);
+  int colours = ggpu_graph_colours (&graph);
+
+  ggpu_guided_measure_offsets (&graph);
+
+  int weights = ggpu_graph_box (
+      &graph, ggpu_graph_map (&graph, 1, GGPU_MAP (weight, GGPU_OF (graph.picture))), radius);
+
+  for (int c = 0; c < colours; c += 2)
+    {
+      int channels = 2 * MIN (colours - c, 2);
+      int moments = ggpu_graph_map (&graph, channels,
+                                    GGPU_MAP (guided_moments, GGPU_OF (graph.picture), { c }));
+      int means = ggpu_graph_box (&graph, moments, radius);
+      int lines = ggpu_graph_map (
+          &graph, channels,
+          GGPU_MAP (guided_fit, GGPU_OF (weights, means), { tolerance * tolerance }));
+
+      apply.inputs[apply.n_inputs++] = ggpu_graph_box (&graph, lines, radius);
+    }
+  return ggpu_graph_finish (&graph, &apply);
+}
+
+const GgpuDescription ggpu_filter_guided = {
+  .name = "guided",
+  .title = N_ ("Smooth or Boost Detail"),
+  .description
+  = N_ ("Smooths skin and surfaces, or adds clarity and local contrast, and keeps edges "
+        "(guided filter)"),
+  .categories = "enhance",
+  .declare = declare,
+  .plan = plan,
+};
