@@ -5,6 +5,7 @@ core_sources += files(
   'graph.c',
   'guided.c',
   'linear.c',
+  'psf.c',
   'rank.c',
   'settings.c',
   'terms.c',
