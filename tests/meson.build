@@ -33,6 +33,7 @@ configure_file(output: 'families.h', configuration: {
 
 subdir('support')
 subdir('reference')
+subdir('plan')
 subdir('fft')
 subdir('median')
 subdir('native')

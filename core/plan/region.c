@@ -214,7 +214,26 @@ ggpu_plan_required (const GgpuPlan *plan, gboolean is_measured, const GeglRectan
   return required;
 }
 
-/* A mirror shows a lopsided window its far side, so the longer reach holds in both directions. */
+/* How far a change in a source can show in the output. A mirror shows a lopsided window its far
+ * side, so each step's longer reach counts in both directions. */
+static GgpuHalo
+plan_spread (const GgpuPlan *plan)
+{
+  g_autofree GgpuHalo *spreads = g_new0 (GgpuHalo, ggpu_plan_count_images (plan));
+
+  for (int image = GGPU_N_SOURCES; image < ggpu_plan_count_images (plan); image++)
+    {
+      const GgpuStep *step = ggpu_plan_step (plan, image);
+      int across = MAX (step->halo.left, step->halo.right);
+      int down = MAX (step->halo.top, step->halo.bottom);
+
+      for (int i = 0; i < step->n_inputs; i++)
+        ggpu_halo_cover (&spreads[image], &(GgpuHalo){ across, across, down, down },
+                         &spreads[step->inputs[i]]);
+    }
+  return spreads[ggpu_plan_result (plan)];
+}
+
 static GgpuExtent
 span_spread (GgpuExtent span, int reach, gboolean wraps, GgpuExtent bounds)
 {
@@ -228,7 +247,7 @@ span_spread (GgpuExtent span, int reach, gboolean wraps, GgpuExtent bounds)
 GeglRectangle
 ggpu_plan_affected (const GgpuPlan *plan, const GeglRectangle *bounds, const GeglRectangle *changed)
 {
-  GgpuHalo halo = ggpu_plan_halo (plan);
+  GgpuHalo spread = plan_spread (plan);
   gboolean wraps = ggpu_plan_wraps (plan) && !gegl_rectangle_is_infinite_plane (bounds);
   GeglRectangle inside;
 
@@ -236,7 +255,6 @@ ggpu_plan_affected (const GgpuPlan *plan, const GeglRectangle *bounds, const Geg
     return (GeglRectangle){ 0 };
   if (ggpu_plan_count_whole_reductions (plan) > 0)
     return *bounds;
-  return ggpu_rect_from_spans (
-      span_spread (span_x (&inside), MAX (halo.left, halo.right), wraps, span_x (bounds)),
-      span_spread (span_y (&inside), MAX (halo.top, halo.bottom), wraps, span_y (bounds)));
+  return ggpu_rect_from_spans (span_spread (span_x (&inside), spread.left, wraps, span_x (bounds)),
+                               span_spread (span_y (&inside), spread.top, wraps, span_y (bounds)));
 }

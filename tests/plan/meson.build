@@ -1,0 +1,4 @@
+test('plans', executable('plans', 'graphs.c', 'regions.c', 'schedules.c', dependencies: core_dep),
+  args: '--tap',
+  protocol: 'tap',
+)
