@@ -11,7 +11,7 @@
 #define LEAST_HAZE_COLOUR 0.01
 #define GUIDED_TOLERANCE 0.05
 
-extern const GgpuFormula ggpu_formula_weight, ggpu_formula_least_colour,
+extern const GgpuFormula ggpu_formula_weight, ggpu_formula_least_colour, ggpu_formula_dark_channel,
     ggpu_formula_haze_coarse_bin, ggpu_formula_haze_fine_bin, ggpu_formula_haze_share,
     ggpu_formula_haze_moments, ggpu_formula_haze_fit, ggpu_formula_haze_remove;
 
@@ -128,7 +128,7 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 
   if (is_automatic && common->is_infinite)
     {
-      ggpu_fail (error, _ ("The picture has no edges. Crop it, or choose the haze's color"));
+      ggpu_fail (error, _ ("The picture has no edges. Crop it, or turn auto-color off"));
       return NULL;
     }
 
@@ -140,7 +140,9 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
     graph_measure_haze (&graph, radius);
 
   int least = ggpu_graph_map (&graph, 1, GGPU_MAP (least_colour, GGPU_OF (GGPU_INPUT), { is_ink }));
-  int rough = ggpu_graph_maximum (&graph, ggpu_graph_minimum (&graph, least, radius), radius);
+  int darkest = ggpu_graph_minimum (&graph, least, radius);
+  int dark = ggpu_graph_map (&graph, 1, GGPU_MAP (dark_channel, GGPU_OF (least, darkest)));
+  int rough = ggpu_graph_maximum (&graph, dark, radius);
 
   /* The guided filter, which makes the rough haze follow the picture's edges. */
   int weights = ggpu_graph_box (

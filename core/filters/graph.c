@@ -176,7 +176,24 @@ GgpuPlan *
 ggpu_graph_finish (GgpuGraph *graph, const GgpuMap *map)
 {
   const GgpuPixel output = ggpu_common_output (graph->common);
+  GgpuCommon common = *graph->common;
+  GgpuMap last = *map;
 
-  graph_add_map (graph, graph->common, &output, map);
+  /* A map keeps an unchanged channel's bits only within one type. Where decoding would round them,
+   * its pictures get the output's type first. */
+  if (output.format != common.pixel.format
+      && (output.premultiplied || ggpu_common_light (&common, graph->light) != output.curve))
+    {
+      GgpuStep convert = ggpu_common_step (&common, &common.pixel, &output);
+
+      for (int i = 0; i < last.n_inputs; i++)
+        if (!ggpu_plan_pixel (graph->plan, last.inputs[i])->is_floats)
+          {
+            convert.inputs[0] = last.inputs[i];
+            last.inputs[i] = ggpu_plan_add (graph->plan, &convert);
+          }
+      common.pixel = output;
+    }
+  graph_add_map (graph, &common, &output, &last);
   return graph->plan;
 }

@@ -18,6 +18,12 @@ FORMULA (least_colour)
   out[0] = pixel_weight (colours, in[0]) > 0 ? least : NAN;
 }
 
+/* From the least colour and its minimum: that minimum, or NaN where the pixel has no weight. */
+FORMULA (dark_channel)
+{
+  out[0] = !isnan (in[0][0]) ? in[1][0] : NAN;
+}
+
 /* The bits of a positive float rise with it. The first twelve choose a coarse bin, and the next
  * twelve a fine one. */
 INLINE real
