@@ -26,6 +26,9 @@ pixel_tests = []
 # Each family of filters has its reference in reference/NAME.c and its cases in cases/rows/NAME.c.
 families = [
   'basic',
+  'dehaze',
+  'guided',
+  'unsharp',
 ]
 configure_file(output: 'families.h', configuration: {
   'TEST_FAMILIES(X)': 'X (' + ') X ('.join(families) + ')',
@@ -44,6 +47,7 @@ subdir('bench')
 subdir('hosts')
 subdir('cases')
 subdir('filters')
+subdir('restoring')
 subdir('dialect')
 subdir('released')
 

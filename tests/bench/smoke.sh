@@ -29,6 +29,8 @@ run --device native --sections long-chains,baseline-whole,baseline-native --rows
   --formats u8 --baseline "${GEGL_PATH%%:*}"
 [ "$(grep -Ec '^\| gauss-1 .*[0-9]× ' "$out/results.md")" = 5 ]
 
+run --device native --sections photo-whole,photo-native
+
 run --device opencl --sections kernels --rows min-1 --formats u8
 expect 'backend=opencl.*kernels=[0-9]' "$out/results.tsv"
 

@@ -166,6 +166,8 @@ run_look (Run *run, guint index, int n_scenes)
     {
       Scene scene = scene_new (run->row, look, run->n_scenes++, run->rand);
 
+      if (run->row->squares && strpbrk (run->row->format ? run->row->format : look->format, "'~"))
+        scene.content &= ~(GGPU_TEST_SPIKES | GGPU_TEST_HUGE);
       if (look_shard (index) == shard)
         run_try (run, look, &scene);
     }

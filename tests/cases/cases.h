@@ -33,6 +33,10 @@ typedef struct
 
   const char *aux;         /* For a filter with a second input: its format. */
   GgpuTestContent without; /* What the row's pictures must not hold. */
+
+  /* The filter squares values in floats, so they must stay below 1e19. Out of a tone curve the
+   * spikes and huge values don't. */
+  gboolean squares;
 } Case;
 
 /* rows/NAME.c defines `const Case cases_NAME[]`, which ends with a row of NULL. */

@@ -3,6 +3,8 @@
 #include "cl/loader.h"
 #include "trials.h"
 
+#include <string.h>
+
 typedef struct
 {
   Job *job;
@@ -183,6 +185,26 @@ run_family (gconstpointer unused)
   sweep_finish (n_trials);
 }
 
+/* Filters that are made of several steps. */
+static const JobSpec composed_jobs[] = {
+  { "gpu-unsharp", "R'G'B'A u8", 40, 30 },
+  { "gpu-guided radius=2", "R'G'B'A u8", 40, 30 },
+  { "gpu-guided2 radius=2", "R'G'B'A u8", 40, 30, .has_aux = TRUE },
+  { "gpu-dehaze radius=1", "R'G'B'A u8", 40, 30 },
+};
+
+static void
+run_composed (gconstpointer spec)
+{
+  sweep_finish (job_sweep (spec));
+}
+
+static void
+test_composed (gconstpointer spec)
+{
+  scenario_run (&(Scenario){ run_composed, spec });
+}
+
 static void
 run_fft (gconstpointer unused)
 {
@@ -236,6 +258,14 @@ sweep_tests_add (void)
 
   g_test_add_func ("/sweep-warm/layer-is-complete", test_layer_is_complete);
   scenarios_add (tests, G_N_ELEMENTS (tests));
+  for (gsize i = 0; i < G_N_ELEMENTS (composed_jobs); i++)
+    {
+      const char *filter = composed_jobs[i].filter;
+      g_autofree char *path
+          = g_strdup_printf ("/sweep-warm/%.*s", (int)strcspn (filter, " "), filter);
+
+      g_test_add_data_func (path, &composed_jobs[i], test_composed);
+    }
   g_test_add_data_func ("/sweep-start/cached", NULL, test_first_request);
   g_test_add_data_func ("/sweep-start/compiling", "cold", test_first_request);
   g_test_add_func ("/sweep-start/fft", test_first_fft);

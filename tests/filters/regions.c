@@ -15,6 +15,8 @@ static const GgpuTestFilter filters[] = {
   { "filter2d", "gpu-filter2d kernel='1 2; 3 -1' anchor-x=0 anchor-y=1 flip=true normalize=true" },
   { "laplacian", "gpu-laplacian scale=0.1 delta=0.5" },
   { "sobel", "gpu-sobel scale=0.2" },
+  { "unsharp", "gpu-unsharp" },
+  { "guided", "gpu-guided radius=4" },
 };
 
 static const char *const borders[] = { "clamp", "reflect", "reflect-101", "wrap", "constant" };

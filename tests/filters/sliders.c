@@ -21,6 +21,8 @@ static const Slider sliders[] = {
   { "scale", "gpu-filter2d", "scale", -2, 0.125 },
   { "delta", "gpu-sobel", "delta", -0.5, 0.03125 },
   { "laplacian", "gpu-laplacian", "sigma", 0.1, 0.1 },
+  { "unsharp", "gpu-unsharp", "threshold", 0, 0.01 },
+  { "guided", "gpu-guided", "radius", 1, 2 },
 };
 
 static void

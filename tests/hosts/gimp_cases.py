@@ -5,7 +5,9 @@ references are naive, and clamp at the edges of the picture that they are given.
 """
 
 import math
+import operator
 import random
+import statistics
 import struct
 from dataclasses import dataclass, field
 
@@ -72,12 +74,47 @@ def in_linear_light(reference):
     return lambda picture: each(to_srgb, reference(each(to_linear, picture)))
 
 
+def combined(formula, *pictures):
+    return {at: [*map(formula, *(each[at] for each in pictures))] for at in pictures[0]}
+
+
+def unsharp(sigma, amount):
+    def apply(picture):
+        return combined(lambda v, blur: v + amount * (v - blur), picture, gaussian(sigma)(picture))
+
+    return apply
+
+
+def guided(picture, guide, radius, tolerance):
+    """Each channel has one of the guide's."""
+    box = windowed(square(radius), statistics.fmean)
+    mean, guide_mean = box(picture), box(guide)
+
+    def covariance(other):
+        products = box(combined(operator.mul, guide, other))
+        return combined(lambda both, a, b: both - a * b, products, guide_mean, box(other))
+
+    a = combined(lambda c, v: c / (v + tolerance**2), covariance(picture), covariance(guide))
+    b = combined(lambda p, slope, j: p - slope * j, mean, a, guide_mean)
+    return combined(lambda slope, j, offset: slope * j + offset, box(a), guide, box(b))
+
+
+def dehaze(picture):
+    """At radius 1 and the usual strength, with white haze."""
+    least = {at: [min(pixel)] * 3 for at, pixel in picture.items()}
+    guide = {at: [statistics.fmean(pixel)] * 3 for at, pixel in picture.items()}
+    depth = guided(windowed(square(1), max)(windowed(square(1), min)(least)), guide, 4, 0.05)
+    return combined(lambda v, d: (v - 1) / (1 - 0.8 * min(max(d, 0), 1)) + 1, picture, depth)
+
+
 @dataclass
 class Filter:
     operation: str
     settings: dict
     reference: object
     has_aux: bool = False  # The second input is the picture's negative.
+    model: str = "rgb"
+    accuracy: float = 2e-5
 
 
 DISC = [(x, y) for x, y in square(2) if x * x + y * y <= 4]
@@ -115,6 +152,24 @@ FILTERS = [
         {"direction": "x", "scale": 0.25, "absolute": True},
         weighted([-1, 0, 1, -2, 0, 2, -1, 0, 1], lambda total: abs(total) / 4),
     ),
+    Filter("gpu-unsharp", {"sigma": 1.0, "amount": 0.5}, unsharp(1, 0.5), accuracy=1e-4),
+    Filter(
+        "gpu-guided",
+        {"radius": 2, "tolerance": 0.25},
+        lambda picture: guided(picture, picture, 2, 0.25),
+        accuracy=1e-4,
+    ),
+    Filter(
+        "gpu-guided2",
+        {"radius": 1, "tolerance": 0.25},
+        lambda picture: guided(picture, combined(lambda v: 1 - v, picture), 1, 0.25),
+        has_aux=True,
+        model="grey",
+        accuracy=1e-4,
+    ),
+    Filter(
+        "gpu-dehaze", {"radius": 1, "auto-color": False, "light": "stored"}, dehaze, accuracy=1e-3
+    ),
     Filter(
         "gpu-kernel",
         {"file": "despeckle.cl"},
@@ -140,7 +195,7 @@ class Case:
     on_mask: bool = False
 
 
-CASES = [Case(each.operation, [each]) for each in FILTERS] + [
+CASES = [Case(each.operation, [each], each.model) for each in FILTERS] + [
     Case("grey", [BLUR], model="grey"),
     Case("indexed", model="indexed"),  # With a palette of greys, which a minimum stays within.
     Case("16-bit", [BLUR], component="u16"),
@@ -169,8 +224,9 @@ def compare(case, before, after):
     if after == before:
         return "nothing changed"
     rounding = 0 if case.component == "float" else 0.5 / STRUCT_CODES[case.component][1]
+    limit = rounding + max(each.accuracy for each in case.filters)
     for at, pixel in expect(case, before).items():
-        if not all(abs(a - b) <= rounding + 2e-5 for a, b in zip(pixel, after[at], strict=True)):
+        if not all(abs(a - b) <= limit for a, b in zip(pixel, after[at], strict=True)):
             return f"at {at}: {after[at]}, not {pixel}"
     return None
 

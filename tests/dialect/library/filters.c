@@ -24,6 +24,9 @@ static const Row rows[] = {
     "kernel='1 -2 3; 4 5 6; 7 8 9' flip=true normalize=true scale=0.5 delta=0.1" },
   { "laplacian", "laplacian", "absolute=true" },
   { "sobel", "sobel", "direction=y scharr=true precision=float light=stored" },
+  { "unsharp", "unsharp", "amount=2 threshold=0.05 border=reflect" },
+  { "guided", "guided", "radius=3 detail=2" },
+  { "dehaze", "dehaze", "radius=1" },
   { "identity", "min", "radius=0" },
 };
 
@@ -118,6 +121,80 @@ test_layers (void)
 
       g_assert_cmpint (gegl_gpu_image_get_desc (result)->storage, ==, storage);
       assert_image (result, (double[]){ 1, 1, 1, 4, 4, 4, 7, 7, 7, 10, 10, 10 });
+    }
+}
+
+static void
+test_guide (void)
+{
+  const GeglRectangle extent = { 0, 0, 37, 21 };
+  g_autoptr (GgpuTestImage) picture
+      = ggpu_test_image_new_seeded (babl_format ("Y' u8"), &extent, GGPU_TEST_NOISE, 2);
+  g_autoptr (GgpuTestImage) colors
+      = ggpu_test_image_new_seeded (babl_format ("R'G'B' u8"), &extent, GGPU_TEST_SLOPES, 3);
+  g_autoptr (GeglGpuImage) image = image_from_picture (picture);
+  g_autoptr (GeglGpuImage) guide = image_from_picture (colors);
+  g_autoptr (GeglGpuImage) narrow
+      = image_new ((GeglGpuImageDesc){ .width = 36, .height = 21 }, NULL);
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GeglGpuImage) result = gegl_gpu_image_filter (
+      image, "guided2", ARGS (GEGL_GPU_ARG_IMAGE ("aux", guide), GEGL_GPU_ARG_TEXT ("radius", "2")),
+      &error);
+
+  g_assert_no_error (error);
+
+  g_autoptr (GeglBuffer) buffer = gegl_gpu_image_to_buffer (result, NULL);
+  g_autoptr (GgpuTestImage) actual = ggpu_test_image_new_from_buffer (buffer, NULL, NULL);
+  g_autoptr (GgpuTestImage) expected
+      = ggpu_test_apply_with_aux (picture, colors, "gpu-guided2 radius=2");
+
+  g_ptr_array_unref (ggpu_test_take_checked_requests ());
+  ggpu_test_assert_images (actual, expected, 0);
+
+  g_assert_null (gegl_gpu_image_filter (image, "guided2", NULL, 0, &error));
+  assert_failure (&error, GEGL_GPU_ERROR_INVALID, "aux");
+  g_assert_null (
+      gegl_gpu_image_filter (image, "guided2", ARGS (GEGL_GPU_ARG_IMAGE ("aux", narrow)), &error));
+  assert_failure (&error, GEGL_GPU_ERROR_INVALID, "aux");
+  g_assert_null (
+      gegl_gpu_image_filter (image, "guided2", ARGS (GEGL_GPU_ARG_IMAGE ("aux", NULL)), &error));
+  assert_failure (&error, GEGL_GPU_ERROR_INVALID, "aux");
+  g_assert_null (
+      gegl_gpu_image_filter (image, "guided2", ARGS (GEGL_GPU_ARG_TEXT ("aux", "1")), &error));
+  assert_failure (&error, GEGL_GPU_ERROR_INVALID, "aux");
+  g_assert_null (
+      gegl_gpu_image_filter (image, "guided", ARGS (GEGL_GPU_ARG_IMAGE ("aux", guide)), &error));
+  assert_failure (&error, GEGL_GPU_ERROR_INVALID, "aux");
+}
+
+/* Each layer has its own guide, and its own haze colour. */
+static void
+test_layers_stand_alone (gconstpointer filter)
+{
+  const GeglGpuImageDesc flat = { .width = 9, .height = 5, .format = babl_format ("Y' u8") };
+  const int n_args = g_str_equal (filter, "guided2") ? 2 : 1;
+  GeglGpuImageDesc deep = flat;
+
+  deep.depth = 2;
+  deep.layout = GEGL_GPU_LAYOUT_2D_ARRAY;
+
+  g_autofree double *ramp = ramp_new (&deep);
+  g_autofree double *expected = g_new (double, desc_count (&deep));
+
+  /* The layers one by one, and then both. */
+  for (int i = 0; i <= deep.depth; i++)
+    {
+      gsize first = i % deep.depth * desc_count (&flat);
+      g_autoptr (GeglGpuImage) image = image_new (i < deep.depth ? flat : deep, ramp + first);
+      const GeglGpuArg args[]
+          = { GEGL_GPU_ARG_TEXT ("radius", "1"), GEGL_GPU_ARG_IMAGE ("aux", image) };
+      g_autoptr (GeglGpuImage) result = gegl_gpu_image_filter (image, filter, args, n_args, NULL);
+      g_autofree double *values = image_read (result);
+
+      if (i < deep.depth)
+        memcpy (expected + first, values, desc_count (&flat) * sizeof *values);
+      else
+        assert_image (result, expected);
     }
 }
 
@@ -257,6 +334,9 @@ add_filter_tests (void)
   ggpu_test_add_rows ("/filters/defaults", rows, test_defaults);
   g_test_add_func ("/filters/chain-with-numbers", test_chain_with_numbers);
   g_test_add_func ("/filters/layers", test_layers);
+  g_test_add_func ("/filters/guide", test_guide);
+  g_test_add_data_func ("/filters/layers-have-own-guides", "guided2", test_layers_stand_alone);
+  g_test_add_data_func ("/filters/layers-have-own-haze", "dehaze", test_layers_stand_alone);
   g_test_add_func ("/filters/unknown-color", test_unknown_color);
   g_test_add_func ("/filters/refusals", test_refusals);
   g_test_add_func ("/filters/numbers-without-effect", test_numbers_without_effect);

@@ -1,0 +1,7 @@
+pixel_tests += {
+  'name': 'restoring',
+  'program': executable('restoring', 'dehaze.c', 'guided.c', 'promises.c', 'restoring.c',
+                        dependencies: reference_dep),
+  'env': { 'GEGL_GPU_MEMORY': '4' },
+  'priority': long,
+}
