@@ -100,7 +100,8 @@ submatrix_add (Slide *slide, __local const value *tile, __constant real8 *weight
     default:
       ROLLED
       for (int x = 0; x < size.x; x++)
-        slide_local (slide, tile + x, TILE_PITCH, weights + x * GGPU_DENSE_LINE_SIZE / 8, size.y);
+        slide_local (slide, tile + x, TILE_PITCH, weights + x * GGPU_DENSE_LINE_SIZE / 8, size.y,
+                     GGPU_SUBMATRIX_HEIGHT);
     }
 }
 

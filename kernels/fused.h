@@ -34,7 +34,8 @@ fused (STEP_PARAMETERS, __global const real8 *restrict down, __constant real8 *a
 
   eight_clear (slide.sums);
   if (x < width)
-    slide_local (&slide, tile + y * FUSED_PITCH + x, 1, across, window.z);
+    slide_local (&slide, tile + y * FUSED_PITCH + x, 1, across, window.z,
+                 GGPU_FUSED_SIDE (HAS_MAPS));
   write_across (step, left + x, top + y, left + width, slide.sums, tile);
 }
 #endif

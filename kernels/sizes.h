@@ -4,6 +4,9 @@
 /* block-lines.h: the results that an item makes, and the values that one total covers. */
 #define GGPU_LINE_SEGMENT 16
 
+/* fused.h: the longest side of a window. Maps make a second pass dearer, and so raise it. */
+#define GGPU_FUSED_SIDE(has_maps) ((has_maps) ? 33 : 17)
+
 /* weighted-lines.h: a long sum is taken in parts of this many weights, so that its rounding errors
  * stay small. Each part is padded as slide.h describes, to GGPU_PART_SIZE numbers. */
 #define GGPU_PART_LENGTH 129

@@ -33,17 +33,18 @@ slide_step (Slide *slide, const int turn, value next, real8 weights)
   slide_weigh (slide, turn + 1, weight[turn]);
 }
 
-/* Adds up to 17 weights' worth of local memory, in which neighbours are `stride` apart. */
+/* Slides over `length` weights, of at most `most`, along local memory in which neighbours are
+ * `stride` apart. */
 INLINE void
 slide_local (Slide *slide, __local const carried *values, const int stride,
-             __constant real8 *weights, int length)
+             __constant real8 *weights, int length, const int most)
 {
   UNROLL
   for (int i = 0; i < 8; i++)
     slide->ring[i] = uncarry (values[i * stride]);
   slide_weigh (slide, 0, weights[0].s7);
   UNROLL
-  for (int eight = 1; eight <= 2; eight++)
+  for (int eight = 1; eight <= most / 8; eight++)
     if (length > 8 * eight - 7)
       {
         UNROLL

@@ -6,7 +6,6 @@ enum
   GROUP_WIDTH = 32,
   MOST_GROUP_ROWS = 4,
   MOST_ROOM = 16 << 10,
-  MOST_FUSED_SIDE = 17,
   MOST_WITHOUT_TOTALS = 64,
   MOST_WIDE_WITHOUT_TOTALS = 144, /* For wide values, the pass that makes totals costs more. */
   MOST_WITHOUT_COARSE_TOTALS = 512,
@@ -167,9 +166,10 @@ try_fused (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
 {
   const GgpuHalo *halo = &pass->step->halo;
   GgpuTile tile = ggpu_fused_tile (pass);
+  int side = MAX (rows->width, columns->width);
 
-  if (rows->height > 1 || MAX (rows->width, columns->width) > MOST_FUSED_SIDE
-      || !ggpu_tile_is_usable (pass, program, "fused", tile))
+  if (rows->height > 1 || side > GGPU_FUSED_SIDE (pass->maps.read || pass->maps.write)
+      || side > tile.width / 2 + 1 || !ggpu_tile_is_usable (pass, program, "fused", tile))
     return FALSE;
 
   int width = tile.width - ggpu_divide_up (rows->width - 1, 8) * 8;
@@ -186,7 +186,7 @@ try_fused (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
                                       ggpu_divide_up (pass->dst->height, 8) },
                                     { tile.width, tile.height / 8 },
                                     TRUE,
-                                    ggpu_pass_cost (pass, 8, 4 * MOST_FUSED_SIDE) });
+                                    ggpu_pass_cost (pass, 8, 4 * side) });
   return TRUE;
 }
 
