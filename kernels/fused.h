@@ -3,6 +3,7 @@
  *
  * `window` is the reach to the left and up, the width and the height. */
 #include "lines.h"
+#include "sizes.h"
 
 #ifdef FUSED_WIDTH
 /* One more, so that the items of a column of the tile use different banks. */
