@@ -2,6 +2,7 @@
  *
  *   -m thorough                 every look on OpenCL too, as on the C path
  *   GEGL_GPU_TEST_SHARD=I/N     the Ith of N parts; the first is the commonest look alone
+ *   GEGL_GPU_TEST_FAMILY=NAME   only that family, or with a `-` before it all others
  *   GEGL_GPU_TEST_SEED=NUMBER   other looks, scenes and pixels
  *   GEGL_GPU_TEST_SMALL=1       each kernel once, on a tiny picture */
 #include "cases/cases.h"
@@ -15,10 +16,14 @@ static const double row_budget = 2e7;
 static const double pixel_overhead = 150;
 
 #define DECLARE(name) extern const Case cases_##name[];
-#define ROWS(name) cases_##name,
+#define FAMILY(name) { #name, cases_##name },
 TEST_FAMILIES (DECLARE)
 
-static const Case *const families[] = { TEST_FAMILIES (ROWS) };
+static const struct
+{
+  const char *name;
+  const Case *rows;
+} families[] = { TEST_FAMILIES (FAMILY) };
 
 static GArray *looks;
 static guint32 seed;
@@ -213,7 +218,7 @@ row_group (const Case *row)
     {
       g_autoptr (GPtrArray) eldest = g_ptr_array_new ();
 
-      for (const Case *other = families[i]; other->name; other++)
+      for (const Case *other = families[i].rows; other->name; other++)
         {
           guint group = eldest->len;
 
@@ -298,6 +303,14 @@ environment_read (void)
   seed = number ? (guint32)g_ascii_strtoull (number, NULL, 10) : 0;
 }
 
+static gboolean
+family_is_wanted (const char *name)
+{
+  const char *choice = g_getenv ("GEGL_GPU_TEST_FAMILY");
+
+  return !choice || (*choice == '-' ? !g_str_equal (name, choice + 1) : g_str_equal (name, choice));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -309,7 +322,8 @@ main (int argc, char **argv)
   looks = looks_new (seed);
 
   for (gsize i = 0; i < G_N_ELEMENTS (families); i++)
-    for (const Case *row = families[i]; row->name; row++)
+    for (const Case *row = families[i].rows; family_is_wanted (families[i].name) && row->name;
+         row++)
       if (row->is_small || !ggpu_test_is_small ())
         {
           g_autofree char *path = g_strconcat ("/", row->name, NULL);

@@ -36,6 +36,7 @@ foreach group, settings : {
   'memory': { 'suite': once },
   'small': { 'priority': long },
   'start': { 'suite': once, 'env': optimised },
+  'sweep-composed': { 'suite': once, 'priority': long },
   'sweep-kernels': { 'suite': once, 'priority': long },
   'sweep-library': { 'suite': once, 'priority': longest },
   'sweep-start': { 'suite': 'unsanitized', 'priority': long },

@@ -262,7 +262,7 @@ sweep_tests_add (void)
     {
       const char *filter = composed_jobs[i].filter;
       g_autofree char *path
-          = g_strdup_printf ("/sweep-warm/%.*s", (int)strcspn (filter, " "), filter);
+          = g_strdup_printf ("/sweep-composed/%.*s", (int)strcspn (filter, " "), filter);
 
       g_test_add_data_func (path, &composed_jobs[i], test_composed);
     }

@@ -3,7 +3,7 @@
 
 static const GeglRectangle usual = { -7, 11, 45, 37 };
 
-#define FIT "gpu-guided2 radius=2 tolerance=0.05"
+#define FIT "gpu-guided2 light=linear radius=2 tolerance=0.05"
 
 /* A texture of the given height on `offset`, from column `first` on, and elsewhere on 0. */
 static GgpuTestImage *
@@ -100,7 +100,7 @@ test_place (gconstpointer data)
       g_assert_true (gegl_rectangle_equal (&whole->extent, &usual));
       assert_filtered (input, aux, filters[i], REF_LEEWAY_NONE, whole);
       assert_filtered (input, aux, filters[i], REF_LEEWAY_NONE,
-                       ggpu_test_render_in_pieces (node, 19, 16));
+                       ggpu_test_render_in_pieces (node, 25, 20));
     }
 }
 

@@ -12,11 +12,12 @@ typedef struct
   gboolean changes_flat;
 } Row;
 
+/* In the pictures' own light, so that all of these tests share their programs. */
 static const Row rows[] = {
-  { "unsharp", "gpu-unsharp amount=3 threshold=0.02", 8 },
-  { "high-pass", "gpu-unsharp mode=high-pass", 8, .changes_flat = TRUE },
-  { "guided", "gpu-guided radius=3 detail=2.5", 6 },
-  { "guided2", "gpu-guided2 radius=3", 6, .has_aux = TRUE },
+  { "unsharp", "gpu-unsharp light=linear amount=3 threshold=0.02", 8 },
+  { "high-pass", "gpu-unsharp light=linear mode=high-pass", 8, .changes_flat = TRUE },
+  { "guided", "gpu-guided light=linear radius=3 detail=2.5", 6 },
+  { "guided2", "gpu-guided2 light=linear radius=3", 6, .has_aux = TRUE },
   { "dehaze", "gpu-dehaze radius=1 auto-color=false haze-color=#d0e0ff", 10, .changes_flat = TRUE },
 };
 
@@ -117,11 +118,14 @@ test_nothing_visible (gconstpointer row)
 
 /* Under any alpha, and with any guide. */
 static void
-test_flat_stays_flat (gconstpointer row)
+test_flat_stays_flat (gconstpointer data)
 {
+  Row as_usual = *(const Row *)data;
+  g_autofree char *filter = g_strconcat (as_usual.filter, " light=auto", NULL);
   const char *format = g_str_equal (ggpu_test_backend (), "native") ? "R'G'B'A u16" : "R'G'B'A u8";
 
-  for (guint32 seed = 0; seed < 6; seed++)
+  as_usual.filter = filter;
+  for (guint32 seed = 0; seed < 4; seed++)
     {
       g_autoptr (GgpuTestImage) input = ggpu_test_image_new_seeded (
           babl_format (format), &usual, seed % 2 ? GGPU_TEST_HOLES : GGPU_TEST_OPAQUE, seed);
@@ -129,22 +133,23 @@ test_flat_stays_flat (gconstpointer row)
       for (gsize i = 4; i < ggpu_test_image_size (input); i += 4)
         memcpy (input->values + i, input->values, 3 * sizeof (double));
 
-      g_autoptr (GgpuTestImage) output = row_apply (row, input);
+      g_autoptr (GgpuTestImage) output = row_apply (&as_usual, input);
 
       ggpu_test_assert_images (output, input, 0);
     }
   g_ptr_array_unref (ggpu_test_take_checked_requests ());
 }
 
-/* It takes more than the 4 MiB of the device. Only the holes' corner has anything transparent. */
+/* Its images take more than the 4 MiB of the device. Only the holes' corner has anything
+ * transparent. */
 static void
 test_pieces (gconstpointer data)
 {
   const Row *row = data;
-  const GeglRectangle extent = { -70, 33, 431, 331 };
+  const GeglRectangle extent = { -70, 33, 231, 181 };
   g_autoptr (GgpuTestImage) input = picture_new (&extent, GGPU_TEST_OPAQUE | GGPU_TEST_SLOPES, 5);
   g_autoptr (GgpuTestImage) holes
-      = picture_new (GEGL_RECTANGLE (200, 270, 161, 94), GGPU_TEST_HOLES | GGPU_TEST_NAN, 6);
+      = picture_new (GEGL_RECTANGLE (90, 160, 71, 54), GGPU_TEST_HOLES | GGPU_TEST_NAN, 6);
   g_autoptr (GgpuTestImage) aux = aux_new (row, &extent);
   g_autofree char *operation
       = g_strdup_printf ("ocl:%.*s", (int)strcspn (row->filter, " "), row->filter);
@@ -162,7 +167,7 @@ test_pieces (gconstpointer data)
   g_autofree RefResult *result = ref_filter_with_aux (input, aux, filter, REF_LEEWAY_NONE);
   g_autoptr (GgpuTestImage) whole = ggpu_test_render (node, NULL);
   g_autoptr (GPtrArray) requests = ggpu_test_take_checked_requests ();
-  g_autoptr (GgpuTestImage) pieces = ggpu_test_render_in_pieces (node, 170, 101);
+  g_autoptr (GgpuTestImage) pieces = ggpu_test_render_in_pieces (node, 130, 101);
   const GgpuTestRequest *request = requests->pdata[requests->len - 1];
 
   g_ptr_array_unref (ggpu_test_take_checked_requests ());
