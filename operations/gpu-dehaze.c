@@ -1,7 +1,7 @@
 /* Haze removal by the dark channel prior of He, Sun and Tang: in clear air nearly every patch has a
  * dark value in some colour, so the darkest value nearby shows how much haze lies in front. */
 #include "filters/filters.h"
-#include "filters/graph.h"
+#include "filters/guided.h"
 #include "formulas/dehaze-numbers.h"
 #include "util/error.h"
 
@@ -11,7 +11,7 @@
 #define LEAST_HAZE_COLOUR 0.01
 #define GUIDED_TOLERANCE 0.05
 
-extern const GgpuFormula ggpu_formula_weight, ggpu_formula_least_colour, ggpu_formula_dark_channel,
+extern const GgpuFormula ggpu_formula_least_colour, ggpu_formula_dark_channel,
     ggpu_formula_haze_coarse_bin, ggpu_formula_haze_fine_bin, ggpu_formula_haze_share,
     ggpu_formula_haze_moments, ggpu_formula_haze_fit, ggpu_formula_haze_remove;
 
@@ -145,15 +145,11 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
   int rough = ggpu_graph_maximum (&graph, dark, radius);
 
   /* The guided filter, which makes the rough haze follow the picture's edges. */
-  int weights = ggpu_graph_box (
-      &graph, ggpu_graph_map (&graph, 1, GGPU_MAP (weight, GGPU_OF (GGPU_INPUT))), 4 * radius);
+  int weights = ggpu_guided_weights (&graph, 4 * radius);
   int moments = ggpu_graph_map (&graph, 4,
                                 GGPU_MAP (haze_moments, GGPU_OF (GGPU_INPUT, rough), { is_ink }));
-  int means = ggpu_graph_box (&graph, moments, 4 * radius);
-  int lines = ggpu_graph_map (
-      &graph, 2,
-      GGPU_MAP (haze_fit, GGPU_OF (weights, means), { GUIDED_TOLERANCE * GUIDED_TOLERANCE }));
-  int line = ggpu_graph_box (&graph, lines, 4 * radius);
+  int line = ggpu_guided_fit (&graph, &ggpu_formula_haze_fit, 2, moments, weights, 4 * radius,
+                              GUIDED_TOLERANCE);
 
   return ggpu_graph_finish (&graph,
                             GGPU_MAP (haze_remove, GGPU_OF (GGPU_INPUT, line),

@@ -4,7 +4,7 @@
 #include "filters/filters.h"
 #include "filters/guided.h"
 
-extern const GgpuFormula ggpu_formula_weight, ggpu_formula_guided_moments, ggpu_formula_guided_fit,
+extern const GgpuFormula ggpu_formula_guided_moments, ggpu_formula_guided_fit,
     ggpu_formula_guided_apply;
 
 static void
@@ -40,20 +40,19 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 
   ggpu_guided_measure_offsets (&graph);
 
-  int weights = ggpu_graph_box (
-      &graph, ggpu_graph_map (&graph, 1, GGPU_MAP (weight, GGPU_OF (graph.picture))), radius);
+  int weights = ggpu_guided_weights (&graph, radius);
 
   for (int c = 0; c < colours; c += 2)
     {
       int channels = 2 * MIN (colours - c, 2);
-      int moments = ggpu_graph_map (&graph, channels,
-                                    GGPU_MAP (guided_moments, GGPU_OF (graph.picture), { c }));
-      int means = ggpu_graph_box (&graph, moments, radius);
-      int lines = ggpu_graph_map (
-          &graph, channels,
-          GGPU_MAP (guided_fit, GGPU_OF (weights, means), { tolerance * tolerance }));
+      GgpuMap pair = { &ggpu_formula_guided_moments, GGPU_OF (graph.picture) };
 
-      apply.inputs[apply.n_inputs++] = ggpu_graph_box (&graph, lines, radius);
+      pair.numbers[c] = pair.numbers[4 + c + 1] = 1;
+
+      int moments = ggpu_graph_map (&graph, channels, &pair);
+
+      apply.inputs[apply.n_inputs++] = ggpu_guided_fit (&graph, &ggpu_formula_guided_fit, channels,
+                                                        moments, weights, radius, tolerance);
     }
   return ggpu_graph_finish (&graph, &apply);
 }

@@ -15,13 +15,14 @@ declare (GgpuSettings *settings)
   ggpu_declare_restoring (settings);
 }
 
-/* The window's mean of a formula of the picture and the guide. */
+/* The window's mean of a formula of the picture and the guide, whose number `choice` is 1. */
 static int
-graph_mean (GgpuGraph *graph, int channels, const GgpuFormula *formula, int guide, int number,
+graph_mean (GgpuGraph *graph, int channels, const GgpuFormula *formula, int guide, int choice,
             int radius)
 {
-  const GgpuMap map = { formula, GGPU_OF (graph->picture, guide), { number } };
+  GgpuMap map = { formula, GGPU_OF (graph->picture, guide) };
 
+  map.numbers[choice] = 1;
   return ggpu_graph_box (graph, ggpu_graph_map (graph, channels, &map), radius);
 }
 

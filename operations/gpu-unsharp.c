@@ -62,15 +62,16 @@ static GgpuPlan *
 plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 {
   GgpuGraph graph = ggpu_graph_start (common, GGPU_LIGHT_PERCEPTUAL);
-  int weighted = ggpu_graph_map (&graph, ggpu_graph_colours (&graph) + 1,
+  gboolean is_opaque = ggpu_graph_is_opaque (&graph);
+  int weighted = ggpu_graph_map (&graph, ggpu_graph_colours (&graph) + !is_opaque,
                                  GGPU_MAP (weighted_colours, GGPU_OF (graph.picture)));
   int blurred = ggpu_graph_gaussian (&graph, weighted, ggpu_settings_double (settings, "sigma"));
 
-  return ggpu_graph_finish (&graph,
-                            GGPU_MAP (sharpen, GGPU_OF (GGPU_INPUT, blurred),
-                                      { ggpu_settings_double (settings, "amount"),
-                                        ggpu_settings_double (settings, "threshold"),
-                                        ggpu_settings_int (settings, "mode") == MODE_HIGH_PASS }));
+  return ggpu_graph_finish (
+      &graph, GGPU_MAP (sharpen, GGPU_OF (GGPU_INPUT, blurred),
+                        { ggpu_settings_double (settings, "amount"),
+                          ggpu_settings_double (settings, "threshold"),
+                          ggpu_settings_int (settings, "mode") == MODE_HIGH_PASS, is_opaque }));
 }
 
 const GgpuDescription ggpu_filter_unsharp = {

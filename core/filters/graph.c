@@ -44,6 +44,14 @@ ggpu_graph_colours (const GgpuGraph *graph)
   return graph->common->pixel.channels - graph->common->pixel.has_alpha;
 }
 
+gboolean
+ggpu_graph_is_opaque (const GgpuGraph *graph)
+{
+  const GgpuPixel *pixel = ggpu_plan_pixel (graph->plan, graph->picture);
+
+  return !pixel->has_alpha && ggpu_type_is_integer (pixel->type);
+}
+
 void
 ggpu_graph_lightness_of (const GgpuGraph *graph, GeglColor *color, double *values)
 {

@@ -44,6 +44,9 @@ GgpuGraph ggpu_graph_start (const GgpuCommon *common, GgpuLight automatic);
 /* The picture's colour channels. */
 int ggpu_graph_colours (const GgpuGraph *graph);
 
+/* Whether every pixel's weight is 1, as in integers without alpha. */
+gboolean ggpu_graph_is_opaque (const GgpuGraph *graph);
+
 /* The colour channels of `color` as the formulas would see them in the picture, but 1 - ink for
  * inks. */
 void ggpu_graph_lightness_of (const GgpuGraph *graph, GeglColor *color, double *values);

@@ -5,7 +5,7 @@
 /* A larger offset marks missing data, and taking it off would drown the real values. */
 #define MOST_OFFSET 1e12
 
-extern const GgpuFormula ggpu_formula_visible_colours;
+extern const GgpuFormula ggpu_formula_visible_colours, ggpu_formula_weight;
 
 void
 ggpu_declare_guided (GgpuSettings *settings)
@@ -33,6 +33,27 @@ ggpu_declare_guided (GgpuSettings *settings)
 
   ggpu_settings_add (settings, &radius);
   ggpu_settings_add (settings, &tolerance);
+}
+
+int
+ggpu_guided_weights (GgpuGraph *graph, int radius)
+{
+  if (ggpu_graph_is_opaque (graph))
+    return -1;
+  return ggpu_graph_box (
+      graph, ggpu_graph_map (graph, 1, GGPU_MAP (weight, GGPU_OF (graph->picture))), radius);
+}
+
+int
+ggpu_guided_fit (GgpuGraph *graph, const GgpuFormula *formula, int channels, int moments,
+                 int weights, int radius, double tolerance)
+{
+  const GgpuMap fit = { formula,
+                        weights < 0 ? 1 : 2,
+                        { ggpu_graph_box (graph, moments, radius), MAX (weights, 0) },
+                        { tolerance * tolerance, weights < 0 } };
+
+  return ggpu_graph_box (graph, ggpu_graph_map (graph, channels, &fit), radius);
 }
 
 /* Ordinary pictures get none, so that each request rounds alike. */

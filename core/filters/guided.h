@@ -6,6 +6,16 @@
 /* radius and tolerance. */
 void ggpu_declare_guided (GgpuSettings *settings);
 
+/* The mean of the picture's weights over the square; or -1, and no step, if they are all 1. */
+int ggpu_guided_weights (GgpuGraph *graph, int radius);
+
+/* Fits a line in each square with `formula`, and returns the mean of the lines. The formula reads
+ * the mean of `moments` and `weights`. Its numbers are the tolerance squared, and 1 if it gets no
+ * weights.
+ */
+int ggpu_guided_fit (GgpuGraph *graph, const GgpuFormula *formula, int channels, int moments,
+                     int weights, int radius, double tolerance);
+
 /* A variance is a difference of two means of squares, and floats lose it if the values lie far from
  * 0. A guided filter's result moves with any offset of its inputs, so these find one for
  * the formulas to take off: for each colour, the value nearest to 0 in its range. Those of the

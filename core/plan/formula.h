@@ -17,7 +17,8 @@
  *   numbers    the step's own numbers, and `measured`, those that reductions have found
  *
  * An index must be a constant once the loops are unrolled, and `?:` takes the place of `if`. Then
- * the arrays stay in a GPU's registers, and a C compiler vectorises across pixels.
+ * the arrays stay in a GPU's registers, and a C compiler vectorises across pixels. It gives up if
+ * several choices depend on `numbers` alone, so multiply by those instead.
  *
  * The OpenCL back end compiles the file into its kernels, and the C path calls the functions below.
  */

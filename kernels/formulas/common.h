@@ -59,6 +59,14 @@ weighted (real weight, real value)
   return weight > 0 ? weight * value : 0;
 }
 
+/* What divides a window's weighted means. A plan leaves the weights out if they are all 1. The mean
+ * of those then reads as 0, and the plan passes 1 for `is_opaque`. */
+INLINE real
+weight_inverse (real mean_weight, real is_opaque)
+{
+  return 1 / (mean_weight + is_opaque);
+}
+
 /* A channel of a filter's output. A pixel with no weight stays as it is, and a finite one finite.
  */
 INLINE real
@@ -67,14 +75,14 @@ result_or_own (real weight, real result, real own)
   return weight > 0 ? finite_or (result, own) : own;
 }
 
-/* values[index], for an index that is one of the step's numbers. */
+/* One of some finite values: that for which `choice` holds 1, among zeros. */
 INLINE real
-pick (const int count, const real *values, real index)
+pick (const int count, const real *values, const real *choice)
 {
   real value = 0;
 
   UNROLL
   for (int i = 0; i < count; i++)
-    value = index == i ? values[i] : value;
+    value += choice[i] * values[i];
   return value;
 }

@@ -5,7 +5,7 @@
 INLINE real
 lightness (real value, real is_ink)
 {
-  return is_ink > 0 ? 1 - value : value;
+  return is_ink + (1 - 2 * is_ink) * value;
 }
 
 /* The least colour of a picture over the haze's, or NaN where the pixel has no weight. */
@@ -85,16 +85,16 @@ FORMULA (haze_moments)
   out[3] = weighted (weight, guide * in[1][0]);
 }
 
-/* From a window's means of the weight and of the moments, its line d = a g + b. numbers[0] is the
- * tolerance squared. */
+/* From a window's means of the moments and of the weight, its line d = a g + b. numbers[0] is the
+ * tolerance squared, and numbers[1] is 1 for an opaque picture. */
 FORMULA (haze_fit)
 {
-  real scale = 1 / in[0][0];
-  real guide = in[1][0] * scale;
-  real haze = in[1][1] * scale;
-  real variance = greater (in[1][2] * scale - guide * guide, 0);
+  real scale = weight_inverse (in[1][0], numbers[1]);
+  real guide = in[0][0] * scale;
+  real haze = in[0][1] * scale;
+  real variance = greater (in[0][2] * scale - guide * guide, 0);
 
-  out[0] = finite_or ((in[1][3] * scale - guide * haze) / (variance + numbers[0]), 0);
+  out[0] = finite_or ((in[0][3] * scale - guide * haze) / (variance + numbers[0]), 0);
   out[1] = finite_or (haze - out[0] * guide, 0);
 }
 

@@ -2,7 +2,8 @@
  * channels of one image. x is a colour less its measured offset. */
 #include "formulas/common.h"
 
-/* x and x², weighted, for the colour numbers[0] of a picture and the next. */
+/* x and x², weighted, for the two colours of a picture that the first and last four numbers pick.
+ */
 FORMULA (guided_moments)
 {
   real weight = pixel_weight (colours, in[0]);
@@ -13,25 +14,25 @@ FORMULA (guided_moments)
   UNROLL
   for (int i = 0; i < 2; i++)
     {
-      real x = pick (colours, centred, numbers[0] + i);
+      real x = pick (colours, centred, numbers + 4 * i);
 
       out[2 * i] = weighted (weight, x);
       out[2 * i + 1] = weighted (weight, x * x);
     }
 }
 
-/* From a window's means of the weight and of the moments, its line q = a x + b for each colour, as
- * 1 - a and b. numbers[0] is the tolerance squared. A window with no weight, or whose squares
- * overflow, changes nothing. */
+/* From a window's means of the moments and of the weight, its line q = a x + b for each colour, as
+ * 1 - a and b. numbers[0] is the tolerance squared, and numbers[1] is 1 for an opaque picture. A
+ * window with no weight, or whose squares overflow, changes nothing. */
 FORMULA (guided_fit)
 {
-  real scale = 1 / in[0][0];
+  real scale = weight_inverse (in[1][0], numbers[1]);
 
   UNROLL
   for (int i = 0; i < 2; i++)
     {
-      real mean = finite_or (in[1][2 * i] * scale, 0);
-      real variance = finite_or (in[1][2 * i + 1] * scale - mean * mean, INFINITY);
+      real mean = finite_or (in[0][2 * i] * scale, 0);
+      real variance = finite_or (in[0][2 * i + 1] * scale - mean * mean, INFINITY);
       real smoothing = numbers[0] / (greater (variance, 0) + numbers[0]);
 
       out[2 * i] = smoothing;

@@ -24,23 +24,23 @@ FORMULA (guide_sums)
   out[3] = weight;
 }
 
-/* The products of J's colours: 00, 01, 02 and 11 if numbers[0] is 0, and else 12 and 22. */
+/* The products of J's colours: 00, 01, 02 and 11 if numbers[1] is 0, and else 12 and 22. */
 FORMULA (guide_products)
 {
   const real *guide = in[1];
   real weight = pixel_weight (colours, in[0]) * guide[3];
 
-  out[0] = weighted (weight, numbers[0] > 0 ? guide[1] * guide[2] : guide[0] * guide[0]);
-  out[1] = weighted (weight, numbers[0] > 0 ? guide[2] * guide[2] : guide[0] * guide[1]);
+  out[0] = weighted (weight, numbers[1] > 0 ? guide[1] * guide[2] : guide[0] * guide[0]);
+  out[1] = weighted (weight, numbers[1] > 0 ? guide[2] * guide[2] : guide[0] * guide[1]);
   out[2] = weighted (weight, guide[0] * guide[2]);
   out[3] = weighted (weight, guide[1] * guide[1]);
 }
 
-/* J p, and p, for the colour numbers[0]. */
+/* J p, and p, for the colour that the numbers pick. */
 FORMULA (guide_cross_products)
 {
   real weight = pixel_weight (colours, in[0]) * in[1][3];
-  real p = pick (colours, in[0], numbers[0]) - pick (colours, measured, numbers[0]);
+  real p = pick (colours, in[0], numbers) - pick (colours, measured, numbers);
 
   FOR_THREE (c)
     out[c] = weighted (weight, in[1][c] * p);

@@ -1,13 +1,13 @@
 #include "formulas/common.h"
 
 /* Reads the picture, and the blur of its weighted colours. The numbers are the amount, the
- * threshold, and 1 for a high pass. */
+ * threshold, 1 for a high pass, and 1 for an opaque picture. */
 FORMULA (sharpen)
 {
   const real *picture = in[0];
   const real *blurred = in[1];
   real weight = pixel_weight (colours, picture);
-  real scale = 1 / blurred[colours];
+  real scale = weight_inverse (blurred[colours], numbers[3]);
 
   FOR_COLOURS (c)
     {

@@ -2,8 +2,14 @@
  * and joined and written again. Planes let the compiler vectorise any formula across pixels. */
 #include "native/rows/input.h"
 #include "native/rows/row.h"
+#include "native/vector.h"
 
 #include <string.h>
+
+enum
+{
+  CACHE_LINE = 64
+};
 
 typedef struct
 {
@@ -28,12 +34,17 @@ map_plane (const Map *map, int input)
                * (map->is_double ? sizeof (double) : sizeof (float));
 }
 
+/* A true division gives each level its nearest float. */
 GGPU_INLINE void
-floats_split (float *restrict planes, const float *restrict values, int n, int channels)
+numbers_split (float *restrict planes, const void *restrict numbers, int n, GgpuType type,
+               int channels)
 {
   for (int i = 0; i < n; i++)
     for (int c = 0; c < channels; c++)
-      planes[c * GGPU_PLANE_LENGTH + i] = values[i * channels + c];
+      planes[c * GGPU_PLANE_LENGTH + i]
+          = type == GGPU_TYPE_U8    ? ((const guint8 *)numbers)[i * channels + c] / 255.0F
+            : type == GGPU_TYPE_U16 ? ((const guint16 *)numbers)[i * channels + c] / 65535.0F
+                                    : ((const float *)numbers)[i * channels + c];
 }
 
 GGPU_INLINE void
@@ -52,30 +63,53 @@ floats_join (float *restrict values, const float *restrict planes, int n, int ch
    : (channels) == 4 ? function (__VA_ARGS__, 4)   \
                      : function (__VA_ARGS__, 5))
 
-/* Puts `n` pixels of an input into its planes, from place `at` on, as nominal numbers. */
+/* Whether stored numbers need only be scaled to be the formula's. Most are so. */
+static gboolean
+map_splits_stored (const Map *map, const GgpuCodec *codec)
+{
+  GgpuType type = codec->step->from.type;
+
+  return !map->is_double && !codec->is_curved && !codec->divides && !codec->weighs
+         && (type <= GGPU_TYPE_U16 || type == GGPU_TYPE_FLOAT);
+}
+
 static void
-map_split (const Map *map, int input, int at, const void *values, int n)
+span_split (const GgpuSpan *span, const GgpuPixel *pixel, float *planes)
+{
+  if (pixel->type == GGPU_TYPE_U8)
+    CALL_FOR_CHANNELS (pixel->channels, numbers_split, planes, span->pixels, span->n, GGPU_TYPE_U8);
+  else if (pixel->type == GGPU_TYPE_U16)
+    CALL_FOR_CHANNELS (pixel->channels, numbers_split, planes, span->pixels, span->n,
+                       GGPU_TYPE_U16);
+  else
+    CALL_FOR_CHANNELS (pixel->channels, numbers_split, planes, span->pixels, span->n,
+                       GGPU_TYPE_FLOAT);
+}
+
+/* Puts a chunk that has been read into an input's planes, as nominal numbers. */
+static void
+map_split_values (const Map *map, int input, int n)
 {
   const GgpuCodec *codec = map->task->input[input].codec;
+  float *floats = map_plane (map, input);
+  double *doubles = map_plane (map, input);
 
-  if (map->is_double)
+  if (!map->is_double && codec->unit == 1)
     {
-      double *planes = (double *)map_plane (map, input) + at;
-
-      for (int i = 0; i < n * codec->channels; i++)
-        planes[i % codec->channels * GGPU_PLANE_LENGTH + i / codec->channels]
-            = (codec->is_double ? ((const double *)values)[i] : ((const float *)values)[i])
-              / codec->unit;
+      CALL_FOR_CHANNELS (codec->channels, numbers_split, floats, map->values, n, GGPU_TYPE_FLOAT);
       return;
     }
+  for (int i = 0; i < n; i++)
+    for (int c = 0; c < codec->channels; c++)
+      {
+        int at = i * codec->channels + c;
+        double value = codec->is_double ? ((double *)map->values)[at] : ((float *)map->values)[at];
 
-  float *planes = (float *)map_plane (map, input) + at;
-  float unit = (float)codec->unit;
-
-  CALL_FOR_CHANNELS (codec->channels, floats_split, planes, values, n);
-  for (int c = 0; c < codec->channels && unit != 1; c++)
-    for (int i = 0; i < n; i++)
-      planes[c * GGPU_PLANE_LENGTH + i] /= unit;
+        if (map->is_double)
+          doubles[c * GGPU_PLANE_LENGTH + i] = value / codec->unit;
+        else
+          floats[c * GGPU_PLANE_LENGTH + i] = (float)(value / codec->unit);
+      }
 }
 
 static void
@@ -84,13 +118,17 @@ map_read (const Map *map, int index, int x, int y, int n)
   GgpuInput *input = &map->task->input[index];
   GgpuSpan span;
 
-  if (map->task->step->input_floats[index] > 0)
-    for (ggpu_span_init (&span, input, x, y, n); ggpu_span_next (&span);)
-      map_split (map, index, span.done, span.pixels, span.n);
-  else
+  if (!map_splits_stored (map, input->codec))
     {
       ggpu_row_read (input, x, y, n, map->values);
-      map_split (map, index, 0, map->values, n);
+      map_split_values (map, index, n);
+      return;
+    }
+  for (ggpu_span_init (&span, input, x, y, n); ggpu_span_next (&span);)
+    {
+      for (int at = 0; at < span.n * input->codec->from_size; at += CACHE_LINE)
+        ggpu_prefetch (span.pixels + at, span.ahead);
+      span_split (&span, &input->codec->step->from, (float *)map_plane (map, index) + span.done);
     }
 }
 
