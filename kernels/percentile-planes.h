@@ -129,8 +129,8 @@ search_run (Search search, __local const uint4 *planes, __global const ushort *p
   return key;
 }
 
-/* `masks` holds the window's rows, 16 bits each. `window` is its two radii, its area, and the rows
- * of results that an item makes. */
+/* `masks` holds the window's rows, 16 bits each. `window` is its reach to the left and up, its
+ * area, and the rows of results that an item makes. */
 INLINE void
 planes_run (const Step *step, __local uint4 *tile, __global const ushort *places, uint8 masks,
             int4 window, const int pairs)

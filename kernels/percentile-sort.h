@@ -45,7 +45,7 @@ INLINE WORD
 list_key (const Step *step, Tiling tiling, uint position)
 {
   int list = get_global_id (1);
-  int2 corner = tile_corner (tiling, list / N_CHANNELS) - (int2)(tiling.radius_x, tiling.radius_y);
+  int2 corner = tile_corner (tiling, list / N_CHANNELS) - (int2)(tiling.left, tiling.top);
 
   return lane_get (read_keys (step, corner.x + (position & 0xffff), corner.y + (position >> 16)),
                    FIRST_CHANNEL + list % N_CHANNELS);

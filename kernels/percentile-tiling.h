@@ -8,6 +8,9 @@ typedef struct
   int height;
   int radius_x;
   int radius_y;
+  int left; /* How far the window reaches from the pixel that it makes. */
+  int top;
+  int n_runs; /* In the window's columns. */
   int pitch;
   int length;  /* In whole runs of the sort. */
   int across;  /* Tiles in a row of `dst`. */

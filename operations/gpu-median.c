@@ -1,6 +1,7 @@
 #include "filters/filters.h"
 #include "filters/rank.h"
 #include "filters/window.h"
+#include "plan/percentile-window.h"
 
 static void
 declare (GgpuSettings *settings)
@@ -13,7 +14,7 @@ declare (GgpuSettings *settings)
     .range = { .initial = 50, .maximum = 100, .slider_maximum = 100, .step = 1, .digits = 1 },
   };
 
-  ggpu_declare_plain_window (settings, 100);
+  ggpu_declare_window_up_to (settings, GGPU_PERCENTILE_MAX_RADIUS);
   ggpu_settings_add (settings, &percentile);
   ggpu_declare_common (settings);
 }
@@ -26,8 +27,7 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 
   if (!shape)
     return NULL;
-  if (ggpu_common_is_idle (common) || ggpu_shape_is_point (shape) || percentile == 0
-      || percentile == 100)
+  if (ggpu_common_is_idle (common) || shape->area == 1 || percentile == 0 || percentile == 100)
     return ggpu_rank_plan_extreme (common, shape, percentile == 100);
 
   GgpuRank rank = ggpu_rank_start (common, GGPU_ALPHA_WEIGHTED);

@@ -236,5 +236,5 @@ ggpu_filter_plan_by_name (const char *name, const Babl *format, const Babl *aux_
       return NULL;
     }
   common.aux_format = aux_format;
-  return filter->plan (&common, &settings, error);
+  return ggpu_filter_plan (filter, &common, &settings, error);
 }

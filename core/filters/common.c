@@ -57,6 +57,7 @@ ggpu_declare_border (GgpuSettings *settings)
     { GGPU_BORDER_REFLECT_101, N_ ("Mirror about the edge pixel"), "reflect-101" },
     { GGPU_BORDER_WRAP, N_ ("Wrap around"), "wrap" },
     { GGPU_BORDER_CONSTANT, N_ ("Fill with a color"), "constant" },
+    { GGPU_BORDER_VALUE, N_ ("Fill with a number"), "value" },
     { 0 },
   };
   GgpuProperty border = {
@@ -75,9 +76,23 @@ ggpu_declare_border (GgpuSettings *settings)
     .visible = "border {constant}",
     .initial = "rgba(0,0,0,0)",
   };
+  GgpuProperty value = {
+    .name = "border-value",
+    .kind = GGPU_PROPERTY_DOUBLE,
+    .label = N_ ("Border value"),
+    .tooltip = N_ ("The number in every color channel beyond the edges of the image; 1 is the "
+                   "largest that an integer image stores"),
+    .visible = "border {value}",
+    .range = { .minimum = -G_MAXFLOAT,
+               .maximum = G_MAXFLOAT,
+               .slider_maximum = 1,
+               .step = 0.01,
+               .digits = 4 },
+  };
 
   ggpu_settings_add (settings, &border);
   ggpu_settings_add (settings, &color);
+  ggpu_settings_add (settings, &value);
 }
 
 void
@@ -122,6 +137,10 @@ ggpu_common_read (const GgpuSettings *settings, const Babl *format)
     {
       common.border = ggpu_settings_int (settings, "border");
       common.border_color = color->color;
+      common.border_value = ggpu_settings_double (settings, "border-value");
+      common.has_border_value = common.border == GGPU_BORDER_VALUE;
+      if (common.has_border_value)
+        common.border = GGPU_BORDER_CONSTANT;
     }
   if (ggpu_settings_find (settings, "alpha"))
     common.alpha = ggpu_settings_int (settings, "alpha");
@@ -170,7 +189,9 @@ ggpu_common_step (const GgpuCommon *common, const GgpuPixel *from, const GgpuPix
     .gain = 1,
   };
 
-  if (common->border == GGPU_BORDER_CONSTANT)
+  if (common->has_border_value)
+    ggpu_pixel_store_value (from, common->border_value, step.border_pixel);
+  else if (common->border == GGPU_BORDER_CONSTANT)
     {
       ggpu_pixel_store_color (&common->pixel, common->border_color, step.border_pixel);
       if (common->pixel.premultiplied && !from->premultiplied)

@@ -26,13 +26,15 @@ typedef struct
   const Babl *aux_format; /* NULL without a second picture. */
   gboolean is_infinite;   /* The picture has no edges. */
   GgpuBorder border;
-  GeglColor *border_color; /* May be NULL. */
+  GeglColor *border_color;   /* May be NULL. */
+  gboolean has_border_value; /* The border is constant, and this number replaces the colour. */
+  double border_value;
   GgpuAlpha alpha;
   GgpuLight light;
   GgpuPrecision precision;
 } GgpuCommon;
 
-/* border, border-color, alpha and precision, which end every filter's list. */
+/* The border's three, alpha and precision, which end every filter's list. */
 void ggpu_declare_common (GgpuSettings *settings);
 
 void ggpu_declare_border (GgpuSettings *settings);

@@ -25,5 +25,9 @@ typedef struct
   GgpuPlan *(*plan) (const GgpuCommon *common, const GgpuSettings *settings, GError **error);
 } GgpuDescription;
 
+/* The way to call a planner. */
+GgpuPlan *ggpu_filter_plan (const GgpuDescription *filter, const GgpuCommon *common,
+                            const GgpuSettings *settings, GError **error);
+
 /* Every filter, and then NULL. operations/list.c defines it. */
 extern const GgpuDescription *const ggpu_filters[];

@@ -2,6 +2,7 @@ core_sources += files(
   'common.c',
   'condition.c',
   'derivative.c',
+  'filters.c',
   'graph.c',
   'guided.c',
   'linear.c',

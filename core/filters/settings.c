@@ -2,6 +2,8 @@
 
 #include "matrix-io/kernel-reader.h"
 
+#include <math.h>
+
 void
 ggpu_settings_clear (GgpuSettings *settings)
 {
@@ -53,10 +55,23 @@ setting_text (const GgpuSetting *setting)
   return setting->text ? setting->text : "";
 }
 
+/* What a float most likely stands for: a number of three decimals, or else the largest that rounds
+ * to it, so that a radius of sqrt (2) still reaches the diagonal. */
+static double
+float_restore (float value)
+{
+  double decimal = round (value * 1000.0) / 1000;
+
+  return (float)decimal == value ? decimal : ((double)value + nextafterf (value, INFINITY)) / 2;
+}
+
 double
 ggpu_settings_double (const GgpuSettings *settings, const char *name)
 {
-  return settings_get (settings, name)->number;
+  const GgpuSetting *setting = settings_get (settings, name);
+
+  return setting->property.range.maximum < G_MAXFLOAT ? float_restore ((float)setting->number)
+                                                      : setting->number;
 }
 
 int

@@ -80,7 +80,10 @@ void ggpu_settings_add (GgpuSettings *settings, const GgpuProperty *property);
 /* NULL if there is none of that name. The functions below need one. */
 GgpuSetting *ggpu_settings_find (const GgpuSettings *settings, const char *name);
 
+/* An XCF file keeps a double as a float. So that no window or rank changes when it is opened, the
+ * result depends only on that float, unless the range has no end. */
 double ggpu_settings_double (const GgpuSettings *settings, const char *name);
+
 int ggpu_settings_int (const GgpuSettings *settings, const char *name); /* Or boolean, or enum. */
 const char *ggpu_settings_text (const GgpuSettings *settings, const char *name); /* Never NULL. */
 

@@ -86,37 +86,8 @@ ggpu_anchor_read (const GgpuSettings *settings, const GgpuMatrix *matrix, int *a
                     matrix->height, (x_inside ? matrix->height : matrix->width) - 1);
 }
 
-static void
-declare_shape (GgpuSettings *settings, const char *type_name, const GEnumValue *choices)
-{
-  GgpuProperty shape = {
-    .name = "shape",
-    .kind = GGPU_PROPERTY_ENUM,
-    .label = N_ ("Shape"),
-    .tooltip = N_ ("The shape of the window around each pixel"),
-    .choices = choices,
-    .type_name = type_name,
-  };
-
-  ggpu_settings_add (settings, &shape);
-}
-
 void
-ggpu_declare_plain_window (GgpuSettings *settings, double most_radius)
-{
-  static const GEnumValue shapes[] = {
-    { GGPU_SHAPE_SQUARE, N_ ("Square"), "square" },
-    { GGPU_SHAPE_DISC, N_ ("Disc"), "disc" },
-    { GGPU_SHAPE_DIAMOND, N_ ("Diamond"), "diamond" },
-    { 0 },
-  };
-
-  declare_shape (settings, "GgpuPlainShape", shapes);
-  ggpu_declare_radii (settings, 2, most_radius, 2, NULL);
-}
-
-void
-ggpu_declare_window (GgpuSettings *settings)
+ggpu_declare_window_up_to (GgpuSettings *settings, int most_radius)
 {
   static const GEnumValue shapes[] = {
     { GGPU_SHAPE_SQUARE, N_ ("Square"), "square" },
@@ -124,6 +95,14 @@ ggpu_declare_window (GgpuSettings *settings)
     { GGPU_SHAPE_DIAMOND, N_ ("Diamond"), "diamond" },
     { GGPU_SHAPE_CUSTOM, N_ ("Custom"), "custom" },
     { 0 },
+  };
+  GgpuProperty shape = {
+    .name = "shape",
+    .kind = GGPU_PROPERTY_ENUM,
+    .label = N_ ("Shape"),
+    .tooltip = N_ ("The shape of the window around each pixel"),
+    .choices = shapes,
+    .type_name = "GgpuShape",
   };
 
   /* One line, because GIMP 3 would leave the heading of a hidden text box in the dialog. */
@@ -137,10 +116,26 @@ ggpu_declare_window (GgpuSettings *settings)
     .precedes_error = TRUE,
   };
 
-  declare_shape (settings, "GgpuShape", shapes);
-  ggpu_declare_radii (settings, 2, GGPU_MOST_RADIUS, 2, "! shape {custom}");
+  ggpu_settings_add (settings, &shape);
+  ggpu_declare_radii (settings, 2, most_radius, 2, "! shape {custom}");
   ggpu_settings_add (settings, &footprint);
   ggpu_declare_anchor (settings, footprint.visible);
+}
+
+void
+ggpu_declare_window (GgpuSettings *settings)
+{
+  ggpu_declare_window_up_to (settings, GGPU_MOST_RADIUS);
+}
+
+static gboolean
+footprint_check_size (const GgpuSettings *settings, const GgpuMatrix *footprint, GError **error)
+{
+  int most = 2 * (int)ggpu_settings_find (settings, "radius")->property.range.maximum + 1;
+
+  return MAX (footprint->width, footprint->height) <= most
+         || ggpu_fail (error, _ ("the footprint is %dx%d, but this filter takes at most %dx%d"),
+                       footprint->width, footprint->height, most, most);
 }
 
 static GgpuShape *
@@ -149,7 +144,8 @@ footprint_read (const GgpuSettings *settings, GError **error)
   g_autoptr (GgpuMatrix) footprint = ggpu_settings_matrix (settings, "footprint", error);
   int anchor_x, anchor_y;
 
-  if (!footprint || !ggpu_anchor_read (settings, footprint, &anchor_x, &anchor_y, error))
+  if (!footprint || !footprint_check_size (settings, footprint, error)
+      || !ggpu_anchor_read (settings, footprint, &anchor_x, &anchor_y, error))
     return NULL;
 
   GgpuShape *shape = ggpu_shape_new_from_matrix (footprint, anchor_x, anchor_y);

@@ -18,11 +18,9 @@ void ggpu_declare_anchor (GgpuSettings *settings, const char *visible);
 gboolean ggpu_anchor_read (const GgpuSettings *settings, const GgpuMatrix *matrix, int *anchor_x,
                            int *anchor_y, GError **error);
 
-/* The radii and a square, disc or diamond. */
-void ggpu_declare_plain_window (GgpuSettings *settings, double most_radius);
-
-/* The same, or a footprint with its anchor. */
+/* A square, disc or diamond with its radii, or a footprint with its anchor. No footprint may be
+ * larger than the largest square. The second function allows GGPU_MOST_RADIUS. */
+void ggpu_declare_window_up_to (GgpuSettings *settings, int most_radius);
 void ggpu_declare_window (GgpuSettings *settings);
 
-/* Either of the two. */
 GgpuShape *ggpu_window_read (const GgpuSettings *settings, GError **error);

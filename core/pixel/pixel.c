@@ -203,6 +203,50 @@ ggpu_type_load (GgpuType type, const void *stored, int count, double *values)
       }
 }
 
+static guint32
+value_round (double value, double most)
+{
+  return value > 0 ? (guint32)(MIN (value, most) + 0.5) : 0;
+}
+
+void
+ggpu_type_store (GgpuType type, const double *values, int count, void *stored)
+{
+  for (int i = 0; i < count; i++)
+    switch (type)
+      {
+      case GGPU_TYPE_U8:
+        ((guint8 *)stored)[i] = value_round (values[i], G_MAXUINT8);
+        break;
+      case GGPU_TYPE_U16:
+        ((guint16 *)stored)[i] = value_round (values[i], G_MAXUINT16);
+        break;
+      case GGPU_TYPE_U32:
+        ((guint32 *)stored)[i] = value_round (values[i], G_MAXUINT32);
+        break;
+      case GGPU_TYPE_HALF:
+        ((guint16 *)stored)[i] = ggpu_half_from_float ((float)values[i]);
+        break;
+      case GGPU_TYPE_FLOAT:
+        ((float *)stored)[i] = (float)values[i];
+        break;
+      case GGPU_TYPE_DOUBLE:
+        ((double *)stored)[i] = values[i];
+        break;
+      }
+}
+
+gboolean
+ggpu_type_holds (GgpuType type, double value)
+{
+  double number = value * types[type].unit;
+  g_autofree void *stored = g_malloc (types[type].size);
+
+  ggpu_type_store (type, &number, 1, stored);
+  ggpu_type_load (type, stored, 1, &number);
+  return (float)(number / types[type].unit) == (float)value;
+}
+
 GgpuPixel
 ggpu_pixel_from_format (const Babl *format)
 {
@@ -298,6 +342,18 @@ ggpu_pixel_store_color (const GgpuPixel *pixel, GeglColor *color, guint8 *stored
       return;
     }
   babl_process (babl_fish (rgba, pixel->format), value, aligned, 1);
+  memcpy (stored, aligned, ggpu_pixel_size (pixel));
+}
+
+void
+ggpu_pixel_store_value (const GgpuPixel *pixel, double value, guint8 *stored)
+{
+  double numbers[GGPU_MAX_CHANNELS];
+  g_autofree void *aligned = g_malloc (ggpu_pixel_size (pixel));
+
+  for (int i = 0; i < pixel->channels; i++)
+    numbers[i] = (i < pixel->channels - pixel->has_alpha ? value : 1) * types[pixel->type].unit;
+  ggpu_type_store (pixel->type, numbers, pixel->channels, aligned);
   memcpy (stored, aligned, ggpu_pixel_size (pixel));
 }
 

@@ -43,6 +43,12 @@ double ggpu_type_unit (GgpuType type);
 /* `count` stored numbers, which are aligned, as doubles of the same value. */
 void ggpu_type_load (GgpuType type, const void *stored, int count, double *values);
 
+/* The reverse. Integers round to nearest and saturate, and NaN gives 0. */
+void ggpu_type_store (GgpuType type, const double *values, int count, void *stored);
+
+/* Whether the type can store a nominal number, as nearly as a float can. */
+gboolean ggpu_type_holds (GgpuType type, double value);
+
 /* Describes the format in which pixels of `format` are filtered: `format` itself where the core
  * knows its model and type, 8-bit RGB(A) for a palette, and otherwise RGB(A) float. NULL stands
  * for RGBA float. */
@@ -64,6 +70,9 @@ gboolean ggpu_pixel_needs_double (const GgpuPixel *pixel);
 
 /* Stores `color` as one pixel; NULL is transparent black. Without alpha, its colour part. */
 void ggpu_pixel_store_color (const GgpuPixel *pixel, GeglColor *color, guint8 *stored);
+
+/* Stores an opaque pixel with the nominal number `value` in every colour channel. */
+void ggpu_pixel_store_value (const GgpuPixel *pixel, double value, guint8 *stored);
 
 /* Turns one premultiplied pixel into a pixel of ggpu_pixel_straightened(), in place. */
 void ggpu_pixel_straighten (const GgpuPixel *pixel, guint8 *stored);

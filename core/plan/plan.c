@@ -148,6 +148,16 @@ plan_add_moved (GgpuPlan *plan, GgpuStep step, const int *places)
   return ggpu_plan_add (plan, &step);
 }
 
+void
+ggpu_plan_append (GgpuPlan *plan, const GgpuPlan *other, const int *sources)
+{
+  g_autofree int *places = g_new (int, ggpu_plan_count_images (other));
+
+  memcpy (places, sources, ggpu_plan_count_sources (other) * sizeof *sources);
+  for (int i = 0; i < other->n_steps; i++)
+    places[GGPU_N_SOURCES + i] = plan_add_moved (plan, other->steps[i], places);
+}
+
 GgpuPlan *
 ggpu_plan_extract (const GgpuPlan *plan, int image, const double *measured)
 {
@@ -191,13 +201,9 @@ ggpu_plan_join (const GgpuPlan *first, const GgpuPlan *second)
     return NULL;
 
   GgpuPlan *plan = ggpu_plan_new (&first->input);
-  g_autofree int *places = g_new (int, ggpu_plan_count_images (second));
 
-  for (int i = 0; i < first->n_steps; i++)
-    ggpu_plan_add (plan, &first->steps[i]);
-  places[GGPU_INPUT] = ggpu_plan_result (first);
-  for (int i = 0; i < second->n_steps; i++)
-    places[GGPU_N_SOURCES + i] = plan_add_moved (plan, second->steps[i], places);
+  ggpu_plan_append (plan, first, (int[]){ GGPU_INPUT });
+  ggpu_plan_append (plan, second, (int[]){ ggpu_plan_result (first) });
   return plan;
 }
 

@@ -31,6 +31,9 @@ void ggpu_plan_unref (GgpuPlan *plan);
 /* Appends a copy of `step`, with references of its own, and returns the number of its result. */
 int ggpu_plan_add (GgpuPlan *plan, const GgpuStep *step);
 
+/* Appends all steps of `other`, whose sources are the images with the numbers `sources`. */
+void ggpu_plan_append (GgpuPlan *plan, const GgpuPlan *other, const int *sources);
+
 static inline int
 ggpu_plan_count_images (const GgpuPlan *plan)
 {

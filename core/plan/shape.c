@@ -29,9 +29,9 @@ shape_holds (GgpuShapeKind kind, double rx, double ry, double dx, double dy)
   switch (kind)
     {
     case GGPU_SHAPE_DISC:
-      return dx * dx * ry * ry + dy * dy * rx * rx <= rx * rx * ry * ry;
+      return dx * dx * ry * ry + dy * dy * rx * rx <= rx * rx * ry * ry * GGPU_TIE;
     case GGPU_SHAPE_DIAMOND:
-      return dx * ry + dy * rx <= rx * ry;
+      return dx * ry + dy * rx <= rx * ry * GGPU_TIE;
     default:
       return TRUE;
     }

@@ -3,6 +3,9 @@
 
 #include "plan/matrix.h"
 
+/* A factor that makes up for rounding, where two products of decimal settings are really equal. */
+#define GGPU_TIE (1 + 4e-15)
+
 /* How far a window reaches from its centre. No side is negative. */
 typedef struct
 {

@@ -56,6 +56,7 @@ typedef enum
   GGPU_BORDER_REFLECT_101,
   GGPU_BORDER_WRAP,
   GGPU_BORDER_CONSTANT,
+  GGPU_BORDER_VALUE,  /* Never in a step: it is another way to give the constant. */
   GGPU_BORDER_IGNORE, /* The core's own, for extreme steps. */
 } GgpuBorder;
 

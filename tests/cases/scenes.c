@@ -75,5 +75,10 @@ scene_new (const Case *row, const Look *look, int number, GRand *rand)
   scene.seed = g_rand_int (rand);
 
   g_snprintf (scene.settings, sizeof scene.settings, "border=%s%s", border, PICK (rand, colors));
+
+  /* A value that integers can't store needs more programs, so OpenCL has it only in some rows. */
+  if (g_str_equal (border, "constant") && scene.seed % 3 == 0)
+    g_snprintf (scene.settings, sizeof scene.settings, "border=value border-value=%s",
+                g_str_equal (ggpu_test_backend (), "native") ? "0.31" : "1");
   return scene;
 }

@@ -48,6 +48,18 @@ static const Known knowns[] = {
   { "convolution", "Y float", "0 0 1 0 0", "gpu-filter2d kernel='1 2 3' flip=true light=stored",
     "0 1 2 3 0", 6e-5 },
   { "laplacian-sign", "Y float", "0 1 0", "gpu-laplacian light=stored", "1 -2 1", 8e-5 },
+  { "negative-border", "Y u8", "100 100 100",
+    "gpu-boxblur radius=1 radius-y=0 border=value border-value=-0.2", "50 100 50", 0 },
+  { "border-above-white", "Y u8", "0 0 0",
+    "gpu-boxblur radius=1 radius-y=0 border=value border-value=2", "170 0 170", 0 },
+  { "border-between-levels", "Y u8", "0 0 0",
+    "gpu-max radius=1 radius-y=0 border=value border-value=0.5 precision=float", "0.5 0 0.5", 0 },
+  { "border-value-is-opaque", "YA float", "0 0  0 0  0 0",
+    "gpu-max radius=1 radius-y=0 border=value border-value=7", "7 1  0 0  7 1", 0 },
+  { "even-median-takes-the-upper", "Y float", "1 5 2 4",
+    "gpu-median shape=custom footprint='1 1'", "1 5 5 4", 0 },
+  { "median-footprint-is-not-mirrored", "Y float", "1 2 3 4 5 6",
+    "gpu-median shape=custom footprint='1 0 1 1' anchor-x=0", "3 4 5 6 6 6", 0 },
   { "minimum-darkens-ink", "CMYK u8", "0 0 0 0  10 20 30 40", "gpu-min radius=1",
     "10 20 30 40  10 20 30 40", 0 },
   { "minimum-darkens-inverted-ink", "cmyk u8", "255 255 255 255  10 20 30 40", "gpu-min radius=1",
@@ -82,11 +94,47 @@ test_known (gconstpointer data)
   const Known *known = data;
   const Babl *format = ggpu_test_format (known->format);
   g_autoptr (GgpuTestImage) input = ggpu_test_image_new_from_text (format, known->input);
-  g_autoptr (GgpuTestImage) expected = ggpu_test_image_new_from_text (format, known->expected);
   g_autoptr (GgpuTestImage) output = ggpu_test_filter (input, known->filter);
+  g_autoptr (GgpuTestImage) expected
+      = ggpu_test_image_new_from_text (output->format, known->expected);
 
   ggpu_test_assert_images (output, expected, known->tolerance);
   ref_assert_filtered (input, known->filter, expected);
+}
+
+/* An XCF file keeps a double as a float. */
+static void
+test_saved_settings (void)
+{
+  static const struct
+  {
+    const char *filter;
+    double value;
+  } rows[] = {
+    { "gpu-max shape=disc radius=", G_SQRT2 },
+    { "gpu-max shape=diamond radius-y=6 radius=", 1.2 },
+    { "gpu-max shape=diamond radius-y=14 radius=", 1.4 },
+    { "gpu-median radius=12 percentile=", 10.4 },
+    { "gpu-median radius=1 percentile=", 700.0 / 9 },
+  };
+  g_autoptr (GgpuTestImage) input = image_new ("Y float", 31, 29, GGPU_TEST_NOISE);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (rows); i++)
+    {
+      g_autofree char *typed = g_strdup_printf ("%s%.17g", rows[i].filter, rows[i].value);
+      g_autofree char *saved = g_strdup_printf ("%s%.17g", rows[i].filter, (float)rows[i].value);
+      g_autoptr (GgpuTestImage) before = ggpu_test_filter (input, typed);
+      g_autoptr (GgpuTestImage) after = ggpu_test_filter (input, saved);
+
+      ggpu_test_assert_images (after, before, 0);
+      ref_assert_filtered (input, typed, after);
+    }
+
+  /* Only the float is large enough for a radius of 3. */
+  g_autoptr (GgpuTestImage) before = ggpu_test_filter (input, "gpu-gaussian sigma=0.62499999999");
+  g_autoptr (GgpuTestImage) after = ggpu_test_filter (input, "gpu-gaussian sigma=0.625");
+
+  ggpu_test_assert_images (after, before, 0);
 }
 
 static void
@@ -297,6 +345,7 @@ main (int argc, char **argv)
   ggpu_test_init (&argc, &argv);
   g_test_add_func ("/huge-radius-on-a-tiny-image", test_huge_radius);
   ggpu_test_add_rows ("/known", knowns, test_known);
+  g_test_add_func ("/saved-settings-give-the-same-picture", test_saved_settings);
   g_test_add_func ("/spike-spoils-no-later-sum", test_spike);
   g_test_add_func ("/pieces-read-their-neighbours", test_pieces);
   ggpu_test_add_rows ("/hidden-colour-never-shows", blurs, test_hidden_color);

@@ -6,17 +6,17 @@
 #include <string.h>
 
 #define BASE "precision=input{0:input,1:float} error=string() has-error=false "
-#define BORDER                                                       \
-  "border=clamp{0:clamp,1:reflect,2:reflect-101,3:wrap,4:constant} " \
-  "border-color=color(0,0,0,0) "
+#define BORDER                                                               \
+  "border=clamp{0:clamp,1:reflect,2:reflect-101,3:wrap,4:constant,5:value} " \
+  "border-color=color(0,0,0,0) border-value=double(0)-*..* "
 #define COMMON BASE BORDER "alpha=auto{0:auto,1:weighted,2:separate,3:keep,4:only} "
 #define RESTORING BASE BORDER LIGHT
 #define LIGHT "light=auto{0:auto,1:linear,2:perceptual,3:stored} "
 #define ANCHOR "anchor-x=int(-1)* anchor-y=int(-1)* "
 #define RESPONSE "scale=double(1)* delta=double(0)* "
-#define WINDOW                                           \
-  "radius=double(2)0..2000 radius-y=double(-1)-*..2000 " \
-  "shape=square{0:square,1:disc,2:diamond,3:custom} "    \
+#define WINDOW "radius=double(2)0..2000 radius-y=double(-1)-*..2000 " SHAPE
+#define SHAPE                                         \
+  "shape=square{0:square,1:disc,2:diamond,3:custom} " \
   "'footprint=string(0 1 0; 1 1 1; 0 1 0)' " ANCHOR
 
 typedef struct
@@ -31,7 +31,7 @@ static const Contract contracts[] = {
   { "gpu-morphology",
     COMMON LIGHT WINDOW "mode=open{0:open,1:close,2:gradient,3:top-hat,4:black-hat}" },
   { "gpu-median", COMMON "radius=double(2)0..100 radius-y=double(-1)-*..100 "
-                         "shape=square{0:square,1:disc,2:diamond} percentile=double(50)0..100" },
+                         "percentile=double(50)0..100 " SHAPE },
   { "gpu-boxblur", COMMON LIGHT "radius=int(4)0..2000 radius-y=int(-1)-*..2000" },
   { "gpu-gaussian", COMMON LIGHT "sigma=double(2)0..500 sigma-y=double(-1)-*..500" },
   { "gpu-filter2d",

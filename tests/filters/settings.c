@@ -4,6 +4,9 @@
 
 #include <glib/gstdio.h>
 
+#define TEN "1 1 1 1 1 1 1 1 1 1 "
+#define FIFTY TEN TEN TEN TEN TEN
+
 typedef struct
 {
   const char *name;
@@ -28,6 +31,7 @@ static const Bad bads[] = {
   { "even-sobel", "gpu-sobel", "ksize=2", "*ksize*2*odd*", "ksize=3" },
   { "footprint-typo", "gpu-min shape=custom", "footprint='1 l 1'", "*footprint*", "footprint='1 1'" },
   { "empty-footprint", "gpu-max shape=custom", "footprint='0 0'", "*footprint*", "footprint='1 1'" },
+  { "median-footprint-size", "gpu-median shape=custom", "footprint='" FIFTY FIFTY FIFTY FIFTY "1 1'", "*202x1*201x201*", "footprint='1 1'" },
   { "footprint-anchor", "gpu-morphology shape=custom footprint='1 1'", "anchor-y=1", "*anchor-y*1*",
     "anchor-y=0" },
 };

@@ -14,6 +14,7 @@ static const char *const windows[] = {
   "radius=7 radius-y=4 percentile=33",
   "radius=17 radius-y=11",
   "radius=9 radius-y=22 shape=diamond percentile=70",
+  "shape=custom footprint='1 1 0 1; 0 1 1 1' anchor-x=0",
 };
 
 static void

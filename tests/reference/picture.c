@@ -37,7 +37,8 @@ picture_new (const RefJob *job, const GgpuTestImage *image, const char *light, i
 {
   const GeglRectangle *extent = &job->input->extent;
   const GeglRectangle *own = &image->extent;
-  gboolean is_constant = ref_is (job->settings, "border", "constant");
+  gboolean is_constant
+      = ref_is (job->settings, "border", "constant") || ref_is (job->settings, "border", "value");
   RefPicture *picture = g_new0 (RefPicture, 1);
   double outside[REF_MAX_CHANNELS] = { 0 };
 

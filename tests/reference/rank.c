@@ -44,7 +44,7 @@ values_select (double *values, int n, int index)
 static double
 values_rank (double *values, int n, double percentile, gboolean is_ink)
 {
-  int index = MIN (n - 1, (int)floor (n * percentile / 100));
+  int index = MIN (n - 1, (int)floor (n * percentile / 100 + 1e-9));
   double best = values[0];
 
   if (is_ink)

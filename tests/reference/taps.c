@@ -113,8 +113,9 @@ ref_taps_window (RefSettings settings)
   taps = taps_new ();
   for (int dy = -(int)ry; dy <= ry; dy++)
     for (int dx = -(int)rx; dx <= rx; dx++)
-      if ((!disc || dx * dx * (ry * ry) + dy * dy * (rx * rx) <= (rx * rx) * (ry * ry))
-          && (!diamond || ABS (dx) * ry + ABS (dy) * rx <= rx * ry))
+      if ((!disc
+           || dx * dx * (ry * ry) + dy * dy * (rx * rx) <= (rx * rx) * (ry * ry) * (1 + 1e-14))
+          && (!diamond || ABS (dx) * ry + ABS (dy) * rx <= rx * ry * (1 + 1e-14)))
         taps_add (taps, dx, dy, 1);
   return taps;
 }

@@ -41,6 +41,15 @@ ref_tone_new (const Babl *format, RefSettings settings, RefAlpha alpha, const ch
   return tone;
 }
 
+static void
+border_fill (const Babl *format, double value, double *stored)
+{
+  int channels = babl_format_get_n_components (format);
+
+  for (int c = 0; c < channels; c++)
+    stored[c] = c == channels - 1 && babl_format_has_alpha (format) ? 1 : value;
+}
+
 void
 ref_border_pixel (const Babl *format, RefSettings settings, double *stored)
 {
@@ -48,6 +57,8 @@ ref_border_pixel (const Babl *format, RefSettings settings, double *stored)
   _Alignas(16) float rgba[4];
   _Alignas(16) double bytes[REF_MAX_CHANNELS];
 
+  if (ref_is (settings, "border", "value"))
+    border_fill (format, ref_number (settings, "border-value", 0), stored);
   if (!ref_is (settings, "border", "constant"))
     return;
   color = gegl_color_new (ref_text (settings, "border-color", "transparent"));

@@ -38,7 +38,7 @@ typedef struct
 /* `alpha` and `light` are what `auto` means. */
 RefTone ref_tone_new (const Babl *format, RefSettings settings, RefAlpha alpha, const char *light);
 
-/* `border-color` as a stored pixel. Other borders than `constant` leave `stored` alone. */
+/* The stored pixel of the borders `constant` and `value`. Others leave `stored` alone. */
 void ref_border_pixel (const Babl *format, RefSettings settings, double *stored);
 
 void ref_tone_straighten (const RefTone *tone, const double *stored, double *straight);

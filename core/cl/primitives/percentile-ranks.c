@@ -15,7 +15,11 @@ static Tiling
 tiling_new (const GgpuPercentileJob *job, int run_length)
 {
   const GgpuClImage *dst = job->pass->dst;
-  Tiling tiling = { .radius_x = job->window->radius_x, .radius_y = job->window->radius_y };
+  Tiling tiling = { .radius_x = job->window->radius_x,
+                    .radius_y = job->window->radius_y,
+                    .left = job->pass->step->halo.left,
+                    .top = job->pass->step->halo.top,
+                    .n_runs = job->window->n_runs };
   int height = MIN (CLAMP (3 * tiling.radius_y, 8, 256), dst->height);
 
   tiling.width = MIN (CLAMP ((tiling.radius_x + 4) / 8 * 32, 32, 256), dst->width);
@@ -122,13 +126,14 @@ ranks_select (const GgpuPercentileJob *job, const Ranks *ranks)
                           results };
   GgpuArg write_args[] = { GGPU_ARG_PASS (job->pass), ARG_TILING (ranks), results };
 
-  ggpu_batch_launch (job->pass->batch,
-                     &(GgpuLaunch){ job->program,
-                                    "ranks_walk",
-                                    GGPU_ARGS (walk_args),
-                                    { tiling->width, ranks->n_tiles * job->window->n_channels },
-                                    { ggpu_divide_up (tiling->width, 32) * 32, 1 },
-                                    .cost = 40.0 * tiling->height * tiling->pitch });
+  ggpu_batch_launch (
+      job->pass->batch,
+      &(GgpuLaunch){ job->program,
+                     "ranks_walk",
+                     GGPU_ARGS (walk_args),
+                     { tiling->width, ranks->n_tiles * job->window->n_channels },
+                     { ggpu_divide_up (tiling->width, 32) * 32, 1 },
+                     .cost = 40.0 * tiling->height * MAX (tiling->pitch, tiling->n_runs) });
   ggpu_batch_launch (job->pass->batch,
                      &(GgpuLaunch){ job->program,
                                     "ranks_write",
@@ -136,6 +141,26 @@ ranks_select (const GgpuPercentileJob *job, const Ranks *ranks)
                                     { tiling->width * tiling->height, ranks->n_tiles },
                                     { 256, 1 },
                                     .cost = ggpu_pass_cost (job->pass, 1, 1) });
+}
+
+static void
+ranks_upload_window (const GgpuPercentileJob *job, Ranks *ranks)
+{
+  const GgpuPercentileWindow *window = job->window;
+  gsize n_cells = (gsize)(2 * window->radius_x + 1) * (2 * window->radius_y + 1);
+
+  if (window->is_regular)
+    {
+      ranks->tables[0] = ggpu_percentile_table (job, window->half_width, window->radius_y + 2);
+      ranks->tables[1] = ggpu_percentile_table (job, window->half_height, window->radius_x + 1);
+    }
+  else
+    {
+      ranks->tables[0]
+          = ggpu_arg_memory (ggpu_batch_table (job->pass->batch, window->cells, n_cells));
+      ranks->tables[1] = ggpu_percentile_table (job, window->runs, 3 * window->n_runs);
+    }
+  ranks->tables[2] = ggpu_percentile_table (job, window->place, window->area + 1);
 }
 
 /* How many tiles of `tile_size` bytes to sort at once. A walk needs many to fill a large device. */
@@ -171,9 +196,7 @@ ggpu_percentile_by_ranks (const GgpuPercentileJob *job)
   ranks.groups = ggpu_batch_alloc (batch, per_round * tile_keys * sizeof (cl_ushort));
   ranks.positions = ggpu_batch_alloc (batch, per_round * tile_keys * position_size);
   ranks.results = ggpu_batch_alloc (batch, per_round * tile_keys * result_size);
-  ranks.tables[0] = ggpu_percentile_table (job, window->half_width, window->radius_y + 2);
-  ranks.tables[1] = ggpu_percentile_table (job, window->half_height, window->radius_x + 1);
-  ranks.tables[2] = ggpu_percentile_table (job, window->place, window->area + 1);
+  ranks_upload_window (job, &ranks);
 
   ggpu_batch_note (batch, "ranks");
   for (; ranks.tiling.first < n_tiles; ranks.tiling.first += per_round)

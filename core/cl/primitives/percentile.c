@@ -72,12 +72,9 @@ window_masks (const GgpuPercentileWindow *window)
   cl_uint8 masks = { { 0 } };
 
   for (int row = 0; row <= 2 * window->radius_y; row++)
-    {
-      int half_width = ggpu_percentile_window_half_width (window, row - window->radius_y);
-
-      masks.s[row / 2] |= ((2U << 2 * half_width) - 1)
-                          << (window->radius_x - half_width + row % 2 * 16);
-    }
+    for (int column = 0; column <= 2 * window->radius_x; column++)
+      if (ggpu_percentile_window_holds (window, column, row))
+        masks.s[row / 2] |= 1U << (column + row % 2 * 16);
   return ggpu_arg_bytes (&masks, sizeof masks);
 }
 
@@ -98,7 +95,7 @@ percentile_by_planes (const GgpuPercentileJob *job)
   GgpuArg args[]
       = { GGPU_ARG_PASS (pass), ggpu_arg_local ((rows * turns + side - 1) * row_size),
           ggpu_percentile_table (job, window->place, window->area + 1), window_masks (window),
-          ggpu_arg_int4 (window->radius_x, window->radius_y, window->area, turns) };
+          ggpu_arg_int4 (pass->step->halo.left, pass->step->halo.top, window->area, turns) };
 
   ggpu_batch_note (pass->batch, "planes");
   ggpu_batch_launch (pass->batch,
@@ -114,12 +111,16 @@ percentile_by_planes (const GgpuPercentileJob *job)
 void
 ggpu_cl_percentile (const GgpuPass *pass)
 {
-  g_autofree GgpuPercentileWindow *window = ggpu_percentile_window_new (pass->step);
-  GgpuPercentileJob job = { pass, ggpu_pass_program (pass, "percentile.cl", NULL), window,
-                            pass->value_size / ggpu_placeholder_lanes (&pass->step->from) };
+  g_autoptr (GgpuPercentileWindow) window = ggpu_percentile_window_new (pass->step);
+  const GgpuHalo *halo = &pass->step->halo;
   int radius = MAX (window->radius_x, window->radius_y);
+  const char *defines
+      = window->is_regular || radius <= PLANES_MOST_RADIUS ? NULL : "#define WALKS_ANY_SHAPE\n";
+  GgpuPercentileJob job = { pass, ggpu_pass_program (pass, "percentile.cl", defines), window,
+                            pass->value_size / ggpu_placeholder_lanes (&pass->step->from) };
   gboolean is_square_median = pass->step->percentile == 50 && window->is_rectangle
-                              && window->radius_x == window->radius_y;
+                              && window->radius_x == window->radius_y && halo->left == radius
+                              && halo->top == radius;
 
   if (is_square_median && radius == 1)
     percentile_by_nine (&job);

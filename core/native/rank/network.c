@@ -143,7 +143,7 @@ lists_merge (Builder *builder, const List *a, const List *b)
   return merged;
 }
 
-/* Columns `left` to `right` of a row, counted from the centre. */
+/* Columns `left` to `right` of a row. */
 static const List *
 chord_sort (Builder *builder, int row, int left, int right)
 {
@@ -161,52 +161,55 @@ chord_sort (Builder *builder, int row, int left, int right)
       return lists_merge (builder, first, chord_sort (builder, row, middle + 1, right));
     }
 
-  load = &builder->loads[row * (2 * radius + 1) + radius + left];
+  load = &builder->loads[row * (2 * radius + 1) + left];
   if (!*load)
     {
       *load = list_new (builder, 1);
       (*load)->values[0] = builder->n_values;
-      gate_add (builder, (GgpuGate){ GGPU_GATE_LOAD, radius + left, row, builder->n_values++, 0 });
+      gate_add (builder, (GgpuGate){ GGPU_GATE_LOAD, left, row, builder->n_values++, 0 });
     }
   return *load;
 }
 
-/* The half width of what the windows of `span` share in a row, or -1. NULL shares nothing. */
-static int
-span_half_width (const Builder *builder, const Span *span, int row)
+/* Whether all windows of `span` hold a cell. NULL shares nothing. */
+static gboolean
+span_shares (const Builder *builder, const Span *span, int column, int row)
 {
-  const GgpuPercentileWindow *window = builder->window;
-  int centre = row - window->radius_y;
-
-  if (!span)
-    return -1;
-  return MIN (ggpu_percentile_window_half_width (window, centre - span->first),
-              ggpu_percentile_window_half_width (window, centre - span->last));
+  for (int output = span ? span->first : 0; span && output <= span->last; output++)
+    if (!ggpu_percentile_window_holds (builder->window, column, row - output))
+      return FALSE;
+  return span != NULL;
 }
 
-/* What `span` shares in `n_rows` rows and `parent` doesn't. The rows are halved at multiples of
+/* What `span` shares in a row and `parent` doesn't. */
+static const List *
+row_sort (Builder *builder, const Span *parent, const Span *span, int row)
+{
+  const List *sorted = NULL;
+
+  for (int end = 0; end <= 2 * builder->window->radius_x; end++)
+    {
+      int start = end;
+
+      while (span_shares (builder, span, end, row) && !span_shares (builder, parent, end, row))
+        end++;
+      sorted = lists_merge (builder, sorted, chord_sort (builder, row, start, end - 1));
+    }
+  return sorted;
+}
+
+/* The same in `n_rows` rows. The rows are halved at multiples of
  * powers of two, so that different spans ask for the same merges. */
 static const List *
 rows_sort (Builder *builder, const Span *parent, const Span *span, int row, int n_rows)
 {
-  const List *first;
-  int had;
-  int has;
+  if (n_rows == 1)
+    return row_sort (builder, parent, span, row);
 
-  if (n_rows > 1)
-    {
-      first = rows_sort (builder, parent, span, row, n_rows / 2);
-      return lists_merge (builder, first,
-                          rows_sort (builder, parent, span, row + n_rows / 2, n_rows / 2));
-    }
+  const List *first = rows_sort (builder, parent, span, row, n_rows / 2);
 
-  had = span_half_width (builder, parent, row);
-  has = span_half_width (builder, span, row);
-  if (had < 0)
-    return chord_sort (builder, row, -has, has);
-
-  first = chord_sort (builder, row, -has, -had - 1);
-  return lists_merge (builder, first, chord_sort (builder, row, had + 1, has));
+  return lists_merge (builder, first,
+                      rows_sort (builder, parent, span, row + n_rows / 2, n_rows / 2));
 }
 
 static Core

@@ -21,7 +21,7 @@ typedef struct
   gint16 y[GGPU_GROUP_SIZE];
 } GgpuGroup;
 
-/* A window in bytes: (dx, dy) is inside if |dx| < reach[|dy|]. */
+/* A regular window in bytes: (dx, dy) is inside if |dx| < reach[|dy|]. */
 typedef struct
 {
   int radius_x;
@@ -126,6 +126,28 @@ ggpu_group_inside (const GgpuGroup *group, const GgpuOutline *outline, gint16 x,
 }
 
 #endif
+
+/* The same for a window of any shape, whose box has its corner at (x, y). */
+GGPU_INLINE guint64
+ggpu_group_look_up (const GgpuGroup *group, const GgpuPercentileWindow *window, int x, int y)
+{
+  const guint16 width = 2 * window->radius_x + 1;
+  const guint16 height = 2 * window->radius_y + 1;
+  guint16 places[GGPU_GROUP_SIZE];
+  guint64 bits = 0;
+
+  /* Two loops, since only the first can be vectorised. */
+  for (int i = 0; i < GGPU_GROUP_SIZE; i++)
+    {
+      guint16 column = group->x[i] - x;
+      guint16 row = group->y[i] - y;
+
+      places[i] = (column < width) & (row < height) ? row * width + column : width * height;
+    }
+  for (int i = GGPU_GROUP_SIZE - 1; i >= 0; i--)
+    bits = 2 * bits + window->cells[places[i]];
+  return bits;
+}
 
 /* The position of the set bit that has `n` set bits below it. */
 GGPU_INLINE int

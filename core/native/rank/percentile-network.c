@@ -176,7 +176,8 @@ tile_width (const GgpuStep *step)
 }
 
 /* A network's time grows with the bytes of a key, its merges and the sorting of its rows, while
- * that of percentile-ranks.c hardly depends on any of these. A rectangle's windows share more. */
+ * that of percentile-ranks.c hardly depends on any of these. A rectangle's windows share more,
+ * and those with several chords in a row share little. */
 static gboolean
 network_accepts (const GgpuStep *step)
 {
@@ -186,6 +187,8 @@ network_accepts (const GgpuStep *step)
     return FALSE;
 
   merges = step->shape->area * (step->shape->is_rectangle ? 2 : 3) / 2;
+  if (step->shape->n_chords > ggpu_halo_height (&step->halo))
+    merges *= 2;
   return (merges + 10 * ggpu_halo_width (&step->halo)) * ggpu_type_size (step->from.type) < 1000;
 }
 
@@ -214,7 +217,7 @@ networks_free (gpointer prepared)
 
   for (int i = 0; i < N_NETWORKS; i++)
     g_free (networks->networks[i]);
-  g_free (networks->window);
+  ggpu_percentile_window_free (networks->window);
   g_free (networks);
 }
 

@@ -33,7 +33,8 @@ typedef struct
   Entry *entries;
   Entry *spare;
   GgpuGroup *groups;
-  gint16 *group_of; /* By position. */
+  gint16 *group_of;        /* By position. */
+  const GgpuRunEnds *ends; /* In `group_of`. */
 
   /* By column of outputs. */
   gint16 pivots[MAX_TILE_SIDE];
@@ -158,15 +159,17 @@ ranks_group (const Ranks *ranks)
 
 /* Moves a column's pivot by one group, unless that holds the answer. Returns whether it does. */
 GGPU_INLINE gboolean
-ranks_try (Ranks *ranks, int column, int row)
+ranks_try (Ranks *ranks, int column, int row, gboolean is_regular)
 {
   int below = ranks->below[column];
   int place = ranks->places[column];
   int down = below > place;
   int pivot = ranks->pivots[column] - down;
+  const GgpuGroup *group = &ranks->groups[pivot];
   guint64 inside
-      = ggpu_group_inside (&ranks->groups[pivot], &ranks->outline, column + ranks->outline.radius_x,
-                           row + ranks->outline.radius_y);
+      = is_regular ? ggpu_group_inside (group, &ranks->outline, column + ranks->outline.radius_x,
+                                        row + ranks->outline.radius_y)
+                   : ggpu_group_look_up (group, ranks->window, column, row);
   int count = __builtin_popcountll (inside);
   int up = place - below >= count;
 
@@ -179,8 +182,8 @@ ranks_try (Ranks *ranks, int column, int row)
 
 /* Moves every column's pivot to its answer. The columns take turns, since the processor can't
  * predict how many moves one needs. */
-static void
-ranks_settle (Ranks *ranks, int row)
+GGPU_INLINE void
+ranks_settle (Ranks *ranks, int row, gboolean is_regular)
 {
   guint16 unsettled[MAX_TILE_SIDE];
   int n = ranks->tile->width;
@@ -197,7 +200,7 @@ ranks_settle (Ranks *ranks, int row)
           int column = unsettled[i];
 
           unsettled[n_left] = column;
-          n_left += !ranks_try (ranks, column, row);
+          n_left += !ranks_try (ranks, column, row, is_regular);
         }
       n = n_left;
     }
@@ -207,16 +210,17 @@ ranks_settle (Ranks *ranks, int row)
 static void
 ranks_step_right (Ranks *ranks, int column)
 {
-  const GgpuPercentileWindow *window = ranks->window;
+  const GgpuShape *shape = ranks->window->shape;
+  const gint16 *anchor
+      = ranks->group_of + shape->halo.top * ranks->width + shape->halo.left + column;
   int pivot = ranks->pivots[column - 1];
   int below = ranks->below[column - 1];
 
-  for (int y = 0; y <= 2 * window->radius_y; y++)
+  for (const GgpuChord *chord = shape->chords; chord < shape->chords + shape->n_chords; chord++)
     {
-      const gint16 *centre = ranks->group_of + y * ranks->width + column + window->radius_x;
-      int half_width = ggpu_percentile_window_half_width (window, y - window->radius_y);
+      const gint16 *leaving = anchor + (chord->dy * ranks->width + chord->dx - 1);
 
-      below += (centre[half_width] < pivot) - (centre[-half_width - 1] < pivot);
+      below += (leaving[chord->length] < pivot) - (leaving[0] < pivot);
     }
   ranks->pivots[column] = pivot;
   ranks->below[column] = below;
@@ -227,17 +231,10 @@ static void
 ranks_step_down (Ranks *ranks, int row)
 {
   const GgpuPercentileWindow *window = ranks->window;
-  const gint16 *centre
-      = ranks->group_of + (row + window->radius_y) * ranks->width + window->radius_x;
-  int entering[2 * GGPU_PERCENTILE_MAX_RADIUS + 1];
-  int leaving[2 * GGPU_PERCENTILE_MAX_RADIUS + 1];
-  int n = 0;
-
-  for (int dx = -window->radius_x; dx <= window->radius_x; dx++, n++)
-    {
-      entering[n] = dx + window->half_height[ABS (dx)] * ranks->width;
-      leaving[n] = dx - (window->half_height[ABS (dx)] + 1) * ranks->width;
-    }
+  const gint16 *above
+      = ranks->group_of + (row - 1 + window->radius_y) * ranks->width + window->radius_x;
+  const GgpuRunEnds *ends = ranks->ends;
+  int n = window->n_runs;
 
   for (int x = 0; x < ranks->tile->width; x += GGPU_N_COUNTS)
     {
@@ -246,8 +243,8 @@ ranks_step_down (Ranks *ranks, int row)
 
       /* A true comparison is -1. */
       for (int i = 0; i < n; i++)
-        change += (GGPU_AT (Shorts, &centre[x + leaving[i]]) < pivots)
-                  - (GGPU_AT (Shorts, &centre[x + entering[i]]) < pivots);
+        change += (GGPU_AT (Shorts, &above[x + ends[i].top]) < pivots)
+                  - (GGPU_AT (Shorts, &above[x + ends[i].end]) < pivots);
       GGPU_AT (GgpuU16s, &ranks->below[x]) += (GgpuU16s)change;
     }
 }
@@ -268,7 +265,10 @@ ranks_find_row (Ranks *ranks, int row)
   if (row > 0)
     {
       ranks_step_down (ranks, row);
-      ranks_settle (ranks, row);
+      if (ranks->window->is_regular)
+        ranks_settle (ranks, row, TRUE);
+      else
+        ranks_settle (ranks, row, FALSE);
       return;
     }
 
@@ -278,7 +278,7 @@ ranks_find_row (Ranks *ranks, int row)
     {
       if (column > 0)
         ranks_step_right (ranks, column);
-      while (!ranks_try (ranks, column, 0))
+      while (!ranks_try (ranks, column, 0, ranks->window->is_regular))
         continue;
     }
 }
@@ -336,6 +336,7 @@ tile_select (const GgpuTask *task, const GgpuKeyTile *tile)
   ranks.spare = ggpu_scratch_take (task->scratch, n * sizeof (Entry));
   ranks.groups = ggpu_scratch_take (task->scratch, n_groups * sizeof (GgpuGroup));
   ranks.group_of = ggpu_scratch_take (task->scratch, n * sizeof (gint16));
+  ranks.ends = ggpu_run_ends_take (task->scratch, window, 1, width);
   if (ggpu_scratch_failed (task->scratch))
     return;
 
@@ -399,6 +400,6 @@ const GgpuMethod GGPU_ISA (ggpu_method_ranks) = {
   .accepts = ranks_accepts,
   .size = ranks_size,
   .prepare = ranks_prepare,
-  .free_prepared = g_free,
+  .free_prepared = (GDestroyNotify)ggpu_percentile_window_free,
   .run = ranks_make_block,
 };

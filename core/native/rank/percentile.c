@@ -10,8 +10,9 @@ typedef struct
   const GgpuPercentileWindow *window;
   GgpuKeyTile tile;
   guint8 *keys;
-  guint8 *skips;   /* A GgpuSkip for each key. */
-  guint16 *totals; /* Row y counts the skips of one kind above row y of `skips`. */
+  guint8 *skips;           /* A GgpuSkip for each key. */
+  guint16 *totals;         /* Row y counts the skips of one kind above row y of `skips`. */
+  const GgpuRunEnds *ends; /* In `totals`. */
   guint16 *skipped;
   guint16 *nans;   /* One row. */
   guint8 *empties; /* One row. */
@@ -32,8 +33,8 @@ tiler_read (Tiler *tiler, int x, int y)
   int unfilled = 0;
 
   for (int row = 0; row < tiler_rows (tiler); row++)
-    if (ggpu_keys_read (tiler->task, x - window->radius_x, y - window->radius_y + row,
-                        tile->width + 2 * window->radius_x,
+    if (ggpu_keys_read (tiler->task, x - window->shape->halo.left,
+                        y - window->shape->halo.top + row, tile->width + 2 * window->radius_x,
                         tiler->keys + row * tile->stride * tile->key_size,
                         tiler->skips + row * tile->stride))
       {
@@ -74,23 +75,16 @@ tiler_count (const Tiler *tiler, int row, guint16 *counts)
   const GgpuPercentileWindow *window = tiler->window;
   const guint16 *centre
       = tiler->totals + (row + window->radius_y) * tile->stride + window->radius_x * tile->channels;
-  int tops[2 * GGPU_PERCENTILE_MAX_RADIUS + 1];
-  int bottoms[2 * GGPU_PERCENTILE_MAX_RADIUS + 1];
-  int n = 0;
-
-  for (int dx = -window->radius_x; dx <= window->radius_x; dx++, n++)
-    {
-      tops[n] = dx * tile->channels - window->half_height[ABS (dx)] * tile->stride;
-      bottoms[n] = dx * tile->channels + (window->half_height[ABS (dx)] + 1) * tile->stride;
-    }
+  const GgpuRunEnds *ends = tiler->ends;
+  int n = window->n_runs;
 
   for (int x = 0; x < tile->width * tile->channels; x += GGPU_N_COUNTS)
     {
       GgpuU16s count = { 0 };
 
       for (int i = 0; i < n; i++)
-        count += GGPU_AT (GgpuU16s, &centre[x + bottoms[i]])
-                 - GGPU_AT (GgpuU16s, &centre[x + tops[i]]);
+        count += GGPU_AT (GgpuU16s, &centre[x + ends[i].end])
+                 - GGPU_AT (GgpuU16s, &centre[x + ends[i].top]);
       GGPU_AT (GgpuU16s, &counts[x]) = count;
     }
 }
@@ -146,6 +140,22 @@ tiler_make (Tiler *tiler, int x, int y, GgpuKeyTileFunc select)
                      tile->skipped ? tiler_find_empties (tiler, row, &nans_totalled) : NULL);
 }
 
+const GgpuRunEnds *
+ggpu_run_ends_take (GgpuScratch *scratch, const GgpuPercentileWindow *window, int channels,
+                    int stride)
+{
+  GgpuRunEnds *ends = ggpu_scratch_take (scratch, window->n_runs * sizeof *ends);
+
+  for (int i = 0; ends && i < window->n_runs; i++)
+    {
+      const GgpuColumnRun *run = &window->runs[i];
+
+      ends[i] = (GgpuRunEnds){ run->dx * channels + run->top * stride,
+                               run->dx * channels + run->end * stride };
+    }
+  return ends;
+}
+
 void
 ggpu_percentile_run (const GgpuTask *task, const GgpuPercentileWindow *window, int width,
                      int height, GgpuKeyTileFunc select)
@@ -167,6 +177,7 @@ ggpu_percentile_run (const GgpuTask *task, const GgpuPercentileWindow *window, i
   tiler.skips = ggpu_scratch_take (task->scratch, n_inputs);
   tiler.totals = ggpu_scratch_take (task->scratch, (n_inputs + stride) * sizeof (guint16));
   tiler.skipped = ggpu_scratch_take (task->scratch, n_outputs * sizeof (guint16));
+  tiler.ends = ggpu_run_ends_take (task->scratch, window, channels, stride);
   tiler.nans = ggpu_scratch_take (task->scratch, stride * sizeof (guint16));
   tiler.empties = ggpu_scratch_take (task->scratch, stride);
 

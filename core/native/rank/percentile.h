@@ -8,6 +8,7 @@
 
 #define ggpu_percentile_run GGPU_ISA (ggpu_percentile_run)
 #define ggpu_percentile_scratch GGPU_ISA (ggpu_percentile_scratch)
+#define ggpu_run_ends_take GGPU_ISA (ggpu_run_ends_take)
 
 /* The lanes of a GgpuU16s. */
 #define GGPU_N_COUNTS (GGPU_VECTOR_SIZE / 2)
@@ -30,6 +31,17 @@ typedef struct
 
   guint8 *results;
 } GgpuKeyTile;
+
+/* The ends of a GgpuColumnRun, as offsets among samples. */
+typedef struct
+{
+  int top;
+  int end;
+} GgpuRunEnds;
+
+/* Those of each of the window's runs, or NULL if the scratch has failed. */
+const GgpuRunEnds *ggpu_run_ends_take (GgpuScratch *scratch, const GgpuPercentileWindow *window,
+                                       int channels, int stride);
 
 /* Fills the results of a tile. It may take from the task's scratch, which is rewound after it. */
 typedef void (*GgpuKeyTileFunc) (const GgpuTask *task, const GgpuKeyTile *tile);

@@ -1,44 +1,12 @@
 #include "native/rows/stages.h"
 
-#include "pixel/half.h"
+#include <math.h>
+#include <string.h>
 
 enum
 {
   MOST_VALUES = GGPU_CHUNK * GGPU_MAX_CHANNELS
 };
-
-static guint32
-value_round (double value, double most)
-{
-  return value > 0 ? (guint32)(MIN (value, most) + 0.5) : 0;
-}
-
-static void
-values_store (GgpuType type, const double *values, int count, void *stored)
-{
-  for (int i = 0; i < count; i++)
-    switch (type)
-      {
-      case GGPU_TYPE_U8:
-        ((guint8 *)stored)[i] = value_round (values[i], G_MAXUINT8);
-        break;
-      case GGPU_TYPE_U16:
-        ((guint16 *)stored)[i] = value_round (values[i], G_MAXUINT16);
-        break;
-      case GGPU_TYPE_U32:
-        ((guint32 *)stored)[i] = value_round (values[i], G_MAXUINT32);
-        break;
-      case GGPU_TYPE_HALF:
-        ((guint16 *)stored)[i] = ggpu_half_from_float ((float)values[i]);
-        break;
-      case GGPU_TYPE_FLOAT:
-        ((float *)stored)[i] = (float)values[i];
-        break;
-      case GGPU_TYPE_DOUBLE:
-        ((double *)stored)[i] = values[i];
-        break;
-      }
-}
 
 static void
 values_rescale (double *values, int count, double unit, double new_unit)
@@ -152,7 +120,7 @@ ggpu_stages_read (const GgpuCodec *codec, const guint8 *stored, int n, void *val
   for (int i = 0; i < count; i += codec->channels)
     pixel_read (codec, pixels + i);
   values_rescale (pixels, count, 1, codec->shrinking);
-  values_store (working_type (codec), pixels, count, values);
+  ggpu_type_store (working_type (codec), pixels, count, values);
 }
 
 void
@@ -169,5 +137,5 @@ ggpu_stages_write (const GgpuCodec *codec, void *values, const guint8 *centre, i
   for (int i = 0; i < count; i += codec->channels)
     pixel_write (codec, pixels + i, centres + i);
   values_rescale (pixels, count, codec->unit, ggpu_type_unit (type));
-  values_store (type, pixels, count, values);
+  ggpu_type_store (type, pixels, count, values);
 }
