@@ -1,8 +1,9 @@
 /* No property holds source code: a stranger's XCF file sets them all. */
 #include "gpu-kernel.h"
 
-#include "clij/user-kernel.h"
-#include "gegl/kernel.h"
+#include "clij/dialect/folders.h"
+#include "clij/user-plan.h"
+#include "gegl/filter.h"
 #include "gegl/register.h"
 
 static void
@@ -91,12 +92,48 @@ declare_kernel2 (GgpuSettings *settings)
   declare_properties (settings, "difference.cl");
 }
 
+static GgpuPlan *
+plan_with_inputs (const GgpuCommon *common, const GgpuSettings *settings, int n_inputs,
+                  GError **error)
+{
+  const GgpuKernelSettings kernel = {
+    .file = ggpu_settings_text (settings, "file"),
+    .function = ggpu_settings_text (settings, "function"),
+    .n_inputs = n_inputs,
+    .args = ggpu_settings_text (settings, "args"),
+    .margin = ggpu_settings_int (settings, "margin"),
+    .type = ggpu_settings_int (settings, "type"),
+  };
+
+  return ggpu_user_plan_new (common, &kernel, error);
+}
+
+static GgpuPlan *
+plan_kernel (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
+{
+  return plan_with_inputs (common, settings, 1, error);
+}
+
+static GgpuPlan *
+plan_kernel2 (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
+{
+  return plan_with_inputs (common, settings, 2, error);
+}
+
+static char *
+stamp (const GgpuSettings *settings)
+{
+  return ggpu_folders_stamp (ggpu_settings_text (settings, "file"));
+}
+
 static const GgpuDescription kernel = {
   .name = "kernel",
   .title = N_ ("Custom Kernel"),
   .description = N_ ("Runs an OpenCL kernel of your own on each channel"),
   .categories = "generic",
   .declare = declare_kernel,
+  .plan = plan_kernel,
+  .stamp = stamp,
 };
 
 static const GgpuDescription kernel2 = {
@@ -106,11 +143,13 @@ static const GgpuDescription kernel2 = {
   .categories = "generic",
   .has_aux = TRUE,
   .declare = declare_kernel2,
+  .plan = plan_kernel2,
+  .stamp = stamp,
 };
 
 void
 ggpu_kernel_operations_register (void)
 {
-  ggpu_operation_register (GGPU_TYPE_KERNEL_OPERATION, &kernel);
-  ggpu_operation_register (GGPU_TYPE_KERNEL_OPERATION, &kernel2);
+  ggpu_operation_register (GGPU_TYPE_FILTER, &kernel);
+  ggpu_operation_register (GGPU_TYPE_FILTER, &kernel2);
 }

@@ -36,7 +36,6 @@ filters_library = static_library('gegl-gpu-filters', filter_sources,
 operation_sources = files(
   'gegl/chain.c',
   'gegl/filter.c',
-  'gegl/kernel.c',
   'gegl/module.c',
   'gegl/operation.c',
   'gegl/register.c',

@@ -73,7 +73,7 @@ bands_count (const GgpuPlan *plan, const GeglRectangle *rect, guint64 budget)
   guint64 by_size = rect_size (rect, &plan->output) / MIN (budget / BUDGET_SHARE, BAND_SIZE);
   guint64 by_height = rect->height / band_least_height (plan);
 
-  if (!overlap_is_on () || ggpu_plan_count_reductions (plan) > 0)
+  if (!overlap_is_on () || ggpu_plan_count_reductions (plan) > 0 || ggpu_plan_custom (plan))
     return 1;
   return (int)CLAMP (MIN (by_size, by_height), 1, GGPU_MOST_BANDS);
 }

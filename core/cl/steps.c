@@ -1,5 +1,6 @@
 #include "cl/steps.h"
 
+#include "cl/custom.h"
 #include "cl/primitives/pass.h"
 #include "util/error.h"
 
@@ -86,6 +87,12 @@ run_fusion (Run *run, const GgpuFusion *fusion)
                             ? *run->work->output
                             : ggpu_batch_image (run->batch, rect->x, rect->y, rect->width,
                                                 rect->height, ggpu_pixel_size (&last->to));
+  if (last->custom)
+    {
+      ggpu_cl_custom (plan)->launch (ggpu_cl_custom (plan), run->batch, run->work,
+                                     &run->images[result]);
+      return;
+    }
 
   GgpuPass pass = ggpu_pass_new (run->batch, ggpu_plan_step (plan, main),
                                  &run->images[first->inputs[0]], &run->images[result], &maps);

@@ -1,6 +1,7 @@
 core_sources += files(
+  'channels.c',
   'user-kernel.c',
-  'user-pixels.c',
+  'user-plan.c',
 )
 subdir('dialect')
 subdir('objects')

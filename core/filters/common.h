@@ -32,6 +32,11 @@ typedef struct
   GgpuAlpha alpha;
   GgpuLight light;
   GgpuPrecision precision;
+
+  /* For users' kernels. */
+  GeglRectangle aux_bounds;
+  gboolean lacks_input;     /* The settings are only being checked. */
+  const GgpuPlan *previous; /* The operation's last good plan, or NULL. */
 } GgpuCommon;
 
 /* The border's three, alpha and precision, which end every filter's list. */

@@ -23,6 +23,9 @@ typedef struct
   /* The planner: a pure function. Numbers are within their ranges. At settings that are bad all the
    * same, it returns NULL and sets GGPU_ERROR_SETTINGS. */
   GgpuPlan *(*plan) (const GgpuCommon *common, const GgpuSettings *settings, GError **error);
+
+  /* Optional: a cheap string that changes with the files that the planner reads. */
+  char *(*stamp) (const GgpuSettings *settings);
 } GgpuDescription;
 
 /* The way to call a planner. */

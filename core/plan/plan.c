@@ -29,6 +29,7 @@ plan_clear (gpointer data)
       g_clear_pointer (&step->rows, ggpu_matrix_unref);
       g_clear_pointer (&step->columns, ggpu_matrix_unref);
       g_clear_pointer (&step->shape, ggpu_shape_unref);
+      g_clear_pointer (&step->custom, ggpu_custom_unref);
     }
   g_free (plan->steps);
 }
@@ -52,6 +53,8 @@ ggpu_plan_add (GgpuPlan *plan, const GgpuStep *step)
     ggpu_matrix_ref (step->columns);
   if (step->shape)
     ggpu_shape_ref (step->shape);
+  if (step->custom)
+    copy.custom = g_atomic_rc_box_acquire (step->custom);
   for (int i = 0; i < step->n_inputs; i++)
     {
       const GgpuPixel *pixel = ggpu_plan_pixel (plan, step->inputs[i]);
@@ -188,7 +191,8 @@ ggpu_plan_extract (const GgpuPlan *plan, int image, const double *measured)
 static gboolean
 plan_may_join (const GgpuPlan *plan)
 {
-  return ggpu_plan_count_sources (plan) == 1 && ggpu_plan_count_reductions (plan) == 0;
+  return ggpu_plan_count_sources (plan) == 1 && ggpu_plan_count_reductions (plan) == 0
+         && !ggpu_plan_custom (plan);
 }
 
 GgpuPlan *

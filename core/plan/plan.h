@@ -62,6 +62,20 @@ ggpu_plan_step (const GgpuPlan *plan, int image)
 
 const GgpuPixel *ggpu_plan_pixel (const GgpuPlan *plan, int image);
 
+/* That of its only step, or NULL. */
+static inline GgpuCustom *
+ggpu_plan_custom (const GgpuPlan *plan)
+{
+  return plan->n_steps > 0 ? plan->steps[0].custom : NULL;
+}
+
+/* Whether it can only make the whole picture at once. */
+static inline gboolean
+ggpu_plan_is_whole (const GgpuPlan *plan)
+{
+  return ggpu_plan_custom (plan) && ggpu_plan_custom (plan)->is_whole;
+}
+
 /* Whether the border is GGPU_BORDER_WRAP. The steps of a plan agree on that. */
 gboolean ggpu_plan_wraps (const GgpuPlan *plan);
 
@@ -76,8 +90,8 @@ gboolean ggpu_plans_measure_alike (const GgpuPlan *a, const GgpuPlan *b);
 GgpuPlan *ggpu_plan_extract (const GgpuPlan *plan, int image, const double *measured);
 
 /* One plan that runs `second` on the output of `first`, or NULL if they can't be joined: their
- * formats differ, one wraps round the edges and the other does not, or one has a second source or a
- * reduction. */
+ * formats differ, one wraps round the edges and the other does not, or one has a second source, a
+ * reduction or a custom step. */
 GgpuPlan *ggpu_plan_join (const GgpuPlan *first, const GgpuPlan *second);
 
 /* How far the output reaches into the sources, through all steps. */

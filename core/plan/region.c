@@ -154,6 +154,26 @@ limits_new (const GgpuPlan *plan, const GeglRectangle *bounds)
   return limits;
 }
 
+/* From the start of the input's region to the end of aux, but no further than `reach`. */
+static GgpuExtent
+span_to_aux_end (GgpuExtent input, GgpuExtent aux, gint64 reach)
+{
+  return (GgpuExtent){ input.start, CLAMP (aux.end, input.start + 1, reach) };
+}
+
+static GeglRectangle
+custom_aux_region (const GgpuStep *step, const GeglRectangle *input, const GeglRectangle *result)
+{
+  const GeglRectangle *aux = &step->custom->aux_bounds;
+  const gboolean takes_all = step->custom->is_whole && !gegl_rectangle_is_infinite_plane (aux);
+
+  return ggpu_rect_from_spans (
+      span_to_aux_end (span_x (input), span_x (aux),
+                       takes_all ? G_MAXINT : span_x (result).end + step->halo.right),
+      span_to_aux_end (span_y (input), span_y (aux),
+                       takes_all ? G_MAXINT : span_y (result).end + step->halo.bottom));
+}
+
 static GeglRectangle *
 regions_new (const GgpuPlan *plan, gboolean is_measured, const GeglRectangle *bounds,
              const GeglRectangle *rect)
@@ -170,8 +190,11 @@ regions_new (const GgpuPlan *plan, gboolean is_measured, const GeglRectangle *bo
       if (reduction && !is_measured)
         regions[images[i]] = reduction->is_sampled ? *rect : *bounds;
     }
-  regions[ggpu_plan_result (plan)] = *rect;
+  regions[ggpu_plan_result (plan)] = ggpu_plan_is_whole (plan) ? *bounds : *rect;
   regions_spread (regions, plan, &(GgpuFusion){ plan->n_steps, images }, limits);
+  if (ggpu_plan_custom (plan) && plan->aux.format)
+    regions[GGPU_AUX]
+        = custom_aux_region (plan->steps, &regions[GGPU_INPUT], &regions[ggpu_plan_result (plan)]);
   return regions;
 }
 
@@ -209,9 +232,23 @@ ggpu_plan_required (const GgpuPlan *plan, gboolean is_measured, const GeglRectan
 
   g_autofree GeglRectangle *regions = regions_new (plan, is_measured, bounds, &required);
 
+  if (ggpu_plan_custom (plan))
+    return regions[GGPU_INPUT];
   gegl_rectangle_bounding_box (&required, &regions[GGPU_INPUT], &regions[GGPU_AUX]);
   rect_unwrap (&required, bounds, TRUE, TRUE);
   return required;
+}
+
+GeglRectangle
+ggpu_plan_required_aux (const GgpuPlan *plan, gboolean is_measured, const GeglRectangle *bounds,
+                        const GeglRectangle *aux_bounds, const GeglRectangle *rect)
+{
+  g_autofree GeglRectangle *regions
+      = ggpu_plan_custom (plan) ? ggpu_regions_new (plan, bounds, rect) : NULL;
+  const GeglRectangle required
+      = regions ? regions[GGPU_AUX] : ggpu_plan_required (plan, is_measured, bounds, rect);
+
+  return ggpu_rect_clamp (&required, aux_bounds);
 }
 
 /* How far a change in a source can show in the output. A mirror shows a lopsided window its far
@@ -253,7 +290,7 @@ ggpu_plan_affected (const GgpuPlan *plan, const GeglRectangle *bounds, const Geg
 
   if (!gegl_rectangle_intersect (&inside, changed, bounds))
     return (GeglRectangle){ 0 };
-  if (ggpu_plan_count_whole_reductions (plan) > 0)
+  if (ggpu_plan_count_whole_reductions (plan) > 0 || ggpu_plan_is_whole (plan))
     return *bounds;
   return ggpu_rect_from_spans (span_spread (span_x (&inside), spread.left, wraps, span_x (bounds)),
                                span_spread (span_y (&inside), spread.top, wraps, span_y (bounds)));

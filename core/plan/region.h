@@ -44,6 +44,11 @@ void ggpu_regions_narrow (GeglRectangle *regions, const GgpuPlan *plan, const Gg
 GeglRectangle ggpu_plan_required (const GgpuPlan *plan, gboolean is_measured,
                                   const GeglRectangle *bounds, const GeglRectangle *rect);
 
+/* The same for aux, whose edge repeats beyond `aux_bounds`. */
+GeglRectangle ggpu_plan_required_aux (const GgpuPlan *plan, gboolean is_measured,
+                                      const GeglRectangle *bounds, const GeglRectangle *aux_bounds,
+                                      const GeglRectangle *rect);
+
 /* The part of `bounds` that lies under `rect`, or else the nearest row, column or pixel. */
 GeglRectangle ggpu_rect_clamp (const GeglRectangle *rect, const GeglRectangle *bounds);
 

@@ -44,6 +44,7 @@
 #pragma once
 
 #include "pixel/pixel.h"
+#include "plan/custom.h"
 #include "plan/formula.h"
 #include "plan/reduction.h"
 #include "plan/shape.h"
@@ -79,6 +80,7 @@ typedef enum
   GGPU_PRIMITIVE_CONVERT,    /* Read and write, with nothing between. */
   GGPU_PRIMITIVE_MAP,        /* A formula of several images, pixel by pixel. */
   GGPU_PRIMITIVE_REDUCE,     /* Totals over the whole picture. */
+  GGPU_PRIMITIVE_CUSTOM,     /* A user's kernel: see custom.h. */
 } GgpuPrimitive;
 
 typedef struct
@@ -133,6 +135,9 @@ typedef struct
 
   /* Reduce. */
   const GgpuReduction *reduction;
+
+  /* Custom. */
+  GgpuCustom *custom;
 } GgpuStep;
 
 /* Whether a map reads `from` pixels, and not only plain floats. */

@@ -1,5 +1,6 @@
 #include "run/run.h"
 
+#include "cl/custom.h"
 #include "cl/render.h"
 #include "native/native.h"
 #include "plan/region.h"
@@ -43,6 +44,9 @@ typedef struct
   gboolean left_device;
   gboolean device_failed;
 
+  const GgpuClCustom *custom; /* The plan's, if it has one, */
+  GError *failure;            /* and why it left its device. */
+
   const GgpuDevice *device; /* Once it has made a piece. */
   int n_pieces;
   int n_native_pieces;
@@ -82,7 +86,7 @@ run_split (Run *run, const GeglRectangle *piece, double least_share)
   int width = cut_x ? side_cut (piece->x, piece->width, tile->x, tile->width) : piece->width;
   int height = cut_x ? piece->height : side_cut (piece->y, piece->height, tile->y, tile->height);
 
-  if (MAX (piece->width, piece->height) < 2 * LEAST_SIDE
+  if (MAX (piece->width, piece->height) < 2 * LEAST_SIDE || ggpu_plan_is_whole (run->sweep.plan)
       || side_share (width, window_x, bounds->width) * side_share (height, window_y, bounds->height)
              < least_share)
     return FALSE;
@@ -125,6 +129,12 @@ run_on_processor (Run *run, const GeglRectangle *piece, GError **error)
   const GgpuPiece work = run_piece (run, piece);
   gint64 start = g_get_monotonic_time ();
 
+  if (run->custom)
+    {
+      run->custom->explain (run->failure, error);
+      g_clear_error (&run->failure);
+      return FALSE;
+    }
   if (run_seconds (run, ggpu_rect_area (piece), run->n_threads) > most_seconds
       && run_split (run, piece, 0.7))
     return TRUE;
@@ -147,7 +157,7 @@ run_measure (Run *run, GgpuContext *context, const GeglRectangle *piece, guint64
              GError **error)
 {
   return ggpu_cl_measure (context, run->sweep.plan, &run->request->bounds, piece,
-                          ggpu_warm_up_is_off (), bytes, &run->stats, error);
+                          run->custom || ggpu_warm_up_is_off (), bytes, &run->stats, error);
 }
 
 static gboolean
@@ -178,24 +188,33 @@ run_try_device (Run *run, GgpuContext *context, const GeglRectangle *piece, guin
     return TRUE;
   if (!run_measure (run, context, piece, bytes, error))
     return FALSE;
-  if (!run_fits (run, context, *bytes))
-    return run_split (run, piece, 1.0 / MOST_HALO_SHARE)
-           || ggpu_fail_with (error, GGPU_ERROR_UNSUPPORTED,
-                              "its window doesn't fit the device memory allowed (GEGL_GPU_MEMORY)");
-  return run_render (run, context, piece, *bytes, error);
+  if (run_fits (run, context, *bytes))
+    return run_render (run, context, piece, *bytes, error);
+  if (run_split (run, piece, 1.0 / MOST_HALO_SHARE))
+    return TRUE;
+  if (run->custom)
+    return ggpu_fail_with (error, GGPU_ERROR_MEMORY,
+                           "it needs more than the %" G_GUINT64_FORMAT
+                           " MiB allowed, or a larger buffer than there can be",
+                           ggpu_context_budget (context) >> 20);
+  return ggpu_fail_with (error, GGPU_ERROR_UNSUPPORTED,
+                         "its window doesn't fit the device memory allowed (GEGL_GPU_MEMORY)");
 }
 
-/* Reports a device's failure, and returns whether the device gets another try. */
+/* Reports a device's failure, and returns whether the device gets another try. That of a custom
+ * step is the request's own error, and may be the kernel's fault. */
 static gboolean
 run_recover (Run *run, GgpuContext *context, const GError *error)
 {
-  ggpu_backend_report (context, error);
+  if (!run->custom)
+    ggpu_backend_report (context, error);
   if (error->code != GGPU_ERROR_UNSUPPORTED)
     ggpu_context_trim (context);
   if (error->code == GGPU_ERROR_MEMORY && run->retries++ < MOST_RETRIES)
     return TRUE;
   run->left_device = TRUE;
   run->device_failed = error->code != GGPU_ERROR_UNSUPPORTED;
+  run->failure = run->custom ? g_error_copy (error) : NULL;
   return FALSE;
 }
 
@@ -225,9 +244,10 @@ run_on_device (Run *run, GgpuContext *context, const GeglRectangle *piece)
 static GgpuContext *
 run_find_device (const Run *run)
 {
-  return run->left_device
-             ? NULL
-             : ggpu_backend_context (run_seconds (run, run->pixels_left, run->n_threads));
+  if (run->left_device)
+    return NULL;
+  return run->custom ? ggpu_context_ref (run->custom->context)
+                     : ggpu_backend_context (run_seconds (run, run->pixels_left, run->n_threads));
 }
 
 /* Runs a plan whose only reduction, if any, is its last step. */
@@ -337,12 +357,20 @@ run_plan (Run *run, GError **error)
 static GeglBuffer *
 aux_view_new (const GgpuRequest *request)
 {
-  GeglRectangle required
-      = ggpu_plan_required (request->plan, request->statistics && request->statistics->is_known,
-                            &request->bounds, &request->rect);
-  GeglRectangle held = ggpu_rect_clamp (&required, &request->aux_bounds);
+  GeglRectangle held
+      = ggpu_plan_required_aux (request->plan, request->statistics && request->statistics->is_known,
+                                &request->bounds, &request->aux_bounds, &request->rect);
 
   return gegl_buffer_create_sub_buffer (request->aux, &held);
+}
+
+/* Takes `format` pixels, which babl converts if the buffer has others. */
+static GgpuSink
+sink_new (GeglBuffer *buffer, const Babl *format)
+{
+  GgpuSink sink = ggpu_sink_for_buffer (buffer);
+
+  return sink.format == format ? sink : (GgpuSink){ buffer, format, sink.tile };
 }
 
 static void
@@ -382,12 +410,13 @@ ggpu_run (const GgpuRequest *request, GError **error)
   Run run = {
     .request = request,
     .sources = { ggpu_source_for_buffer (request->input, plan->input.format, &request->bounds) },
-    .sink = ggpu_sink_for_buffer (request->output),
+    .sink = sink_new (request->output, plan->output.format),
     .n_threads = ggpu_count_threads (),
     .waiting = waiting,
     .pixels = ggpu_rect_area (&request->rect),
     .pixels_left = ggpu_rect_area (&request->rect),
     .most_bytes = G_MAXUINT64,
+    .custom = ggpu_cl_custom (plan),
     .stats.timed = ggpu_debug_is_on (),
   };
 
@@ -400,12 +429,14 @@ ggpu_run (const GgpuRequest *request, GError **error)
     {
       run.sources[GGPU_AUX] = ggpu_source_for_buffer (aux, plan->aux.format, &request->bounds);
       run.sources[GGPU_AUX].abyss = GEGL_ABYSS_CLAMP;
+      if (run.custom)
+        run.sources[GGPU_AUX].bounds = gegl_rectangle_infinite_plane ();
     }
   if (plan->n_steps == 0)
     gegl_buffer_copy (request->input, &request->rect, GEGL_ABYSS_NONE, request->output, NULL);
   else if (!run_plan (&run, error))
     return FALSE;
-  if (run.device || run.device_failed)
+  if (!run.custom && (run.device || run.device_failed))
     ggpu_backend_record (run.device_failed);
   if (run.stats.timed)
     run_print (&run, start);

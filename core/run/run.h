@@ -19,8 +19,8 @@ typedef struct
   GeglBuffer *aux;          /* For a plan with two sources: likewise, as far as aux reaches. */
   GeglRectangle aux_bounds; /* Beyond these, its edge repeats. */
   GeglRectangle bounds;     /* The picture's; may be the infinite plane. */
-  GeglRectangle rect;       /* What to make; inside `bounds`. */
-  GeglBuffer *output;       /* In the plan's output format. Not `input`. */
+  GeglRectangle rect;       /* What to make: inside `bounds`, and all of them for a whole plan. */
+  GeglBuffer *output;       /* Not `input`. Fastest in the plan's output format. */
 
   GgpuStatistics *statistics; /* Optional: keeps them from one request to the next. */
 
@@ -30,5 +30,6 @@ typedef struct
 } GgpuRequest;
 
 /* Thread-safe. A device's failure is mended here and reported with one warning, so this fails only
- * when the host is out of memory. */
+ * when the host is out of memory. Only a custom step, which has no C path, fails with its device.
+ */
 gboolean ggpu_run (const GgpuRequest *request, GError **error);

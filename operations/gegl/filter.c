@@ -6,6 +6,7 @@
 #include "plan/region.h"
 #include "run/backend.h"
 #include "run/run.h"
+#include "util/error.h"
 
 /* A request grows to the whole picture when its window is over this many times its own area, */
 static const double max_overlap = 2;
@@ -18,13 +19,19 @@ typedef struct
   gboolean is_planned;
   GgpuPlan *plan; /* NULL if the settings are bad. */
   const Babl *format;
-  const Babl *aux_format; /* NULL if aux is missing or empty. */
-  char *stamp;            /* NULL if the plan depends on no file. */
+  const Babl *aux_format;  /* NULL if aux is missing or empty. */
+  char *stamp;             /* NULL if the plan depends on no file. */
+  gboolean may_plan_later; /* The planner failed for a passing reason. */
 
-  /* What the reductions of `measured_plan` have found, which outlives a change of other settings.
-   */
+  /* The last good plan, and what its reductions have found, which outlives a change of other
+   * settings. */
+  GgpuPlan *previous;
   GgpuStatistics statistics;
-  GgpuPlan *measured_plan;
+
+  /* The result of a whole plan, which the requests after the first share. GEGL's own cache would
+   * hide a change in the file. */
+  GeglBuffer *whole;
+  GeglBuffer *answer; /* The same, held from a request's regions to its process(). */
 
   GeglRectangle bounds; /* The input's and those of aux, at the last prepare(). */
   GeglRectangle aux_bounds;
@@ -50,6 +57,7 @@ plan_forget (GgpuOperation *self)
   priv->is_planned = FALSE;
   priv->sweep = (GgpuSweep){ 0 };
   g_clear_pointer (&priv->plan, ggpu_plan_unref);
+  g_clear_object (&priv->whole);
 }
 
 static GgpuCommon
@@ -59,6 +67,9 @@ common_read (gpointer self)
   GgpuCommon common = ggpu_common_read (ggpu_operation_settings (self), priv->format);
 
   common.aux_format = priv->aux_format;
+  common.aux_bounds = priv->aux_bounds;
+  common.lacks_input = !priv->format;
+  common.previous = priv->previous;
   common.is_infinite = gegl_rectangle_is_infinite_plane (&priv->bounds);
   return common;
 }
@@ -67,10 +78,9 @@ static void
 statistics_follow_plan (GgpuFilterPrivate *priv)
 {
   priv->statistics.is_known
-      = priv->statistics.is_known && ggpu_plans_measure_alike (priv->measured_plan, priv->plan);
-  g_clear_pointer (&priv->measured_plan, ggpu_plan_unref);
-  if (ggpu_plan_count_whole_reductions (priv->plan) > 0)
-    priv->measured_plan = ggpu_plan_ref (priv->plan);
+      = priv->statistics.is_known && ggpu_plans_measure_alike (priv->previous, priv->plan);
+  g_clear_pointer (&priv->previous, ggpu_plan_unref);
+  priv->previous = ggpu_plan_ref (priv->plan);
 }
 
 /* A new reference, or NULL. Planning waits until now because a host prepares the graph after each
@@ -86,14 +96,28 @@ plan_get (gpointer self)
       g_autoptr (GError) error = NULL;
       const GgpuCommon common = common_read (self);
 
-      priv->plan = GGPU_OPERATION_GET_CLASS (self)->description->plan (
-          &common, ggpu_operation_settings (self), &error);
+      priv->plan = ggpu_filter_plan (GGPU_OPERATION_GET_CLASS (self)->description, &common,
+                                     ggpu_operation_settings (self), &error);
       if (priv->plan)
         statistics_follow_plan (priv);
       priv->is_planned = TRUE;
+      priv->may_plan_later
+          = error && (error->code == GGPU_ERROR_MEMORY || error->code == GGPU_ERROR_DEVICE);
       ggpu_operation_set_error (self, error);
     }
   return priv->plan ? ggpu_plan_ref (priv->plan) : NULL;
+}
+
+static char *
+stamp_new (gpointer self)
+{
+  const GgpuDescription *description = GGPU_OPERATION_GET_CLASS (self)->description;
+  const GgpuSettings *settings = ggpu_operation_settings (self);
+  const char *path = ggpu_settings_file (settings);
+
+  if (description->stamp)
+    return description->stamp (settings);
+  return *path ? ggpu_file_stamp (path) : NULL;
 }
 
 /* Never between a request's regions and its process(), which must see the same plan. */
@@ -101,11 +125,10 @@ static void
 plan_forget_if_file_changed (gpointer self)
 {
   GgpuFilterPrivate *priv = filter_private (self);
-  const char *path = ggpu_settings_file (ggpu_operation_settings (self));
-  char *stamp = *path ? ggpu_file_stamp (path) : NULL;
+  char *stamp = stamp_new (self);
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
-  if (g_strcmp0 (stamp, priv->stamp) != 0)
+  if (g_strcmp0 (stamp, priv->stamp) != 0 || priv->may_plan_later)
     plan_forget (self);
   g_free (priv->stamp);
   priv->stamp = stamp;
@@ -149,11 +172,15 @@ prepare (GeglOperation *operation)
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
   if (format != priv->format || aux_format != priv->aux_format
+      || !gegl_rectangle_equal (&aux_bounds, &priv->aux_bounds)
       || gegl_rectangle_is_infinite_plane (&bounds)
              != gegl_rectangle_is_infinite_plane (&priv->bounds))
     plan_forget (GGPU_OPERATION (operation));
   if (!gegl_rectangle_equal (&bounds, &priv->bounds))
-    priv->statistics.is_known = FALSE;
+    {
+      priv->statistics.is_known = FALSE;
+      g_clear_object (&priv->whole);
+    }
   plan_forget_if_file_changed (operation);
   priv->format = format;
   priv->aux_format = aux_format;
@@ -180,11 +207,12 @@ get_required_for_output (GeglOperation *operation, const char *pad, const GeglRe
 
   if (!gegl_rectangle_intersect (&inside, roi, &priv->bounds) || !plan)
     return inside;
-
-  GeglRectangle required
-      = ggpu_plan_required (plan, priv->statistics.is_known, &priv->bounds, &inside);
-
-  return g_str_equal (pad, "aux") ? ggpu_rect_clamp (&required, &priv->aux_bounds) : required;
+  if (priv->answer)
+    return (GeglRectangle){ 0 };
+  if (g_str_equal (pad, "aux"))
+    return ggpu_plan_required_aux (plan, priv->statistics.is_known, &priv->bounds,
+                                   &priv->aux_bounds, &inside);
+  return ggpu_plan_required (plan, priv->statistics.is_known, &priv->bounds, &inside);
 }
 
 static GeglRectangle
@@ -196,6 +224,7 @@ get_invalidated_by_change (GeglOperation *operation, const char *pad, const Gegl
 
   priv->sweep = (GgpuSweep){ 0 };
   priv->statistics.is_known = FALSE;
+  g_clear_object (&priv->whole);
 
   /* A change outside may have moved the edges, and with them every border. Those of a smaller aux
    * stand for all beyond them. */
@@ -244,8 +273,10 @@ static GeglRectangle
 get_cached_region (GeglOperation *operation, const GeglRectangle *roi)
 {
   GgpuFilterPrivate *priv = filter_private (operation);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
   plan_forget_if_file_changed (operation);
+  g_set_object (&priv->answer, priv->whole);
   priv->asked_at = g_get_monotonic_time ();
   priv->is_enlarged = should_enlarge (operation, roi);
   return priv->is_enlarged ? priv->bounds : *roi;
@@ -316,14 +347,32 @@ should_keep_result (GeglOperation *operation, GeglOperationContext *context)
              && ggpu_chain_ends_before_sink (operation, context));
 }
 
+static void
+whole_keep (GgpuFilterPrivate *priv, const GgpuPlan *plan, GeglBuffer *output)
+{
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+
+  /* Else the next operation might work on it in place. */
+  gegl_object_set_has_forked (G_OBJECT (output));
+  if (plan == priv->plan)
+    g_set_object (&priv->whole, output);
+}
+
 static gboolean
 process (GeglOperation *operation, GeglOperationContext *context, const char *pad,
          const GeglRectangle *roi, int level)
 {
   GgpuOperation *self = GGPU_OPERATION (operation);
   g_autoptr (GgpuPlan) plan = plan_get (self);
+  GgpuFilterPrivate *priv = filter_private (self);
   g_autoptr (GError) error = NULL;
 
+  if (priv->answer)
+    {
+      gegl_operation_context_take_object (context, "output",
+                                          G_OBJECT (g_steal_pointer (&priv->answer)));
+      return TRUE;
+    }
   if (!plan)
     {
       ggpu_operation_pass_through (self, context);
@@ -331,14 +380,21 @@ process (GeglOperation *operation, GeglOperationContext *context, const char *pa
     }
 
   g_autoptr (GgpuChain) chain = ggpu_chain_new (context, ggpu_operation_name (self), plan);
-  GgpuFilterPrivate *priv = filter_private (self);
-  gboolean keeps_result = should_keep_result (operation, context);
+  gboolean makes_whole = ggpu_plan_is_whole (plan)
+                         && gegl_rectangle_intersect (NULL, roi, &priv->bounds)
+                         && !gegl_rectangle_contains (roi, &priv->bounds);
+  gboolean keeps_result = !makes_whole && should_keep_result (operation, context);
   if (!keeps_result && chain_hand_on (operation, context, chain))
     return TRUE;
 
-  GeglBuffer *output = keeps_result ? gegl_operation_context_get_target (context, "output")
-                                    : output_new (context, roi, chain->plan->output.format);
-  gboolean is_done = chain_run (operation, context, chain, roi, output, &error);
+  const GgpuCommon common = common_read (self);
+  const GeglRectangle *rect = makes_whole ? &priv->bounds : roi;
+  GeglBuffer *output = keeps_result
+                           ? gegl_operation_context_get_target (context, "output")
+                           : output_new (context, rect, ggpu_common_output (&common).format);
+  gboolean is_done = chain_run (operation, context, chain, rect, output, &error);
+  if (is_done && makes_whole)
+    whole_keep (priv, plan, output);
   ggpu_sweep_record (&priv->sweep, ggpu_rect_area (roi),
                      (double)(g_get_monotonic_time () - priv->asked_at) / G_TIME_SPAN_SECOND);
   ggpu_operation_set_error (self, error);
@@ -356,7 +412,9 @@ finalize (GObject *object)
   GgpuFilterPrivate *priv = filter_private (object);
 
   g_clear_pointer (&priv->plan, ggpu_plan_unref);
-  g_clear_pointer (&priv->measured_plan, ggpu_plan_unref);
+  g_clear_pointer (&priv->previous, ggpu_plan_unref);
+  g_clear_object (&priv->whole);
+  g_clear_object (&priv->answer);
   g_free (priv->stamp);
   g_rec_mutex_clear (&priv->mutex);
   G_OBJECT_CLASS (ggpu_filter_parent_class)->finalize (object);

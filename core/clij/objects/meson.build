@@ -1,5 +1,4 @@
 core_sources += files(
-  'channel-render.c',
   'devices.c',
   'image-desc.c',
   'image-transfer.c',

@@ -1,5 +1,7 @@
 #include "clij/objects/queue.h"
 
+#include "util/error.h"
+
 enum
 {
   MOST_EVENTS = 1024, /* A batch that has this many is finished, so that it can't grow for ever. */
@@ -58,9 +60,20 @@ ggpu_queue_batch (GeglGpuDevice *device)
   return device->batch;
 }
 
+void
+ggpu_queue_borrow (GeglGpuDevice *device, GgpuBatch *batch)
+{
+  device->batch = batch;
+  device->borrows_batch = batch != NULL;
+}
+
 gboolean
 ggpu_queue_finish (GeglGpuDevice *device, GError **error)
 {
+  if (device->borrows_batch)
+    return ggpu_batch_wait (device->batch)
+           || ggpu_fail_with (error, device->batch->error->code, "%s",
+                              device->batch->error->message);
   return !device->batch
          || ggpu_batch_finish (g_steal_pointer (&device->batch), &device->stats, error);
 }

@@ -20,6 +20,7 @@ struct GeglGpuDevice
 
   GRecMutex mutex;
   GgpuBatch *batch; /* NULL while nothing is under way. */
+  gboolean borrows_batch;
   GgpuStats stats;
   cl_sampler samplers[GGPU_N_SAMPLERS];
 };
@@ -28,6 +29,10 @@ struct GeglGpuDevice
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&(device)->mutex)
 
 GgpuBatch *ggpu_queue_batch (GeglGpuDevice *device);
+
+/* Queues on the caller's batch until it is called with NULL. Meanwhile finishing only waits, and a
+ * failure stays in the batch too. Nothing may be under way. */
+void ggpu_queue_borrow (GeglGpuDevice *device, GgpuBatch *batch);
 
 /* Starts what is queued. After a failure it waits instead, and the next batch starts clean. */
 gboolean ggpu_queue_flush (GeglGpuDevice *device, GError **error);
