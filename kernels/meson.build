@@ -1,6 +1,7 @@
 # Each of these is compiled for both back ends: see core/plan/formula.h.
 formula_files = [
   'formulas/dehaze.h',
+  'formulas/denoise.h',
   'formulas/difference.h',
   'formulas/guided.h',
   'formulas/guided2.h',
@@ -17,6 +18,10 @@ kernel_files = formula_files + [
   'clij/placeholders.h',
   'codec.h',
   'curve.h',
+  'denoise-item.h',
+  'denoise-lanes.h',
+  'denoise-levels.cl',
+  'denoise.cl',
   'dense.cl',
   'dialect.h',
   'extreme.cl',

@@ -18,6 +18,9 @@
 #define GGPU_SUBMATRIX_HEIGHT 17
 #define GGPU_DENSE_LINE_SIZE (GGPU_SUBMATRIX_HEIGHT + 7)
 
+/* denoise-levels.cl: the columns of blocks that a work-group walks down. */
+#define GGPU_DENOISE_COLUMNS 32
+
 /* percentile-nine.h: the columns that an item walks down. */
 #define GGPU_NINE_RUN 2
 

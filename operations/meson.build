@@ -12,6 +12,7 @@ filter_names = [
   'guided',
   'guided2',
   'dehaze',
+  'denoise',
 ]
 
 operations_include = include_directories('.')

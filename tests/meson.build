@@ -27,6 +27,7 @@ pixel_tests = []
 families = [
   'basic',
   'dehaze',
+  'denoise',
   'guided',
   'unsharp',
 ]

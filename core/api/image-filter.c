@@ -39,7 +39,7 @@ plan_run (GgpuBatch *batch, const GgpuPlan *plan, GeglGpuImage *const *sources,
   const GeglGpuImageDesc *desc = &result->desc;
   const GeglRectangle bounds = { 0, 0, desc->width, desc->height };
   g_autofree GeglRectangle *regions = ggpu_regions_new (plan, &bounds, &bounds);
-  GgpuClPlan work = { plan, regions };
+  GgpuClPlan work = { plan, regions, .bounds = bounds };
 
   if (desc->depth == 1 && desc->width % GGPU_IMAGE_RUN == 0)
     {

@@ -19,6 +19,7 @@ enum
 typedef struct
 {
   const GgpuPlan *plan;
+  GeglRectangle bounds;
   GgpuClImage sources[GGPU_N_SOURCES]; /* For all bands. */
   int n_bands;
   GeglRectangle *regions[GGPU_MOST_BANDS];
@@ -126,7 +127,7 @@ bands_new (GgpuBatch *batch, const GgpuPlan *plan, const GeglRectangle *bounds,
            const GeglRectangle *rect)
 {
   const GgpuReduction *reduction = plan->steps[plan->n_steps - 1].reduction;
-  Bands bands = { plan, .totals = reduction ? ggpu_totals_new (reduction->kind) : NULL };
+  Bands bands = { plan, *bounds, .totals = reduction ? ggpu_totals_new (reduction->kind) : NULL };
 
   if (!bands_cut (&bands, bounds, rect, bands_count (plan, rect, batch->context->budget)))
     bands_cut (&bands, bounds, rect, 1);
@@ -145,8 +146,8 @@ static GgpuClImage
 band_launch (GgpuBatch *batch, int band, gconstpointer data)
 {
   const Bands *bands = data;
-  GgpuClPlan work
-      = { bands->plan, bands->regions[band], .totals = bands->totals, .measured = bands->measured };
+  GgpuClPlan work = { bands->plan, bands->regions[band], .bounds = bands->bounds,
+                      .totals = bands->totals, .measured = bands->measured };
 
   for (int i = 0; i < ggpu_plan_count_sources (bands->plan); i++)
     {

@@ -19,7 +19,8 @@ typedef struct
 static gboolean
 step_takes_maps (const GgpuStep *step)
 {
-  return (step->primitive == GGPU_PRIMITIVE_BOX || step->primitive == GGPU_PRIMITIVE_SEPARABLE)
+  return (step->primitive == GGPU_PRIMITIVE_BOX || step->primitive == GGPU_PRIMITIVE_SEPARABLE
+          || step->primitive == GGPU_PRIMITIVE_DENOISE)
          && step->from.is_floats && step->gain == 1 && step->delta == 0 && !step->absolute;
 }
 
@@ -58,6 +59,7 @@ pass_launch (const GgpuPass *pass)
     [GGPU_PRIMITIVE_EXTREME] = ggpu_cl_extreme,
     [GGPU_PRIMITIVE_PERCENTILE] = ggpu_cl_percentile,
     [GGPU_PRIMITIVE_CONVERT] = ggpu_cl_convert,
+    [GGPU_PRIMITIVE_DENOISE] = ggpu_cl_denoise,
     [GGPU_PRIMITIVE_MAP] = ggpu_cl_map,
   };
 
@@ -97,6 +99,7 @@ run_fusion (Run *run, const GgpuFusion *fusion)
   GgpuPass pass = ggpu_pass_new (run->batch, ggpu_plan_step (plan, main),
                                  &run->images[first->inputs[0]], &run->images[result], &maps);
 
+  pass.bounds = &run->work->bounds;
   pass_launch (&pass);
 }
 

@@ -14,6 +14,7 @@ typedef struct
    * unless it is borrowed. */
   GgpuClImage sources[GGPU_N_SOURCES];
   const GgpuClImage *output; /* Optional. */
+  GeglRectangle bounds;      /* The picture's. */
 
   double *totals;   /* If the last step is a reduction: what its totals are merged into. */
   double *measured; /* Optional: where to store what other reductions find. */

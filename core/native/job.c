@@ -133,6 +133,7 @@ worker_run_step (Worker *worker, int turn, const GgpuTileMap *output, double *to
                     .prepared = setup->prepared,
                     .input = inputs,
                     .block = worker->regions[image],
+                    .bounds = &job->sources[GGPU_INPUT].bounds,
                     .output = output,
                     .totals = totals,
                     .scratch = worker->scratch,

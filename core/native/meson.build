@@ -9,6 +9,7 @@ subdir('box')
 subdir('linear')
 subdir('rank')
 subdir('fft')
+subdir('denoise')
 
 native_args = cc.get_supported_arguments('-ffp-contract=fast', '-fno-math-errno',
   '-fno-trapping-math')

@@ -21,15 +21,16 @@ typedef struct GgpuInput GgpuInput;
 typedef struct
 {
   const GgpuStep *step;
-  gconstpointer prepared;    /* From GgpuMethod.prepare, and shared by all threads. */
-  GgpuInput *input;          /* An array, with one for each input of the step. */
-  GgpuInput *centre;         /* The first again, for reading the pixels that are being written. */
-  GeglRectangle block;       /* What to make, of any size. */
-  const GgpuTileMap *output; /* `to` pixels, the block's among them. */
-  double *totals;            /* Instead, for a reduction: the block's own. */
-  GgpuScratch *scratch;      /* Rewound after the step. */
-  GeglRectangle strip;       /* With `sharing`: the strip, from the top of its first whole block, */
-  guint8 *shared;            /* and the memory that its blocks share. */
+  gconstpointer prepared;      /* From GgpuMethod.prepare, and shared by all threads. */
+  GgpuInput *input;            /* An array, with one for each input of the step. */
+  GgpuInput *centre;           /* The first again, for reading the pixels that are being written. */
+  GeglRectangle block;         /* What to make, of any size. */
+  const GeglRectangle *bounds; /* The picture's. */
+  const GgpuTileMap *output;   /* `to` pixels, the block's among them. */
+  double *totals;              /* Instead, for a reduction: the block's own. */
+  GgpuScratch *scratch;        /* Rewound after the step. */
+  GeglRectangle strip; /* With `sharing`: the strip, from the top of its first whole block, */
+  guint8 *shared;      /* and the memory that its blocks share. */
 } GgpuTask;
 
 /* For a method whose blocks share work. The output is made in strips, and each block is some rows

@@ -11,6 +11,7 @@
   X (separable)    \
   X (fft)          \
   X (taps)         \
+  X (denoise)      \
   X (convert)      \
   X (map)          \
   X (reduce)

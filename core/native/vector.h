@@ -31,10 +31,11 @@ enum
 #define GGPU_AT(type, pointer) (*(type *)(pointer))
 
 #if defined(__clang__)
-#define GGPU_SHUFFLE(v, ...) __builtin_shufflevector (v, v, __VA_ARGS__)
+#define GGPU_SHUFFLE_TWO(a, b, ...) __builtin_shufflevector (a, b, __VA_ARGS__)
 #else
-#define GGPU_SHUFFLE(v, ...) __builtin_shuffle (v, (GgpuInts){ __VA_ARGS__ })
+#define GGPU_SHUFFLE_TWO(a, b, ...) __builtin_shuffle (a, b, (GgpuInts){ __VA_ARGS__ })
 #endif
+#define GGPU_SHUFFLE(v, ...) GGPU_SHUFFLE_TWO (v, v, __VA_ARGS__)
 
 /* The processor's own prefetch can't follow a row from tile to tile. So loops that read a chunk
  * fetch the next row meanwhile. The address may be anywhere. */

@@ -1,4 +1,5 @@
 core_sources += files(
+  'denoise.c',
   'fft.c',
   'matrix.c',
   'percentile-window.c',

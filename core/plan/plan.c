@@ -195,11 +195,22 @@ plan_may_join (const GgpuPlan *plan)
          && !ggpu_plan_custom (plan);
 }
 
+/* Past a wrapped edge a later step needs this result repeated, and a grid of blocks won't repeat.
+ */
+static gboolean
+plan_wraps_a_grid (const GgpuPlan *plan)
+{
+  for (int i = 0; i < plan->n_steps; i++)
+    if (plan->steps[i].primitive == GGPU_PRIMITIVE_DENOISE)
+      return ggpu_plan_wraps (plan);
+  return FALSE;
+}
+
 GgpuPlan *
 ggpu_plan_join (const GgpuPlan *first, const GgpuPlan *second)
 {
   if (first->output.format != second->input.format || !plan_may_join (first)
-      || !plan_may_join (second)
+      || !plan_may_join (second) || plan_wraps_a_grid (first)
       || (first->n_steps > 0 && second->n_steps > 0
           && ggpu_plan_wraps (first) != ggpu_plan_wraps (second)))
     return NULL;
@@ -245,6 +256,8 @@ step_operations (const GgpuStep *step)
       return step->shape->is_rectangle ? 8 : step->shape->n_chords;
     case GGPU_PRIMITIVE_PERCENTILE:
       return 30.0 * MAX (width, height);
+    case GGPU_PRIMITIVE_DENOISE:
+      return 700;
     default:
       return 8;
     }

@@ -81,6 +81,7 @@ typedef enum
   GGPU_PRIMITIVE_MAP,        /* A formula of several images, pixel by pixel. */
   GGPU_PRIMITIVE_REDUCE,     /* Totals over the whole picture. */
   GGPU_PRIMITIVE_CUSTOM,     /* A user's kernel: see custom.h. */
+  GGPU_PRIMITIVE_DENOISE,    /* On plain floats: see denoise.h. */
 } GgpuPrimitive;
 
 typedef struct

@@ -1,4 +1,5 @@
 core_sources += files(
+  'denoise.c',
   'extreme.c',
   'fft-transform.c',
   'fft.c',

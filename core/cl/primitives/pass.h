@@ -26,6 +26,7 @@ typedef struct
   gboolean as_double;
   gsize value_size; /* Of a `carried` vector: see kernels/step.h. */
   GgpuMemory *tables;
+  const GeglRectangle *bounds; /* The picture's. */
 } GgpuPass;
 
 /* `maps` may be NULL. A map that runs alone is both `step` and their `write`. */
@@ -65,6 +66,7 @@ void ggpu_cl_separable (const GgpuPass *pass);
 void ggpu_cl_dense (const GgpuPass *pass);
 void ggpu_cl_extreme (const GgpuPass *pass);
 void ggpu_cl_percentile (const GgpuPass *pass);
+void ggpu_cl_denoise (const GgpuPass *pass);
 void ggpu_cl_convert (const GgpuPass *pass);
 void ggpu_cl_map (const GgpuPass *pass);
 
