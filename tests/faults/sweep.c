@@ -187,16 +187,25 @@ run_family (gconstpointer unused)
 
 /* Filters that are made of several steps. */
 static const JobSpec composed_jobs[] = {
-  { "gpu-unsharp", "R'G'B'A u8", 40, 30 },
-  { "gpu-guided radius=2", "R'G'B'A u8", 40, 30 },
-  { "gpu-guided2 radius=2", "R'G'B'A u8", 40, 30, .has_aux = TRUE },
-  { "gpu-dehaze radius=1", "R'G'B'A u8", 40, 30 },
+  { "gpu-unsharp", "R'G'B'A u8", 19, 7 },
+  { "gpu-guided radius=2", "R'G'B'A u8", 19, 7 },
+  { "gpu-guided2 radius=2", "R'G'B'A u8", 19, 7, .has_aux = TRUE },
+  { "gpu-dehaze radius=1", "R'G'B'A u8", 19, 7 },
 };
+
+/* The other sweeps fail the arguments and the events' bookkeeping, which every step shares. */
+static gboolean
+call_runs_work (LayerCall call)
+{
+  return call >= CALL_EnqueueWriteBuffer && call <= CALL_WaitForEvents;
+}
 
 static void
 run_composed (gconstpointer spec)
 {
-  sweep_finish (job_sweep (spec));
+  g_auto (Twins) twins = twins_new (spec);
+
+  sweep_finish (sweep_in_process (&(Sweep){ twins_attempt, &twins, call_runs_work }));
 }
 
 static void

@@ -14,6 +14,7 @@
 #define LIGHT "light=auto{0:auto,1:linear,2:perceptual,3:stored} "
 #define ANCHOR "anchor-x=int(-1)* anchor-y=int(-1)* "
 #define RESPONSE "scale=double(1)* delta=double(0)* "
+#define GUIDED "radius=int(8)0..1000 tolerance=double(0.1)0.002..* "
 #define WINDOW "radius=double(2)0..2000 radius-y=double(-1)-*..2000 " SHAPE
 #define SHAPE                                         \
   "shape=square{0:square,1:disc,2:diamond,3:custom} " \
@@ -41,6 +42,12 @@ static const Contract contracts[] = {
     COMMON LIGHT RESPONSE "ksize=int(1)1..31 sigma=double(0)0..500 absolute=false" },
   { "gpu-sobel", COMMON LIGHT RESPONSE "direction=magnitude{0:magnitude,1:x,2:y} ksize=int(3)1..31 "
                                        "scharr=false absolute=false" },
+  { "gpu-unsharp", RESTORING "sigma=double(2)0..500 amount=double(1)0..50 threshold=double(0)0..* "
+                             "mode=sharpen{0:sharpen,1:high-pass}" },
+  { "gpu-guided", RESTORING GUIDED "detail=double(0)0..10" },
+  { "gpu-guided2", RESTORING GUIDED },
+  { "gpu-dehaze", BASE LIGHT "strength=double(0.8)0..1 radius=int(7)1..200 auto-color=true "
+                             "haze-color=color(1,1,1,1)" },
 };
 
 static void
@@ -52,6 +59,11 @@ test_properties (gconstpointer data)
   GeglNode *node = ggpu_test_add_chain (graph, NULL, operation);
   g_auto (GStrv) patterns = NULL;
   guint n_properties;
+
+  /* Without its second input a filter has an error. */
+  if (gegl_node_has_pad (node, "aux"))
+    gegl_node_connect_to (ggpu_test_add_chain (graph, NULL, "checkerboard"), "output", node, "aux");
+  gegl_node_get_bounding_box (node);
 
   g_assert_true (g_shell_parse_argv (contract->properties, NULL, &patterns, NULL));
   for (char **pattern = patterns; *pattern; pattern++)

@@ -165,19 +165,25 @@ static double *
 plane_correlate_twice (RefPicture *picture, const double *plane, const RefTaps *across,
                        const RefTaps *down)
 {
-  return ref_plane_correlate (picture, ref_plane_correlate (picture, plane, across), down);
+  double *rows = ref_plane_correlate (picture, plane, across);
+  double *sums = ref_plane_correlate (picture, rows, down);
+
+  g_ptr_array_remove_fast (picture->planes, rows);
+  return sums;
 }
 
 static double *
 plane_weighted_mean (RefPicture *picture, const double *plane, const RefTaps *across,
                      const RefTaps *down)
 {
-  const double *weighted = ref_plane_multiply (picture, plane, picture->weight);
-  const double *weights = plane_correlate_twice (picture, picture->weight, across, down);
+  double *weighted = ref_plane_multiply (picture, plane, picture->weight);
+  double *weights = plane_correlate_twice (picture, picture->weight, across, down);
   double *mean = plane_correlate_twice (picture, weighted, across, down);
 
   for (int i = 0; i < picture->size; i++)
     mean[i] = weights[i] > 0 ? mean[i] / weights[i] : 0;
+  g_ptr_array_remove_fast (picture->planes, weighted);
+  g_ptr_array_remove_fast (picture->planes, weights);
   return mean;
 }
 

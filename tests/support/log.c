@@ -5,7 +5,7 @@
 
 static GMutex mutex;
 static GPtrArray *requests;
-static char *last_device;
+static GHashTable *devices;
 
 static GPtrArray *warnings;
 static guint warning_handler;
@@ -86,11 +86,10 @@ log_printerr (const char *text)
     return;
 
   g_mutex_lock (&mutex);
-  if (g_strcmp0 (last_device, request->device) != 0 && !g_str_equal (request->algorithm, "copy"))
+  if (!g_str_equal (request->algorithm, "copy")
+      && g_hash_table_add (devices, g_strdup (request->device)))
     {
-      g_free (last_device);
-      last_device = g_strdup (request->device);
-      printf ("# device: %s\n", last_device);
+      printf ("# device: %s\n", request->device);
       fflush (stdout);
     }
   g_ptr_array_add (requests, request);
@@ -101,6 +100,7 @@ void
 ggpu_test_log_init (void)
 {
   requests = requests_new ();
+  devices = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   g_setenv ("GEGL_GPU_DEBUG", "1", TRUE);
   g_set_printerr_handler (log_printerr);
 }
