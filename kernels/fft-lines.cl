@@ -19,9 +19,11 @@ fft_spread (__global real *line, __global const real *weights, int2 size, int pi
 }
 
 /* Makes a line's range from the lowest and the highest number in each of its `parts`. `sums` are
- * those of the kernel's positive and negative weights. One group takes a line. */
+ * those of the kernel's positive and negative weights. One group takes a line. If there are
+ * `limits` and its magnitudes are far apart, it lowers its own and says so in `flags[turn]`. */
 __kernel void
-fft_range (__global Range *ranges, __global const real2 *extremes, int parts, real2 sums)
+fft_range (__global Range *ranges, __global const real2 *extremes, int parts, real2 sums,
+           __global real *limits, __global int *flags, int turn)
 {
   __local real2 shares[EXTREMES_GROUP];
   const int line = get_global_id (1);
@@ -35,14 +37,21 @@ fft_range (__global Range *ranges, __global const real2 *extremes, int parts, re
     return;
   for (int i = 1; i < get_local_size (0); i++)
     all = extremes_join (all, shares[i]);
+  all = all.x <= all.y ? all : (real2)0;
 
   const real largest = fmax (-all.x, all.y);
+  const bool is_far_apart = largest / MOST_RATIO > fmax (fmax (all.x, -all.y), (real)1);
   int exponent = largest > 0 ? clamp (ilogb (largest), 2 - REAL_MAX_EXP, REAL_MAX_EXP - 2) : 0;
 
   exponent = abs (exponent) < SAFE_EXP ? 0 : exponent;
 
   const real scale = ldexp ((real)1, -exponent);
 
+  if (limits && is_far_apart)
+    {
+      limits[line] = largest / LIMIT_STEP;
+      atomic_or (flags + turn, FLAG_FAR_APART);
+    }
   all *= scale;
   ranges[line] = (Range){
     .scale = all.x == all.y ? 0 : scale,
@@ -64,17 +73,17 @@ fft_scale (__global real *lines, __global const Range *ranges, int bits)
       line[i] *= scale;
 }
 
-/* The lines hold how many numbers under the taps of one subset are not finite. Sets `nan_mask`
+/* The lines hold how many numbers under the taps of one subset are above the limit. Sets `marks`
  * where there are any, and for the first subset clears it elsewhere. */
 __kernel void
-fft_mark_nan (__global uchar *nan_mask, __global const real *lines, __global const Range *ranges,
-              int bits, int subset)
+fft_mark (__global uchar *marks, __global const real *lines, __global const Range *ranges, int bits,
+          int subset)
 {
   const size_t place = (get_global_id (1) << (bits + 1)) + get_global_id (0);
   const bool any = range_finish (ranges + get_global_id (1), lines[place], 0) > LITERAL (0.5);
 
   if (any || subset == 0)
-    nan_mask[place] = any;
+    marks[place] = any;
 }
 
 /* Splits or joins `levels` levels, from the one at `depth` below the top node. */

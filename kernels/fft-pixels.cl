@@ -46,13 +46,14 @@ extremes_store (__global real2 *extremes, __local real2 *shares, const real2 *ow
     }
 }
 
-/* Fills the lines, with 0 for what is not finite; or with `counting`, 1 for that and 0 for the
- * rest. Sets `flags[turn]` if there is any such. A group takes `span` places of each line.
+/* Fills the lines, with 0 for what is above a line's limit; or with `counting`, 1 for that and 0
+ * for the rest. Sets `flags[turn]` if there is any such. Without `limits`, that is what isn't
+ * finite. A group takes `span` places of each line.
  * `halo` is the left, the top, and the sums of both sides and of top and bottom. */
 __kernel void
 fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
-          __global real2 *restrict extremes, __global int *restrict flags, int turn,
-          const int4 halo, int span, int counting)
+          __global real2 *restrict extremes, __global const real *restrict limits,
+          __global int *restrict flags, int turn, const int4 halo, int span, int counting)
 {
   __local real2 shares[EXTREMES_GROUP * LINES];
   const Step step = STEP_FROM_PARAMETERS;
@@ -61,11 +62,15 @@ fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
   const int2 origin = corner + step.offset - halo.xy;
   const int first = get_global_id (0) / get_local_size (0) * span;
   real2 own[LINES];
-  bool is_finite = true;
+  real limit[LINES];
+  bool has_all = true;
 
   UNROLL
   for (int line = 0; line < LINES; line++)
-    own[line] = NO_EXTREMES;
+    {
+      own[line] = NO_EXTREMES;
+      limit[line] = limits ? limits[get_global_id (1) * LINES + line] : REAL_MAX;
+    }
 
   ROLLED
   for (uint place = first + get_local_id (0); place < first + span; place += get_local_size (0))
@@ -84,26 +89,29 @@ fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
       for (int line = 0; line < LINES; line++)
         {
           real number = channels[FIRST_CHANNEL + line];
+          const bool is_within = FROM_INTEGER || fabs (number) <= limit[line];
 
 #if !FROM_INTEGER
-          is_finite &= isfinite (number);
-          number = counting ? !isfinite (number) : isfinite (number) ? number : 0;
+          has_all &= is_within;
+          number = counting ? !is_within : is_within ? number : 0;
 #endif
           lines[line_start (layout, line) + place] = number;
-          own[line] = is_used ? extremes_join (own[line], (real2)number) : own[line];
+          if (is_used && (is_within || counting))
+            own[line] = extremes_join (own[line], (real2)number);
         }
     }
-  if (!is_finite)
-    atomic_or (flags + turn, 1);
+  if (!has_all)
+    atomic_or (flags + turn, FLAG_LEFT_OUT);
   extremes_store (extremes, shares, own);
 }
 
-/* Writes the results, and NaN where `nan_mask`, if given, is set. The first dimension counts a
- * block's pixels. */
+/* Writes the results. Where `marks` is set, they are instead the `earlier` ones, or without those
+ * NaN. They also go to `later`. Each of the three may be null. The first dimension counts a block's
+ * pixels. */
 __kernel void
 fft_unpack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global const real *restrict lines,
-            __global const Range *restrict ranges, __global const uchar *restrict nan_mask,
-            real alpha_noise)
+            __global const Range *restrict ranges, __global const uchar *restrict marks,
+            __global const real *earlier, __global real *later, real alpha_noise)
 {
   const Step step = STEP_FROM_PARAMETERS;
   const int y = (uint)get_global_id (0) / (uint)layout.x;
@@ -120,10 +128,13 @@ fft_unpack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global const real *restrict lin
     {
       const size_t place = line_start (layout, line) + y * layout.z + x;
       const real noise = line == LINES - 1 ? alpha_noise : 0;
-      const real result
-          = range_finish (ranges + get_global_id (1) * LINES + line, lines[place], noise);
+      real result = range_finish (ranges + get_global_id (1) * LINES + line, lines[place], noise);
 
-      channels[FIRST_CHANNEL + line] = !FROM_INTEGER && nan_mask && nan_mask[place] ? NAN : result;
+      if (!FROM_INTEGER && marks && marks[place])
+        result = earlier ? earlier[place] : NAN;
+      if (!FROM_INTEGER && later)
+        later[place] = result;
+      channels[FIRST_CHANNEL + line] = result;
     }
   EACH (CHANNELS, LANE_GET, v, channels);
   write_stored (&step, at.x, at.y, encode (&step, at.x, at.y, v));

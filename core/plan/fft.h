@@ -13,8 +13,12 @@
  * Each channel of a block is transformed alone, by the same operations: none can spoil another, and
  * equal channels stay equal. Its lowest and highest finite values give it a power of two that keeps
  * it from overflow and underflow, and bound the result, so that a flat channel stays exactly flat.
- * NaN and infinity enter as 0. In a block that has any, further correlations count how many each
- * window holds, and the pixels with a count become NaN.
+ *
+ * A transform spreads the rounding error of its largest number over all its results. So a channel
+ * has a limit, and magnitudes above that enter as 0. In a block that has any, further correlations
+ * count how many each window holds, and only the pixels with no count take the result. The first
+ * limit leaves out NaN and infinity, whose pixels become NaN. Where the magnitudes are still far
+ * apart, as they are round a no-data value, the block runs again with ever lower limits.
  *
  * No library fits a module that is one LGPL file, needs nothing more at run time, and builds from
  * Debian 12. FFTW is under the GPL. KissFFT and clFFT come only as shared libraries there, and
@@ -35,6 +39,11 @@ enum
    * are taken in subsets of this many, for which the error stays far below a half. */
   GGPU_FFT_SUBSET_SIZE = 1 << 17,
 };
+
+/* Magnitudes are far apart if the largest is more than this many times both the least and 1. The
+ * next limit is then the largest divided by the second number. */
+#define GGPU_FFT_MOST_RATIO(as_double) ((as_double) ? 1 << 30 : 1 << 10)
+#define GGPU_FFT_LIMIT_STEP(as_double) (GGPU_FFT_MOST_RATIO (as_double) / 32)
 
 /* A rectangle of output, cut into blocks. */
 typedef struct

@@ -218,6 +218,51 @@ test_much_nan (gconstpointer data)
       }
 }
 
+/* The first channel has two no-data values and the second a large area of one. The third falls by
+ * many powers of ten from the left to the right, and has a NaN. */
+static void
+test_no_data (gconstpointer data)
+{
+  const Size *size = data;
+  g_autoptr (GgpuTestImage) input = image_new (size, GGPU_TEST_SLOPES);
+  g_autofree Kernel *kernel = kernel_new (size, 20);
+  g_autoptr (GRand) rand = g_rand_new_with_seed (3);
+
+  for (int y = 0; y < size->height; y++)
+    for (int x = 0; x < size->width; x++)
+      {
+        double *pixel = ggpu_test_image_at (input, x, y);
+
+        pixel[0] = 100;
+        pixel[1] = x < size->width * 2 / 3 ? -9999 : pixel[1];
+        if (input->channels > 2)
+          pixel[2] = (float)(pixel[2] * pow (10, 12.0 * (size->width - x) / size->width));
+      }
+  ggpu_test_image_at (input, 40, 50)[0] = -FLT_MAX;
+  ggpu_test_image_at (input, size->width - 20, size->height - 30)[0] = 1e20F;
+  ggpu_test_image_at (input, 90, 9)[input->channels / 2] = NAN;
+
+  g_autoptr (GgpuTestImage) output = image_filter (input, kernel, AS_STORED);
+
+  for (int i = 0; i < 300; i++)
+    {
+      int x = g_rand_int_range (rand, 0, size->width);
+      int y = g_rand_int_range (rand, 0, size->height);
+
+      for (int c = 0; c < input->channels; c++)
+        {
+          double expected = window_mean (input, kernel, x, y, c);
+          double actual = ggpu_test_image_at (output, x, y)[c];
+
+          g_assert_cmpint (!isnan (actual), ==, !isnan (expected));
+          if (!isnan (expected))
+            g_assert_cmpfloat (fabs (actual - expected), <=, 1e-4 * fabs (expected));
+          if (c == 0 && fabs (expected - 100) < 1e-9)
+            g_assert_cmpfloat_with_epsilon (actual, 100, 2e-5);
+        }
+    }
+}
+
 static void
 test_flat (gconstpointer data)
 {
@@ -292,6 +337,11 @@ main (int argc, char **argv)
     { "RGBA float", 1000, 2, 1023, 1023 },
     { NULL },
   };
+  static const Size no_data[] = {
+    { "RGBA float", 700, 500, 79, 79 },
+    { "YA double", 400, 300, 110, 105 },
+    { NULL },
+  };
   static const Size flat[] = {
     { "R'G'B'A u16", 700, 500, 65, 65 },
     { "R'G'B'A u16", 100, 100, 700, 700 },
@@ -308,6 +358,7 @@ main (int argc, char **argv)
   tests_add ("magnitudes", test_magnitudes, magnitudes);
   tests_add ("specks", test_specks, specks);
   tests_add ("much-nan", test_much_nan, much_nan);
+  tests_add ("no-data", test_no_data, no_data);
   tests_add ("flat", test_flat, flat);
   tests_add ("white-beside-nothing", test_white_beside_nothing, white);
   return ggpu_test_main ();

@@ -186,7 +186,7 @@ ref_filter_linear (const GgpuTestImage *input, RefSettings settings, RefLeeway l
   for (gsize i = 0; i < size; i++)
     {
       double magnitude = fmax (fabs (sums[i].least), fabs (sums[i].most));
-      double error = REF_ACCURACY * fmax (magnitude, block);
+      double error = REF_ACCURACY * fmax (magnitude, fmin (block, 1024 * fmax (magnitude, 1)));
 
       if (linear.is_wide_gaussian)
         error += 0.001 * (sums[i].most - sums[i].least);

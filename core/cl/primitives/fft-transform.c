@@ -27,9 +27,15 @@ ggpu_fft_definitions (gboolean as_double)
                           "#define SUBSET_SIZE %d\n"
                           "#define ROOTS %d\n"
                           "#define OUTER_BITS %d\n"
-                          "#define EXTREMES_GROUP %d\n",
+                          "#define EXTREMES_GROUP %d\n"
+                          "#define MOST_RATIO %d\n"
+                          "#define LIMIT_STEP %d\n"
+                          "#define FLAG_LEFT_OUT %d\n"
+                          "#define FLAG_FAR_APART %d\n",
                           as_double, GGPU_FFT_TOP_NODE, GGPU_FFT_SAFE_EXP, GGPU_FFT_SUBSET_SIZE,
-                          ROOTS, OUTER_BITS, GGPU_FFT_EXTREMES_GROUP);
+                          ROOTS, OUTER_BITS, GGPU_FFT_EXTREMES_GROUP,
+                          GGPU_FFT_MOST_RATIO (as_double), GGPU_FFT_LIMIT_STEP (as_double),
+                          GGPU_FFT_LEFT_OUT, GGPU_FFT_FAR_APART);
 }
 
 int
@@ -222,9 +228,13 @@ ggpu_fft_transform_correlate (GgpuFftTransform *transform, const GgpuFftLines *l
   GgpuFftSums sums
       = subset == GGPU_FFT_WEIGHTS ? transform->sums : (GgpuFftSums){ GGPU_FFT_SUBSET_SIZE, 0 };
   GgpuArg range_args[]
-      = { ggpu_arg_memory (lines->ranges), ggpu_arg_memory (lines->extremes),
+      = { ggpu_arg_memory (lines->ranges),
+          ggpu_arg_memory (lines->extremes),
           ggpu_arg_int (lines->parts),
-          ggpu_arg_reals ((double[]){ sums.positive, sums.negative }, 2, transform->as_double) };
+          ggpu_arg_reals ((double[]){ sums.positive, sums.negative }, 2, transform->as_double),
+          ggpu_arg_memory (subset == GGPU_FFT_WEIGHTS ? lines->limits : NULL),
+          ggpu_arg_memory (lines->flags),
+          ggpu_arg_int (lines->turn) };
   GgpuArg scale_args[] = { ggpu_arg_memory (lines->values), ggpu_arg_memory (lines->ranges),
                            ggpu_arg_int (transform->bits) };
 
@@ -239,13 +249,13 @@ ggpu_fft_transform_correlate (GgpuFftTransform *transform, const GgpuFftLines *l
 }
 
 void
-ggpu_fft_transform_mark_nan (const GgpuFftTransform *transform, const GgpuFftLines *lines,
-                             GgpuMemory *nan_mask)
+ggpu_fft_transform_mark (const GgpuFftTransform *transform, const GgpuFftLines *lines,
+                         GgpuMemory *marks)
 {
-  GgpuArg args[] = { ggpu_arg_memory (nan_mask), ggpu_arg_memory (lines->values),
-                     ggpu_arg_memory (lines->ranges), ggpu_arg_int (transform->bits),
-                     ggpu_arg_int (transform->subset) };
+  GgpuArg args[]
+      = { ggpu_arg_memory (marks), ggpu_arg_memory (lines->values), ggpu_arg_memory (lines->ranges),
+          ggpu_arg_int (transform->bits), ggpu_arg_int (transform->subset) };
 
-  lines_launch (transform, "fft_mark_nan", GGPU_ARGS (args), ggpu_fft_length (transform->bits),
+  lines_launch (transform, "fft_mark", GGPU_ARGS (args), ggpu_fft_length (transform->bits),
                 lines->count, 20);
 }

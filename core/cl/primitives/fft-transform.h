@@ -10,6 +10,13 @@ enum
   GGPU_FFT_RANGE_REALS = 5,      /* The size of a Range: see kernels/fft.h. */
 };
 
+/* What kernels find in lines. */
+enum
+{
+  GGPU_FFT_LEFT_OUT = 1, /* A number is above its line's limit. */
+  GGPU_FFT_FAR_APART = 2,
+};
+
 typedef struct
 {
   GgpuBatch *batch;
@@ -36,6 +43,12 @@ typedef struct
   GgpuMemory *values;
   GgpuMemory *extremes; /* The lowest and the highest value in each part of each line. */
   GgpuMemory *ranges;   /* Made from `extremes`, by a correlation. */
+
+  /* NULL for integers. A correlation with the weights lowers the limit of each line whose
+   * magnitudes are far apart, and says so in flag number `turn`. */
+  GgpuMemory *limits;
+  GgpuMemory *flags;
+  int turn;
 } GgpuFftLines;
 
 /* What each program of kernels/fft*.cl needs. */
@@ -54,7 +67,7 @@ void ggpu_fft_transform_release (GgpuFftTransform *transform);
 void ggpu_fft_transform_correlate (GgpuFftTransform *transform, const GgpuFftLines *lines,
                                    int subset);
 
-/* After a correlation with a subset, sets a byte of `nan_mask` for each place whose count is not 0.
+/* After a correlation with a subset, sets a byte of `marks` for each place whose count is not 0.
  * Subset 0 clears the other bytes. */
-void ggpu_fft_transform_mark_nan (const GgpuFftTransform *transform, const GgpuFftLines *lines,
-                                  GgpuMemory *nan_mask);
+void ggpu_fft_transform_mark (const GgpuFftTransform *transform, const GgpuFftLines *lines,
+                              GgpuMemory *marks);

@@ -2,6 +2,8 @@
 #include "cl/primitives/fft-transform.h"
 #include "cl/primitives/pass.h"
 
+#include <float.h>
+
 enum
 {
   PACK_SPAN = 1024, /* The places of a line that one group fills. */
@@ -30,9 +32,8 @@ typedef struct
   GgpuFftBlocks blocks;
   GgpuFftTransform transform;
   GgpuFftLines lines;
-  GgpuMemory *flags; /* For each round, whether it met anything that is not finite. */
-  GgpuMemory *nan_mask;
-  int together; /* The blocks of a round, but for the last. */
+  GgpuMemory *marks; /* For each place, whether its window holds a number above the limit. */
+  int together;      /* The blocks of a round, but for the last. */
   int n_rounds;
   int round;
   int count; /* The blocks of this one. */
@@ -93,7 +94,7 @@ job_first_block (const Job *job)
       ggpu_arg_int2 ((job)->blocks.columns, job_first_block (job))
 
 static void
-job_pack (const Job *job, gboolean counting)
+job_pack (const Job *job, const GgpuMemory *limits, gboolean counting)
 {
   GgpuBatch *batch = job->pass->batch;
   const GgpuHalo *halo = &job->pass->step->halo;
@@ -105,8 +106,9 @@ job_pack (const Job *job, gboolean counting)
       = { GGPU_ARG_JOB (job),
           ggpu_arg_memory (job->lines.values),
           ggpu_arg_memory (job->lines.extremes),
-          ggpu_arg_memory (job->flags),
-          ggpu_arg_int (job->round),
+          ggpu_arg_memory (limits),
+          ggpu_arg_memory (job->lines.flags),
+          ggpu_arg_int (job->lines.turn),
           ggpu_arg_int4 (halo->left, halo->top, halo->left + halo->right, halo->top + halo->bottom),
           ggpu_arg_int (span),
           ggpu_arg_int (counting) };
@@ -121,11 +123,16 @@ job_pack (const Job *job, gboolean counting)
 }
 
 static void
-job_unpack (const Job *job, const GgpuMemory *nan_mask)
+job_unpack (const Job *job, const GgpuMemory *marks, const GgpuMemory *earlier,
+            const GgpuMemory *later)
 {
   const GgpuPass *pass = job->pass;
-  GgpuArg args[] = { GGPU_ARG_JOB (job), ggpu_arg_memory (job->lines.values),
-                     ggpu_arg_memory (job->lines.ranges), ggpu_arg_memory (nan_mask),
+  GgpuArg args[] = { GGPU_ARG_JOB (job),
+                     ggpu_arg_memory (job->lines.values),
+                     ggpu_arg_memory (job->lines.ranges),
+                     ggpu_arg_memory (marks),
+                     ggpu_arg_memory (earlier),
+                     ggpu_arg_memory (later),
                      ggpu_arg_real (ggpu_fft_alpha_noise (pass->step), pass->as_double) };
 
   ggpu_batch_launch (pass->batch,
@@ -138,40 +145,106 @@ job_unpack (const Job *job, const GgpuMemory *nan_mask)
 }
 
 static void
-job_run_round (Job *job, int round, gboolean has_nan)
+job_start_round (Job *job, int round)
 {
-  job->round = round;
+  job->round = job->lines.turn = round;
   job->count = MIN (job->together, job->blocks.count - job_first_block (job));
   job->lines.count = job->count * ggpu_step_count_channels (job->pass->step);
-  for (int subset = 0; has_nan && subset < ggpu_fft_count_subsets (job->pass->step->weights);
-       subset++)
-    {
-      job_pack (job, TRUE);
-      ggpu_fft_transform_correlate (&job->transform, &job->lines, subset);
-      ggpu_fft_transform_mark_nan (&job->transform, &job->lines, job->nan_mask);
-    }
-  job_pack (job, FALSE);
-  ggpu_fft_transform_correlate (&job->transform, &job->lines, GGPU_FFT_WEIGHTS);
-  job_unpack (job, has_nan ? job->nan_mask : NULL);
 }
 
-/* NaN is rare, and asking for it stalls the device. So every round runs as if there were none, and
- * those that met some run again. */
+static void
+job_correlate (Job *job, const GgpuMemory *limits)
+{
+  job_pack (job, limits, FALSE);
+  ggpu_fft_transform_correlate (&job->transform, &job->lines, GGPU_FFT_WEIGHTS);
+}
+
+static void
+job_mark (Job *job, const GgpuMemory *limits)
+{
+  for (int subset = 0; subset < ggpu_fft_count_subsets (job->pass->step->weights); subset++)
+    {
+      job_pack (job, limits, TRUE);
+      ggpu_fft_transform_correlate (&job->transform, &job->lines, subset);
+      ggpu_fft_transform_mark (&job->transform, &job->lines, job->marks);
+    }
+}
+
+static void
+job_replace_flags (Job *job, int count)
+{
+  g_autofree cl_int *zeros = g_new0 (cl_int, count);
+
+  ggpu_batch_release (job->pass->batch, job->lines.flags);
+  job->lines.flags = ggpu_batch_upload (job->pass->batch, zeros, count * sizeof *zeros);
+}
+
+static void
+job_reset_limits (Job *job)
+{
+  int count = job->together * ggpu_step_count_channels (job->pass->step);
+  g_autofree double *limits = g_new (double, count);
+
+  for (int i = 0; i < count; i++)
+    limits[i] = job->pass->as_double ? DBL_MAX : FLT_MAX;
+
+  g_autoptr (GBytes) reals = ggpu_reals_new (limits, count, job->pass->as_double);
+
+  ggpu_batch_release (job->pass->batch, job->lines.limits);
+  job->lines.limits = ggpu_batch_upload (job->pass->batch, g_bytes_get_data (reals, NULL),
+                                         g_bytes_get_size (reals));
+}
+
+/* Runs a round again, with each limit that its lines need. */
+static void
+job_repeat_round (Job *job, cl_int flags)
+{
+  GgpuBatch *batch = job->pass->batch;
+  GgpuMemory *results
+      = flags & GGPU_FFT_FAR_APART
+            ? ggpu_batch_alloc (batch, job->count * (guint64)block_size (job->pass, &job->blocks))
+            : NULL;
+
+  job->lines.turn = 0;
+  if (results)
+    job_reset_limits (job);
+  if (flags & GGPU_FFT_LEFT_OUT)
+    job_mark (job, NULL);
+  job_correlate (job, NULL);
+  job_unpack (job, flags & GGPU_FFT_LEFT_OUT ? job->marks : NULL, NULL, results);
+
+  while (flags & GGPU_FFT_FAR_APART)
+    {
+      job_replace_flags (job, 1);
+      job_mark (job, job->lines.limits);
+      job_correlate (job, job->lines.limits);
+      job_unpack (job, job->marks, results, results);
+      ggpu_batch_read (batch, job->lines.flags, &flags, sizeof flags);
+    }
+  ggpu_batch_release (batch, results);
+}
+
+/* Numbers above a limit are rare, and asking for them stalls the device. So every round runs as if
+ * there were none, and those that met some run again. */
 static void
 job_run (Job *job)
 {
-  GgpuBatch *batch = job->pass->batch;
   g_autofree cl_int *flags = g_new0 (cl_int, job->n_rounds);
 
-  if (job->nan_mask)
-    job->flags = ggpu_batch_upload (batch, flags, job->n_rounds * sizeof *flags);
   for (int round = 0; round < job->n_rounds; round++)
-    job_run_round (job, round, FALSE);
-  if (job->nan_mask)
-    ggpu_batch_read (batch, job->flags, flags, job->n_rounds * sizeof *flags);
+    {
+      job_start_round (job, round);
+      job_correlate (job, NULL);
+      job_unpack (job, NULL, NULL, NULL);
+    }
+  if (job->lines.flags)
+    ggpu_batch_read (job->pass->batch, job->lines.flags, flags, job->n_rounds * sizeof *flags);
   for (int round = 0; round < job->n_rounds; round++)
     if (flags[round])
-      job_run_round (job, round, TRUE);
+      {
+        job_start_round (job, round);
+        job_repeat_round (job, flags[round]);
+      }
 }
 
 static GgpuProgram *
@@ -197,15 +270,18 @@ job_alloc (Job *job)
   job->lines.values = ggpu_batch_alloc (batch, column * length);
   job->lines.extremes = ggpu_batch_alloc (batch, column * job->lines.parts * 2);
   job->lines.ranges = ggpu_batch_alloc (batch, column * GGPU_FFT_RANGE_REALS);
-  if (!ggpu_type_is_integer (job->pass->step->from.type))
-    job->nan_mask = ggpu_batch_alloc (batch, n_lines * length);
+  if (ggpu_type_is_integer (job->pass->step->from.type))
+    return;
+  job->marks = ggpu_batch_alloc (batch, n_lines * length);
+  job->lines.limits = ggpu_batch_alloc (batch, column);
+  job_replace_flags (job, job->n_rounds);
 }
 
 static void
 job_release (Job *job)
 {
-  GgpuMemory *all[]
-      = { job->lines.values, job->lines.extremes, job->lines.ranges, job->flags, job->nan_mask };
+  GgpuMemory *all[] = { job->lines.values, job->lines.extremes, job->lines.ranges,
+                        job->lines.limits, job->lines.flags,    job->marks };
 
   for (gsize i = 0; i < G_N_ELEMENTS (all); i++)
     ggpu_batch_release (job->pass->batch, all[i]);

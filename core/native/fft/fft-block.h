@@ -1,5 +1,5 @@
 /* Dense correlation by FFT, a block at a time: see plan/fft.h. Like fft-transform.h, this is the
- * body of a file that has defined Real, REAL_MAX_EXP, FFT_PREPARE and FFT_RUN. */
+ * body of a file that has defined Real, REAL_MAX, REAL_MAX_EXP, FFT_PREPARE and FFT_RUN. */
 #pragma once
 
 #include "native/fft/fft-line.h"
@@ -31,7 +31,9 @@ typedef struct
   int n_lines;
   Real *lines;
   Real *row;
-  guint8 *nan_mask; /* NULL, or for each place, a bit for each line whose result is NaN. */
+  Real limits[GGPU_MAX_CHANNELS];
+  guint8 *marks; /* NULL, or for each place, a bit for each line whose window passes its limit. */
+  Real *earlier; /* NULL, or like `lines`, the results of the limits before. */
   LineStats stats[GGPU_MAX_CHANNELS];
   Range ranges[GGPU_MAX_CHANNELS];
 } Block;
@@ -126,8 +128,8 @@ row_copy (const Block *block, int offset, int n, gboolean to_lines)
     row_copy_sized (block, offset, n, channels, block->first_channel, block->n_lines, to_lines);
 }
 
-/* Fills the lines and takes their statistics. With `clean`, what isn't finite becomes 0. Returns
- * whether all is finite. */
+/* Fills the lines and takes their statistics. With `clean`, what is above a line's limit becomes
+ * 0, and is left out of them. Returns whether all is finite. */
 static gboolean
 block_load (Block *block, gboolean clean)
 {
@@ -145,14 +147,16 @@ block_load (Block *block, gboolean clean)
 
       ggpu_row_read (block->task->input, block->rect.x - step->halo.left,
                      block->rect.y - step->halo.top + y, width, block->row);
-      for (int i = 0; clean && i < width * step->from.channels; i++)
-        block->row[i] = isfinite (block->row[i]) ? block->row[i] : 0;
       row_copy (block, y * pitch, width, TRUE);
       for (int c = 0; c < block->n_lines; c++)
         {
           Real *values = block_line (block, c) + y * pitch;
 
+          if (clean)
+            line_replace_above (values, width, block->limits[c], NAN);
           stats_add (&block->stats[c], values, width);
+          if (clean)
+            line_replace_above (values, width, block->limits[c], 0);
           memset (values + width, 0, sizeof (Real) * (room - width));
         }
     }
@@ -161,74 +165,90 @@ block_load (Block *block, gboolean clean)
   return is_finite;
 }
 
-/* Sets `bit` in the block's `nan_mask` wherever the window holds a place with that bit in `marks`.
- */
+/* Marks `bit` wherever the window holds a place with that bit in `above`. */
 static void
-block_spread_marks (const Block *block, const guint8 *marks, guint8 bit, const Leaf *taps)
+block_spread_marks (const Block *block, const guint8 *above, guint8 bit, const Leaf *taps)
 {
   const int length = block->length;
   Real *counts = block_line (block, 0);
-  guint8 *nan_mask = block->nan_mask;
+  guint8 *marks = block->marks;
 
   for (int i = 0; i < length; i++)
-    counts[i] = (marks[i] & bit) != 0;
+    counts[i] = (above[i] & bit) != 0;
   transform_convolve (&block->prepared->transform, counts, taps);
   for (int i = 0; i < length; i++)
-    nan_mask[i] |= counts[i] > (Real)0.5 ? bit : 0;
+    marks[i] |= counts[i] > (Real)0.5 ? bit : 0;
 }
 
-/* Makes `nan_mask` from the loaded lines, which are lost. Fails if memory has run out. */
+/* Makes `marks` from the loaded lines, and loads those again, cleaned. Fails if memory has run out.
+ */
 static gboolean
-block_find_nan (Block *block)
+block_apply_limits (Block *block)
 {
   const int length = block->length;
   const GgpuMatrix *weights = block->task->step->weights;
-  guint8 *marks = ggpu_scratch_take (block->task->scratch, 2 * (gsize)length);
   Leaf *taps = (Leaf *)block_line (block, 1);
+  guint8 any = 0;
 
-  if (!marks)
+  if (!block->marks)
+    block->marks = ggpu_scratch_take (block->task->scratch, 2 * (gsize)length);
+  if (!block->marks)
     return FALSE;
-  memset (marks, 0, 2 * (gsize)length);
-  block->nan_mask = marks + length;
+
+  guint8 *above = block->marks + length;
+
+  memset (block->marks, 0, 2 * (gsize)length);
   for (int c = 0; c < block->n_lines; c++)
     {
       const Real *line = block_line (block, c);
+      const Real limit = block->limits[c];
 
       for (int i = 0; i < length; i++)
-        marks[i] |= isfinite (line[i]) ? 0 : 1 << c;
+        any |= above[i] |= MAX (line[i], -line[i]) <= limit ? 0 : 1 << c;
     }
 
   for (int subset = 0; subset < ggpu_fft_count_subsets (weights); subset++)
     {
       kernel_transform (block->prepared, weights, subset, block_line (block, 0), taps);
       for (int c = 0; c < block->n_lines; c++)
-        if (!stats_is_finite (&block->stats[c]))
-          block_spread_marks (block, marks, 1 << c, taps);
+        if (any >> c & 1)
+          block_spread_marks (block, above, 1 << c, taps);
     }
+  block_load (block, TRUE);
   return TRUE;
 }
 
-static void
+/* Lowers the limit of each line whose magnitudes are far apart, and returns whether any are. */
+static gboolean
 block_correlate (Block *block)
 {
   const Prepared *prepared = block->prepared;
+  const GgpuStep *step = block->task->step;
+  gboolean is_far_apart = FALSE;
 
   for (int c = 0; c < block->n_lines; c++)
     {
-      double noise = c == block->n_lines - 1 ? ggpu_fft_alpha_noise (block->task->step) : 0;
+      double noise = c == block->n_lines - 1 ? ggpu_fft_alpha_noise (step) : 0;
       Range range = range_new (&block->stats[c], &prepared->sums, noise);
 
       block->ranges[c] = range;
+      if (range.next_limit > 0 && !ggpu_type_is_integer (step->from.type))
+        {
+          block->limits[c] = range.next_limit;
+          is_far_apart = TRUE;
+        }
       if (range.is_flat)
         continue;
       if (range.scale != 1)
         line_scale (block_line (block, c), block->length, range.scale);
       transform_convolve (&prepared->transform, block_line (block, c), prepared->spectrum);
     }
+  return is_far_apart;
 }
 
+/* Finishes the results in the lines, and with `is_last` writes them. */
 static void
-block_store (const Block *block)
+block_finish (const Block *block, gboolean is_last)
 {
   const GgpuStep *step = block->task->step;
   int pitch = block->prepared->blocks.pitch;
@@ -243,26 +263,48 @@ block_store (const Block *block)
           Real *values = block_line (block, c) + offset;
 
           line_finish (values, width, block->ranges[c]);
-          for (int x = 0; block->nan_mask && x < width; x++)
-            values[x] = block->nan_mask[offset + x] >> c & 1 ? NAN : values[x];
+          for (int x = 0; block->marks && x < width; x++)
+            if (block->marks[offset + x] >> c & 1)
+              values[x] = block->earlier ? block->earlier[values - block->lines + x] : NAN;
         }
+      if (!is_last)
+        continue;
       row_copy (block, offset, width, FALSE);
       ggpu_row_write (block->task, block->rect.x, block->rect.y + y, width, block->row);
     }
 }
 
+static gboolean
+block_keep_results (Block *block)
+{
+  gsize size = sizeof (Real) * (block->length + LINE_GAP) * block->n_lines;
+
+  block_finish (block, FALSE);
+  if (!block->earlier)
+    block->earlier = ggpu_scratch_take (block->task->scratch, size);
+  if (block->earlier)
+    memcpy (block->earlier, block->lines, size);
+  return block->earlier != NULL;
+}
+
 static void
 block_run (Block *block)
 {
-  block->nan_mask = NULL;
-  if (!block_load (block, FALSE))
+  block->marks = NULL;
+  block->earlier = NULL;
+  for (int c = 0; c < block->n_lines; c++)
+    block->limits[c] = REAL_MAX;
+  if (!block_load (block, FALSE) && !block_apply_limits (block))
+    return;
+  while (block_correlate (block))
     {
-      if (!block_find_nan (block))
+      if (!block_keep_results (block))
         return;
-      block_load (block, TRUE);
+      block_load (block, FALSE);
+      if (!block_apply_limits (block))
+        return;
     }
-  block_correlate (block);
-  block_store (block);
+  block_finish (block, TRUE);
 }
 
 void

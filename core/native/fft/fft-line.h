@@ -12,7 +12,7 @@ enum
   RUN = 64 / sizeof (Real), /* Numbers that a reduction keeps apart, so that it is vectorised. */
 };
 
-/* A line's extremes, and whether all of it is finite. */
+/* A line's extremes, which pass over NaN, and whether all of it is finite. */
 typedef struct
 {
   Real low[RUN];
@@ -73,6 +73,7 @@ typedef struct
   Real high;
   Real noise;
   Real unscale;
+  Real next_limit; /* 0 unless its magnitudes are far apart. */
 } Range;
 
 static Range
@@ -87,7 +88,14 @@ range_new (const LineStats *stats, const GgpuFftSums *sums, double noise)
       low = MIN (low, stats->low[i]);
       high = MAX (high, stats->high[i]);
     }
-  frexp (MAX (-low, high), &exponent);
+  if (low > high)
+    low = high = 0;
+
+  const gboolean as_double = sizeof (Real) == sizeof (double);
+  double largest = MAX (-low, high);
+  gboolean is_far_apart = largest / GGPU_FFT_MOST_RATIO (as_double) > MAX (MAX (low, -high), 1);
+
+  frexp (largest, &exponent);
   exponent = ABS (exponent) < GGPU_FFT_SAFE_EXP
                  ? 0
                  : CLAMP (exponent, 2 - REAL_MAX_EXP, REAL_MAX_EXP - 2);
@@ -100,7 +108,16 @@ range_new (const LineStats *stats, const GgpuFftSums *sums, double noise)
     .high = sums->positive * high - sums->negative * low,
     .noise = noise * MAX (-low, high),
     .unscale = ldexp (1, exponent),
+    .next_limit = is_far_apart ? largest / GGPU_FFT_LIMIT_STEP (as_double) : 0,
   };
+}
+
+/* Puts `filling` in place of NaN, and of magnitudes above `limit`. */
+static void
+line_replace_above (Real *line, int n, Real limit, Real filling)
+{
+  for (int i = 0; i < n; i++)
+    line[i] = MAX (line[i], -line[i]) <= limit ? line[i] : filling;
 }
 
 static void
