@@ -1,3 +1,4 @@
+#include "filters/extend.h"
 #include "filters/filters.h"
 #include "filters/linear.h"
 #include "filters/window.h"
@@ -6,6 +7,7 @@ static void
 declare (GgpuSettings *settings)
 {
   ggpu_declare_radii (settings, 4, GGPU_MOST_RADIUS, 0, NULL);
+  ggpu_declare_extend (settings);
   ggpu_declare_light (settings, NULL);
   ggpu_declare_common (settings);
 }

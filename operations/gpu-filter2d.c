@@ -1,3 +1,4 @@
+#include "filters/extend.h"
 #include "filters/filters.h"
 #include "filters/linear.h"
 #include "filters/window.h"
@@ -44,6 +45,7 @@ declare (GgpuSettings *settings)
   ggpu_settings_add (settings, &flip);
   ggpu_settings_add (settings, &normalize);
   ggpu_declare_response (settings, FALSE);
+  ggpu_declare_extend (settings);
   ggpu_declare_light (settings, NULL);
   ggpu_declare_common (settings);
 }

@@ -1,3 +1,4 @@
+#include "filters/extend.h"
 #include "filters/filters.h"
 #include "filters/linear.h"
 
@@ -21,6 +22,7 @@ declare (GgpuSettings *settings)
 
   ggpu_settings_add (settings, &x);
   ggpu_settings_add (settings, &y);
+  ggpu_declare_extend (settings);
   ggpu_declare_light (settings, NULL);
   ggpu_declare_common (settings);
 }

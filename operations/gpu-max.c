@@ -1,3 +1,4 @@
+#include "filters/extend.h"
 #include "filters/filters.h"
 #include "filters/rank.h"
 #include "filters/window.h"
@@ -6,6 +7,7 @@ static void
 declare (GgpuSettings *settings)
 {
   ggpu_declare_window (settings);
+  ggpu_declare_extend (settings);
   ggpu_declare_common (settings);
 }
 

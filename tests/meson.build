@@ -26,6 +26,8 @@ pixel_tests = []
 # Each family of filters has its reference in reference/NAME.c and its cases in cases/rows/NAME.c.
 families = [
   'basic',
+  'blurs',
+  'outline',
   'dehaze',
   'denoise',
   'guided',
@@ -48,6 +50,7 @@ subdir('bench')
 subdir('hosts')
 subdir('cases')
 subdir('filters')
+subdir('effects')
 subdir('restoring')
 subdir('dialect')
 subdir('released')

@@ -240,7 +240,8 @@ typedef enum
  * returns a new image of the same size, layout and storage. The pixels stay on the device. `args`
  * are the properties of the GEGL operation, with its names, ranges and defaults, as text or as
  * numbers of any type. A filter with two inputs takes the second as GEGL_GPU_ARG_IMAGE ("aux", …),
- * of the same size. Signed integers are refused. */
+ * of the same size. With "extend", and from "outline", the result is larger by the window and has
+ * alpha. Signed integers are refused. */
 GEGL_GPU_API GeglGpuImage *gegl_gpu_image_filter (GeglGpuImage *image, const char *filter,
                                                   const GeglGpuArg *args, int n_args,
                                                   GError **error);

@@ -36,15 +36,18 @@ static void
 plan_run (GgpuBatch *batch, const GgpuPlan *plan, GeglGpuImage *const *sources,
           GeglGpuImage *result)
 {
-  const GeglGpuImageDesc *desc = &result->desc;
+  const GeglGpuImageDesc *desc = &(*sources)->desc;
   const GeglRectangle bounds = { 0, 0, desc->width, desc->height };
-  g_autofree GeglRectangle *regions = ggpu_regions_new (plan, &bounds, &bounds);
+  const GeglRectangle made = ggpu_plan_output_bounds (plan, &bounds);
+  g_autofree GeglRectangle *regions = ggpu_regions_new (plan, &bounds, &made);
   GgpuClPlan work = { plan, regions, .bounds = bounds };
 
-  if (desc->depth == 1 && desc->width % GGPU_IMAGE_RUN == 0)
+  if (desc->depth == 1 && desc->width % GGPU_IMAGE_RUN == 0 && made.width % GGPU_IMAGE_RUN == 0)
     {
-      const GgpuClImage output = ggpu_image_pixels (result);
+      GgpuClImage output = ggpu_image_pixels (result);
 
+      output.x = made.x;
+      output.y = made.y;
       for (int i = 0; i < ggpu_plan_count_sources (plan); i++)
         work.sources[i] = ggpu_image_pixels (sources[i]);
       work.output = &output;
@@ -66,7 +69,7 @@ plan_run (GgpuBatch *batch, const GgpuPlan *plan, GeglGpuImage *const *sources,
       const GgpuClImage output = ggpu_cl_run_plan (batch, &work);
 
       rows_copy (batch, (Rows){ output.memory, .pitch = output.pitch }, image_rows (result, layer),
-                 desc->height);
+                 made.height);
       ggpu_batch_release (batch, output.memory);
     }
 }
@@ -143,6 +146,8 @@ gegl_gpu_image_filter (GeglGpuImage *image, const char *filter, const GeglGpuArg
     }
 
   desc.format = plan->output.format;
+  desc.width += plan->growth.left + plan->growth.right;
+  desc.height += plan->growth.top + plan->growth.bottom;
   g_autoptr (GeglGpuImage) result = ggpu_image_new (image->device, &desc, error);
   if (!result)
     return NULL;

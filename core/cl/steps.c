@@ -61,11 +61,13 @@ pass_launch (const GgpuPass *pass)
     [GGPU_PRIMITIVE_CONVERT] = ggpu_cl_convert,
     [GGPU_PRIMITIVE_DENOISE] = ggpu_cl_denoise,
     [GGPU_PRIMITIVE_MAP] = ggpu_cl_map,
+    [GGPU_PRIMITIVE_EXTEND] = ggpu_cl_extend,
+    [GGPU_PRIMITIVE_DISTANCE] = ggpu_cl_distance,
   };
 
   if (pass->as_double && !pass->batch->device->has_doubles)
     ggpu_batch_fail (pass->batch, GGPU_ERROR_UNSUPPORTED,
-                     "it has no doubles, which u32 and double images need");
+                     "it has no doubles, which u32 and double images and large highlights need");
   else
     primitives[pass->step->primitive](pass);
 }

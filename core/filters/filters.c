@@ -1,5 +1,7 @@
 #include "filters/filters.h"
 
+#include "filters/extend.h"
+
 /* `pixel`, or the same in a floating type if its own can't store the border's value. */
 static GgpuPixel
 pixel_for_border (const GgpuPixel *pixel, const GgpuCommon *common)
@@ -23,9 +25,9 @@ plan_convert (GgpuPlan *plan, const GgpuCommon *common, int image, const GgpuPix
 
 /* A border is a stored pixel. So for a value such as -1 round an integer picture, the planner is
  * given floats, and the plan converts before and after. */
-GgpuPlan *
-ggpu_filter_plan (const GgpuDescription *filter, const GgpuCommon *common,
-                  const GgpuSettings *settings, GError **error)
+static GgpuPlan *
+filter_plan_with_border (const GgpuDescription *filter, const GgpuCommon *common,
+                         const GgpuSettings *settings, GError **error)
 {
   const GgpuPixel aux = ggpu_pixel_from_format (common->aux_format);
   GgpuCommon wide = *common;
@@ -53,4 +55,24 @@ ggpu_filter_plan (const GgpuDescription *filter, const GgpuCommon *common,
   ggpu_plan_append (plan, inner, sources);
   plan_convert (plan, common, ggpu_plan_result (plan), &output);
   return plan;
+}
+
+gboolean
+ggpu_filter_extends (const GgpuDescription *filter, const GgpuSettings *settings)
+{
+  return filter->always_extends
+         || (ggpu_settings_find (settings, "extend") && ggpu_settings_int (settings, "extend"));
+}
+
+GgpuPlan *
+ggpu_filter_plan (const GgpuDescription *filter, const GgpuCommon *common,
+                  const GgpuSettings *settings, GError **error)
+{
+  if (!ggpu_filter_extends (filter, settings))
+    return filter_plan_with_border (filter, common, settings, error);
+
+  const GgpuCommon extended = ggpu_extend_common (common);
+  g_autoptr (GgpuPlan) inner = filter->plan (&extended, settings, error);
+
+  return inner ? ggpu_extend_plan (&common->pixel, inner) : NULL;
 }

@@ -10,8 +10,9 @@ typedef struct
   const char *name; /* Without "gpu-". */
   const char *title;
   const char *description;
-  const char *categories; /* GEGL's, with colons between. */
-  gboolean has_aux;       /* It takes a second picture. */
+  const char *categories;  /* GEGL's, with colons between. */
+  gboolean has_aux;        /* It takes a second picture. */
+  gboolean always_extends; /* As if it had `extend`, and that were on. */
 
   /* Optional: arguments for a run on a checkerboard, and the MD5 of its exact result. */
   const char *reference_arguments;
@@ -27,6 +28,9 @@ typedef struct
   /* Optional: a cheap string that changes with the files that the planner reads. */
   char *(*stamp) (const GgpuSettings *settings);
 } GgpuDescription;
+
+/* Whether the output grows and has alpha: see extend.h. */
+gboolean ggpu_filter_extends (const GgpuDescription *filter, const GgpuSettings *settings);
 
 /* The way to call a planner. */
 GgpuPlan *ggpu_filter_plan (const GgpuDescription *filter, const GgpuCommon *common,

@@ -32,7 +32,7 @@ graph_border (const GgpuGraph *graph)
 GgpuGraph
 ggpu_graph_start (const GgpuCommon *common, GgpuLight automatic)
 {
-  GgpuGraph graph = { common, automatic, ggpu_plan_new (&common->pixel) };
+  GgpuGraph graph = { common, automatic, ggpu_plan_new (&common->pixel), GGPU_ALPHA_KEEP };
 
   graph.picture = graph_pad (&graph, common, GGPU_INPUT);
   return graph;
@@ -77,7 +77,7 @@ graph_add_map (GgpuGraph *graph, const GgpuCommon *common, const GgpuPixel *to, 
   GgpuStep step = ggpu_common_step (common, &common->pixel, to);
 
   step.primitive = GGPU_PRIMITIVE_MAP;
-  step.alpha = common->pixel.has_alpha ? GGPU_ALPHA_KEEP : GGPU_ALPHA_SEPARATE;
+  step.alpha = common->pixel.has_alpha ? graph->alpha : GGPU_ALPHA_SEPARATE;
   step.light = ggpu_common_light (common, graph->light);
   step.border = graph_border (graph);
   step.formula = map->formula;
@@ -189,7 +189,7 @@ ggpu_graph_finish (GgpuGraph *graph, const GgpuMap *map)
 
   /* A map keeps an unchanged channel's bits only within one type. Where decoding would round them,
    * its pictures get the output's type first. */
-  if (output.format != common.pixel.format
+  if (output.format != common.pixel.format && graph->alpha == GGPU_ALPHA_KEEP
       && (output.premultiplied || ggpu_common_light (&common, graph->light) != output.curve))
     {
       GgpuStep convert = ggpu_common_step (&common, &common.pixel, &output);

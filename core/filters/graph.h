@@ -12,6 +12,7 @@ typedef struct
   const GgpuCommon *common;
   GgpuLight light; /* What "auto" means. */
   GgpuPlan *plan;
+  GgpuAlpha alpha; /* How maps read and write a picture with alpha. It starts as KEEP. */
 
   /* The input, for the maps that lead to windows. Under a constant border it is padded, so that the
    * whole filter runs as on a picture with that colour all round it. */

@@ -141,6 +141,24 @@ ggpu_linear_plan_kernel (const GgpuCommon *common, GgpuStep *step, const GgpuMat
   return plan_dense (common, step, kernel);
 }
 
+GgpuHalo
+ggpu_centred_halo (const GgpuMatrix *matrix)
+{
+  return (GgpuHalo){ matrix->width / 2, matrix->width / 2, matrix->height / 2, matrix->height / 2 };
+}
+
+GgpuPlan *
+ggpu_linear_plan_blur (const GgpuCommon *common, const GgpuSettings *settings,
+                       const GgpuMatrix *kernel)
+{
+  GgpuStep step = ggpu_linear_step (common, settings, TRUE, TRUE);
+
+  if (ggpu_matrix_size (kernel) == 1)
+    return ggpu_common_identity (common);
+  step.halo = ggpu_centred_halo (kernel);
+  return ggpu_linear_plan_kernel (common, &step, kernel);
+}
+
 GgpuPlan *
 ggpu_linear_plan_terms (const GgpuCommon *common, GgpuStep *step, const GgpuTerms *terms,
                         gboolean may_expand)

@@ -24,6 +24,13 @@ GgpuPlan *ggpu_linear_plan_terms (const GgpuCommon *common, GgpuStep *step, cons
 GgpuPlan *ggpu_linear_plan_kernel (const GgpuCommon *common, GgpuStep *step,
                                    const GgpuMatrix *kernel);
 
+/* The halo of a matrix with odd sides, round its middle cell. */
+GgpuHalo ggpu_centred_halo (const GgpuMatrix *matrix);
+
+/* The plan of a blur by such a matrix, which has no negative weight and a sum of 1. */
+GgpuPlan *ggpu_linear_plan_blur (const GgpuCommon *common, const GgpuSettings *settings,
+                                 const GgpuMatrix *kernel);
+
 /* The range of a Gaussian's standard deviation. */
 GgpuRange ggpu_sigma_range (double initial);
 

@@ -2,6 +2,7 @@ core_sources += files(
   'common.c',
   'condition.c',
   'derivative.c',
+  'extend.c',
   'filters.c',
   'graph.c',
   'guided.c',

@@ -17,6 +17,17 @@ radians (double degrees)
   return fmod (degrees, 360) * G_PI / 180;
 }
 
+GgpuRange
+ggpu_angle_range (void)
+{
+  return (GgpuRange){ .minimum = -360,
+                      .maximum = 360,
+                      .slider_minimum = -180,
+                      .slider_maximum = 180,
+                      .step = 1,
+                      .digits = 1 };
+}
+
 static GgpuMatrix *
 square_new (int reach)
 {

@@ -5,7 +5,9 @@
  */
 #pragma once
 
-#include "plan/matrix.h"
+#include "filters/settings.h"
+
+GgpuRange ggpu_angle_range (void);
 
 /* The offset that is u along the line and v across it weighs
  * clip (length / 2 + 0.5 - |u|, 0, 1) * clip (1 - |v|, 0, 1). */

@@ -12,6 +12,8 @@
   X (fft)          \
   X (taps)         \
   X (denoise)      \
+  X (distance)     \
+  X (extend)       \
   X (convert)      \
   X (map)          \
   X (reduce)

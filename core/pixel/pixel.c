@@ -306,6 +306,17 @@ ggpu_pixel_straightened (const GgpuPixel *pixel)
                        TRUE);
 }
 
+GgpuPixel
+ggpu_pixel_with_alpha (const GgpuPixel *pixel)
+{
+  Model model;
+
+  model_find (pixel->format, &model);
+  if (!pixel->has_alpha)
+    model = model_describe (model.family, STRAIGHT);
+  return pixel_new (&model, pixel->type, babl_format_get_space (pixel->format));
+}
+
 int
 ggpu_pixel_size (const GgpuPixel *pixel)
 {

@@ -63,6 +63,9 @@ GgpuPixel ggpu_pixel_with_type (const GgpuPixel *pixel, GgpuType type);
 /* The same with straight alpha, in a floating type that loses nothing. */
 GgpuPixel ggpu_pixel_straightened (const GgpuPixel *pixel);
 
+/* The same with straight alpha, unless it has alpha already. */
+GgpuPixel ggpu_pixel_with_alpha (const GgpuPixel *pixel);
+
 int ggpu_pixel_size (const GgpuPixel *pixel);
 
 /* Whether arithmetic needs doubles: a float holds neither a u32's digits nor a double's range. */

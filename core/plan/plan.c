@@ -209,14 +209,16 @@ plan_wraps_a_grid (const GgpuPlan *plan)
 GgpuPlan *
 ggpu_plan_join (const GgpuPlan *first, const GgpuPlan *second)
 {
-  if (first->output.format != second->input.format || !plan_may_join (first)
-      || !plan_may_join (second) || plan_wraps_a_grid (first)
+  if (first->output.format != second->input.format
+      || ggpu_halo_width (&first->growth) * ggpu_halo_height (&first->growth) > 1
+      || !plan_may_join (first) || !plan_may_join (second) || plan_wraps_a_grid (first)
       || (first->n_steps > 0 && second->n_steps > 0
           && ggpu_plan_wraps (first) != ggpu_plan_wraps (second)))
     return NULL;
 
   GgpuPlan *plan = ggpu_plan_new (&first->input);
 
+  plan->growth = second->growth;
   ggpu_plan_append (plan, first, (int[]){ GGPU_INPUT });
   ggpu_plan_append (plan, second, (int[]){ ggpu_plan_result (first) });
   return plan;
@@ -254,6 +256,8 @@ step_operations (const GgpuStep *step)
       return MIN (width * height, most_by_fft);
     case GGPU_PRIMITIVE_EXTREME:
       return step->shape->is_rectangle ? 8 : step->shape->n_chords;
+    case GGPU_PRIMITIVE_DISTANCE:
+      return width + height;
     case GGPU_PRIMITIVE_PERCENTILE:
       return 30.0 * MAX (width, height);
     case GGPU_PRIMITIVE_DENOISE:

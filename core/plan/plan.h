@@ -20,6 +20,7 @@ typedef struct
   GgpuPixel input;
   GgpuPixel aux; /* Its format is NULL in a plan with one source. */
   GgpuPixel output;
+  GgpuHalo growth; /* How far the output passes the input's bounds. */
   int n_steps;
   GgpuStep *steps;
 } GgpuPlan;
@@ -90,8 +91,8 @@ gboolean ggpu_plans_measure_alike (const GgpuPlan *a, const GgpuPlan *b);
 GgpuPlan *ggpu_plan_extract (const GgpuPlan *plan, int image, const double *measured);
 
 /* One plan that runs `second` on the output of `first`, or NULL if they can't be joined: their
- * formats differ, one wraps round the edges and the other does not, or one has a second source, a
- * reduction or a custom step. */
+ * formats differ, the first grows, one wraps round the edges and the other does not, or one has a
+ * second source, a reduction or a custom step. */
 GgpuPlan *ggpu_plan_join (const GgpuPlan *first, const GgpuPlan *second);
 
 /* How far the output reaches into the sources, through all steps. */

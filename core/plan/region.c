@@ -135,6 +135,20 @@ regions_spread (GeglRectangle *regions, const GgpuPlan *plan, const GgpuFusion *
     }
 }
 
+GeglRectangle
+ggpu_plan_output_bounds (const GgpuPlan *plan, const GeglRectangle *bounds)
+{
+  const GgpuHalo *growth = &plan->growth;
+  const GgpuExtent x = span_x (bounds);
+  const GgpuExtent y = span_y (bounds);
+
+  /* The infinite plane, and any crop that is nearly as large, leaves an int no room to grow. */
+  if (gegl_rectangle_is_empty (bounds) || MAX (bounds->width, bounds->height) > G_MAXINT / 2)
+    return *bounds;
+  return ggpu_rect_from_spans ((GgpuExtent){ x.start - growth->left, x.end + growth->right },
+                               (GgpuExtent){ y.start - growth->top, y.end + growth->bottom });
+}
+
 /* An image has the picture's edges, unless all that it is made from has been padded. */
 static GeglRectangle *
 limits_new (const GgpuPlan *plan, const GeglRectangle *bounds)
@@ -225,9 +239,10 @@ GeglRectangle
 ggpu_plan_required (const GgpuPlan *plan, gboolean is_measured, const GeglRectangle *bounds,
                     const GeglRectangle *rect)
 {
+  const GeglRectangle output = ggpu_plan_output_bounds (plan, bounds);
   GeglRectangle required;
 
-  if (!gegl_rectangle_intersect (&required, rect, bounds))
+  if (!gegl_rectangle_intersect (&required, rect, &output))
     return (GeglRectangle){ 0 };
 
   g_autofree GeglRectangle *regions = regions_new (plan, is_measured, bounds, &required);
@@ -286,12 +301,13 @@ ggpu_plan_affected (const GgpuPlan *plan, const GeglRectangle *bounds, const Geg
 {
   GgpuHalo spread = plan_spread (plan);
   gboolean wraps = ggpu_plan_wraps (plan) && !gegl_rectangle_is_infinite_plane (bounds);
+  const GeglRectangle output = ggpu_plan_output_bounds (plan, bounds);
   GeglRectangle inside;
 
   if (!gegl_rectangle_intersect (&inside, changed, bounds))
     return (GeglRectangle){ 0 };
   if (ggpu_plan_count_whole_reductions (plan) > 0 || ggpu_plan_is_whole (plan))
-    return *bounds;
-  return ggpu_rect_from_spans (span_spread (span_x (&inside), spread.left, wraps, span_x (bounds)),
-                               span_spread (span_y (&inside), spread.top, wraps, span_y (bounds)));
+    return output;
+  return ggpu_rect_from_spans (span_spread (span_x (&inside), spread.left, wraps, span_x (&output)),
+                               span_spread (span_y (&inside), spread.top, wraps, span_y (&output)));
 }

@@ -29,8 +29,11 @@ ggpu_rect_area (const GeglRectangle *rect)
 /* Cuts `rect` after `size` columns, or rows, and appends the parts to a stack, the first on top. */
 void ggpu_rect_push_parts (GArray *stack, const GeglRectangle *rect, gboolean by_columns, int size);
 
-/* The regions for making `rect`, for g_free(). It lies inside `bounds`, which may be the infinite
- * plane. A reduction covers the bounds, unless it is sampled or is the last step. */
+/* The output's bounds, for an input with these. */
+GeglRectangle ggpu_plan_output_bounds (const GgpuPlan *plan, const GeglRectangle *bounds);
+
+/* The regions for making `rect` of the output, for g_free(). The input's `bounds` may be the
+ * infinite plane. A reduction covers the bounds, unless it is sampled or is the last step. */
 GeglRectangle *ggpu_regions_new (const GgpuPlan *plan, const GeglRectangle *bounds,
                                  const GeglRectangle *rect);
 
@@ -52,6 +55,6 @@ GeglRectangle ggpu_plan_required_aux (const GgpuPlan *plan, gboolean is_measured
 /* The part of `bounds` that lies under `rect`, or else the nearest row, column or pixel. */
 GeglRectangle ggpu_rect_clamp (const GeglRectangle *rect, const GeglRectangle *bounds);
 
-/* The part of `bounds` that depends on `changed`. */
+/* The part of the output that depends on `changed`. */
 GeglRectangle ggpu_plan_affected (const GgpuPlan *plan, const GeglRectangle *bounds,
                                   const GeglRectangle *changed);

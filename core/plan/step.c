@@ -42,6 +42,8 @@ ggpu_step_is_rank (const GgpuStep *step)
 gboolean
 ggpu_step_needs_double (const GgpuStep *step)
 {
+  if (step->in_doubles || step->primitive == GGPU_PRIMITIVE_EXTEND)
+    return step->in_doubles;
   return !ggpu_step_is_rank (step) && (!step->formula || ggpu_step_reads_picture (step))
          && (ggpu_pixel_needs_double (&step->from) || ggpu_pixel_needs_double (&step->to));
 }

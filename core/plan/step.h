@@ -32,6 +32,13 @@
  * A reduction makes no image. It totals an image of plain floats over the whole picture, and turns
  * the totals into the `measured` numbers of all later maps.
  *
+ * An extend step copies stored pixels, and pads. Its `to` pixels are `from` pixels with alpha,
+ * which is opaque if they had none, and its `border_pixel` is a `to` pixel.
+ *
+ * A distance step works on one channel of plain floats, none negative or NaN, that have no edges.
+ * Its window is a centred row or column. It makes the least value + offset² there, but at most
+ * (reach + 1)².
+ *
  * Rank steps (extreme, percentile) choose among stored numbers, for each channel. `from` and `to`
  * are the same, and are premultiplied only under SEPARATE.
  *
@@ -82,6 +89,8 @@ typedef enum
   GGPU_PRIMITIVE_REDUCE,     /* Totals over the whole picture. */
   GGPU_PRIMITIVE_CUSTOM,     /* A user's kernel: see custom.h. */
   GGPU_PRIMITIVE_DENOISE,    /* On plain floats: see denoise.h. */
+  GGPU_PRIMITIVE_EXTEND,     /* The picture with alpha, on a transparent ground. */
+  GGPU_PRIMITIVE_DISTANCE,   /* One axis of a squared distance transform. */
 } GgpuPrimitive;
 
 typedef struct
@@ -113,6 +122,8 @@ typedef struct
 
   /* Dense: as large as the halo. The cell (halo.left, halo.top) weighs the centre. */
   GgpuMatrix *weights;
+  gboolean is_direct;  /* Never by FFT, whose rounding follows the largest values of a block. */
+  gboolean in_doubles; /* Whatever the pixels are. */
 
   /* Separable: row t of `rows` holds the weights of term t along x, and row t of `columns` those
    * along y. The terms are added; with `hypotenuse` there are two, of at most 31 weights a side,

@@ -19,7 +19,7 @@ typedef struct
   GeglBuffer *aux;          /* For a plan with two sources: likewise, as far as aux reaches. */
   GeglRectangle aux_bounds; /* Beyond these, its edge repeats. */
   GeglRectangle bounds;     /* The picture's; may be the infinite plane. */
-  GeglRectangle rect;       /* What to make: inside `bounds`, and all of them for a whole plan. */
+  GeglRectangle rect;       /* What to make: inside the output bounds; all for a whole plan. */
   GeglBuffer *output;       /* Not `input`. Fastest in the plan's output format. */
 
   GgpuStatistics *statistics; /* Optional: keeps them from one request to the next. */

@@ -1,5 +1,6 @@
 #include "gegl/filter.h"
 
+#include "filters/extend.h"
 #include "gegl/chain.h"
 #include "gegl/sweep.h"
 #include "matrix-io/stamp.h"
@@ -158,6 +159,34 @@ source_bounds (GeglOperation *operation, const char *pad)
   return bounds ? *bounds : (GeglRectangle){ 0 };
 }
 
+static gboolean
+filter_extends (gpointer self)
+{
+  return ggpu_filter_extends (GGPU_OPERATION_GET_CLASS (self)->description,
+                              ggpu_operation_settings (self));
+}
+
+/* Of good settings. */
+static const Babl *
+output_format (gpointer self)
+{
+  GgpuCommon common = common_read (self);
+
+  if (filter_extends (self))
+    common = ggpu_extend_common (&common);
+  return ggpu_common_output (&common).format;
+}
+
+/* It plans only a filter that grows. */
+static GeglRectangle
+get_bounding_box (GeglOperation *operation)
+{
+  const GeglRectangle bounds = source_bounds (operation, "input");
+  g_autoptr (GgpuPlan) plan = filter_extends (operation) ? plan_get (operation) : NULL;
+
+  return plan ? ggpu_plan_output_bounds (plan, &bounds) : bounds;
+}
+
 static void
 prepare (GeglOperation *operation)
 {
@@ -190,7 +219,7 @@ prepare (GeglOperation *operation)
     gegl_operation_set_format (operation, "aux", aux_format);
 
   GgpuCommon common = common_read (operation);
-  const Babl *output = ggpu_common_output (&common).format;
+  const Babl *output = output_format (operation);
   if (format && output != format && !settings_are_good (operation))
     output = format;
 
@@ -203,9 +232,10 @@ get_required_for_output (GeglOperation *operation, const char *pad, const GeglRe
 {
   const GgpuFilterPrivate *priv = filter_private (operation);
   g_autoptr (GgpuPlan) plan = plan_get (operation);
+  const GeglRectangle output = plan ? ggpu_plan_output_bounds (plan, &priv->bounds) : priv->bounds;
   GeglRectangle inside;
 
-  if (!gegl_rectangle_intersect (&inside, roi, &priv->bounds) || !plan)
+  if (!gegl_rectangle_intersect (&inside, roi, &output) || !plan)
     return inside;
   if (priv->answer)
     return (GeglRectangle){ 0 };
@@ -232,7 +262,7 @@ get_invalidated_by_change (GeglOperation *operation, const char *pad, const Gegl
       && (!g_str_equal (pad, "aux") || gegl_rectangle_contains (&priv->aux_bounds, &priv->bounds)))
     return ggpu_plan_affected (priv->plan, &priv->bounds, changed);
   gegl_rectangle_bounding_box (&all, &priv->bounds, changed);
-  return all;
+  return priv->plan ? ggpu_plan_output_bounds (priv->plan, &all) : all;
 }
 
 static GeglCachePolicy
@@ -259,9 +289,10 @@ should_enlarge (GeglOperation *operation, const GeglRectangle *roi)
 
   /* Not the required region, which spans the picture as soon as a window wraps round an edge. */
   GgpuHalo halo = ggpu_plan_halo (plan);
-  double window = MIN ((double)roi->width + halo.left + halo.right, priv->bounds.width)
-                  * MIN ((double)roi->height + halo.top + halo.bottom, priv->bounds.height);
-  double whole = ggpu_rect_area (&priv->bounds);
+  const GeglRectangle output = ggpu_plan_output_bounds (plan, &priv->bounds);
+  double window = MIN ((double)roi->width + halo.left + halo.right, output.width)
+                  * MIN ((double)roi->height + halo.top + halo.bottom, output.height);
+  double whole = ggpu_rect_area (&output);
 
   return (window > max_overlap * ggpu_rect_area (roi) && whole <= max_windows * window)
          || (ggpu_sweep_should_finish (&priv->sweep, ggpu_rect_area (roi), whole)
@@ -279,7 +310,7 @@ get_cached_region (GeglOperation *operation, const GeglRectangle *roi)
   g_set_object (&priv->answer, priv->whole);
   priv->asked_at = g_get_monotonic_time ();
   priv->is_enlarged = should_enlarge (operation, roi);
-  return priv->is_enlarged ? priv->bounds : *roi;
+  return priv->is_enlarged ? ggpu_plan_output_bounds (priv->plan, &priv->bounds) : *roi;
 }
 
 static gboolean
@@ -318,6 +349,7 @@ chain_run (GeglOperation *operation, GeglOperationContext *context, const GgpuCh
            const GeglRectangle *roi, GeglBuffer *output, GError **error)
 {
   GgpuFilterPrivate *priv = filter_private (operation);
+  const GeglRectangle bounds = ggpu_plan_output_bounds (chain->plan, &priv->bounds);
   GgpuRequest request = {
     .name = chain->name,
     .plan = chain->plan,
@@ -332,8 +364,7 @@ chain_run (GeglOperation *operation, GeglOperationContext *context, const GgpuCh
 
   if (chain->plan->aux.format)
     request.aux = GEGL_BUFFER (gegl_operation_context_get_object (context, "aux"));
-  return !gegl_rectangle_intersect (&request.rect, roi, &request.bounds)
-         || ggpu_run (&request, error);
+  return !gegl_rectangle_intersect (&request.rect, roi, &bounds) || ggpu_run (&request, error);
 }
 
 /* A processor that feeds a sink would copy our result into the node's cache anyway. */
@@ -387,11 +418,9 @@ process (GeglOperation *operation, GeglOperationContext *context, const char *pa
   if (!keeps_result && chain_hand_on (operation, context, chain))
     return TRUE;
 
-  const GgpuCommon common = common_read (self);
   const GeglRectangle *rect = makes_whole ? &priv->bounds : roi;
-  GeglBuffer *output = keeps_result
-                           ? gegl_operation_context_get_target (context, "output")
-                           : output_new (context, rect, ggpu_common_output (&common).format);
+  GeglBuffer *output = keeps_result ? gegl_operation_context_get_target (context, "output")
+                                    : output_new (context, rect, output_format (self));
   gboolean is_done = chain_run (operation, context, chain, rect, output, &error);
   if (is_done && makes_whole)
     whole_keep (priv, plan, output);
@@ -433,6 +462,7 @@ ggpu_filter_class_init (GgpuFilterClass *klass)
 
   G_OBJECT_CLASS (klass)->finalize = finalize;
   operation_class->prepare = prepare;
+  operation_class->get_bounding_box = get_bounding_box;
   operation_class->get_required_for_output = get_required_for_output;
   operation_class->get_invalidated_by_change = get_invalidated_by_change;
   operation_class->get_cached_region = get_cached_region;

@@ -87,31 +87,73 @@ progress_update (GeglNode *node, double fraction)
   gimp_progress_update (fraction);
 }
 
+/* What the drawable is to hold. As with GIMP's own filters, only a whole layer that may move grows
+ * with the result. */
+static GeglRectangle
+graph_output_bounds (const GgpuGraph *graph)
+{
+  const gint32 drawable = graph->drawable;
+
+  if (!gimp_item_is_layer (drawable) || gimp_item_get_lock_position (drawable)
+      || gimp_layer_get_lock_alpha (drawable)
+      || !gimp_selection_is_empty (gimp_item_get_image (drawable)))
+    return graph->bounds;
+  return gegl_node_get_bounding_box (graph->filter);
+}
+
+static void
+shadow_merge (gint32 drawable, GeglBuffer *result, const GeglRectangle *place)
+{
+  GeglBuffer *shadow = gimp_drawable_get_shadow_buffer (drawable);
+
+  gegl_buffer_copy (result, NULL, GEGL_ABYSS_NONE, shadow, place);
+  g_object_unref (shadow);
+  gimp_drawable_merge_shadow (drawable, TRUE);
+  gimp_drawable_update (drawable, place->x, place->y, place->width, place->height);
+}
+
+static void
+layer_grow_to (gint32 layer, GeglBuffer *result)
+{
+  const GeglRectangle *extent = gegl_buffer_get_extent (result);
+  const gint32 image = gimp_item_get_image (layer);
+
+  gimp_image_undo_group_start (image);
+  gimp_layer_add_alpha (layer);
+  gimp_layer_resize (layer, extent->width, extent->height, -extent->x, -extent->y);
+  shadow_merge (layer, result, GEGL_RECTANGLE (0, 0, extent->width, extent->height));
+  gimp_image_undo_group_end (image);
+}
+
 gboolean
 ggpu_graph_apply (GgpuGraph *graph, GError **error)
 {
-  const GeglRectangle *bounds = &graph->bounds;
-
   if (!settings_check (graph, error))
     return FALSE;
-  if (gegl_rectangle_is_empty (bounds))
+  if (gegl_rectangle_is_empty (&graph->bounds))
     return TRUE;
+
+  const GeglRectangle bounds = graph_output_bounds (graph);
 
   gimp_progress_init (gegl_operation_get_key (gegl_node_get_operation (graph->filter), "title"));
   g_signal_connect (graph->filter, "progress", G_CALLBACK (progress_update), NULL);
 
-  GeglBuffer *shadow = gimp_drawable_get_shadow_buffer (graph->drawable);
-  gegl_node_blit_buffer (graph->filter, shadow, bounds, 0, GEGL_ABYSS_NONE);
-  g_object_unref (shadow);
+  const gboolean grows = !gegl_rectangle_equal (&bounds, &graph->bounds);
+  const Babl *format = gegl_buffer_get_format (graph->original);
+  GeglBuffer *result = gegl_buffer_new (&bounds, grows && !babl_format_has_alpha (format)
+                                                     ? babl_format_with_space ("RGBA float", format)
+                                                     : format);
+
+  gegl_node_blit_buffer (graph->filter, result, &bounds, 0, GEGL_ABYSS_NONE);
   gimp_progress_update (1);
 
   /* Some errors show only when the filter runs. */
-  if (!settings_check (graph, error))
-    {
-      gimp_drawable_free_shadow (graph->drawable);
-      return FALSE;
-    }
-  gimp_drawable_merge_shadow (graph->drawable, TRUE);
-  gimp_drawable_update (graph->drawable, bounds->x, bounds->y, bounds->width, bounds->height);
-  return TRUE;
+  const gboolean is_made = settings_check (graph, error);
+
+  if (is_made && grows)
+    layer_grow_to (graph->drawable, result);
+  else if (is_made)
+    shadow_merge (graph->drawable, result, &bounds);
+  g_object_unref (result);
+  return is_made;
 }

@@ -21,7 +21,8 @@ void ggpu_graph_free (GgpuGraph *graph);
 /* Feeds a drawable to the second input, at its place in the image. */
 void ggpu_graph_set_aux (GgpuGraph *graph, gint32 drawable);
 
-/* Filters the drawable, as one step of the undo history. A failure leaves it untouched. */
+/* Filters the drawable, as one step of the undo history. A failure leaves it untouched. A layer
+ * grows with the result. */
 gboolean ggpu_graph_apply (GgpuGraph *graph, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GgpuGraph, ggpu_graph_free)

@@ -96,7 +96,12 @@ source_filter (GeglBuffer *source, const GgpuTestImage *aux, const char *filter,
 
   /* With a cache the first piece might make the whole. */
   g_object_set (node, "cache-policy", GEGL_CACHE_POLICY_NEVER, NULL);
-  return ggpu_test_render_in_pieces (node, scene->piece_width, scene->piece_height);
+
+  /* An output that has grown is cut into as many pieces. */
+  const GeglRectangle box = gegl_node_get_bounding_box (node);
+
+  return ggpu_test_render_in_pieces (node, scene->piece_width * box.width / scene->extent.width,
+                                     scene->piece_height * box.height / scene->extent.height);
 }
 
 static RefLeeway

@@ -190,6 +190,9 @@ static const JobSpec composed_jobs[] = {
   { "gpu-unsharp", "R'G'B'A u8", 19, 7 },
   { "gpu-guided radius=2", "R'G'B'A u8", 19, 7 },
   { "gpu-guided2 radius=2", "R'G'B'A u8", 19, 7, .has_aux = TRUE },
+  { "gpu-motionblur length=20 angle=30", "R'G'B'A u8", 40, 30 },
+  { "gpu-lensblur radius=2 highlights=1", "R'G'B'A u8", 40, 30 },
+  { "gpu-outline", "R'G'B'A u8", 40, 30 },
   { "gpu-dehaze radius=1", "R'G'B'A u8", 19, 7 },
 };
 

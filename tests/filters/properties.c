@@ -12,6 +12,7 @@
 #define COMMON BASE BORDER "alpha=auto{0:auto,1:weighted,2:separate,3:keep,4:only} "
 #define RESTORING BASE BORDER LIGHT
 #define LIGHT "light=auto{0:auto,1:linear,2:perceptual,3:stored} "
+#define EXTEND "extend=false "
 #define ANCHOR "anchor-x=int(-1)* anchor-y=int(-1)* "
 #define RESPONSE "scale=double(1)* delta=double(0)* "
 #define GUIDED "radius=int(8)0..1000 tolerance=double(0.1)0.002..* "
@@ -28,16 +29,22 @@ typedef struct
 
 static const Contract contracts[] = {
   { "gpu-min", COMMON WINDOW },
-  { "gpu-max", COMMON WINDOW },
+  { "gpu-max", COMMON EXTEND WINDOW },
   { "gpu-morphology",
     COMMON LIGHT WINDOW "mode=open{0:open,1:close,2:gradient,3:top-hat,4:black-hat}" },
   { "gpu-median", COMMON "radius=double(2)0..100 radius-y=double(-1)-*..100 "
                          "percentile=double(50)0..100 " SHAPE },
-  { "gpu-boxblur", COMMON LIGHT "radius=int(4)0..2000 radius-y=int(-1)-*..2000" },
-  { "gpu-gaussian", COMMON LIGHT "sigma=double(2)0..500 sigma-y=double(-1)-*..500" },
-  { "gpu-filter2d",
-    COMMON LIGHT ANCHOR RESPONSE "'kernel=string(0 -1 0; -1 5 -1; 0 -1 0)' kernel-file=string() "
-                                 "flip=false normalize=false" },
+  { "gpu-boxblur", COMMON EXTEND LIGHT "radius=int(4)0..2000 radius-y=int(-1)-*..2000" },
+  { "gpu-gaussian", COMMON EXTEND LIGHT "sigma=double(2)0..500 sigma-y=double(-1)-*..500" },
+  { "gpu-motionblur", COMMON LIGHT EXTEND "length=double(10)0..1000 angle=double(0)-360..360" },
+  { "gpu-lensblur",
+    COMMON LIGHT EXTEND "radius=double(10)0..500 blades=int(0)0..12 angle=double(0)-360..360 "
+                        "highlights=double(0)0..1 threshold=double(0.9)0..0.99" },
+  { "gpu-outline",
+    BASE LIGHT "radius=double(4)0..500 color=color(0,0,0,1) softness=double(0)0..500" },
+  { "gpu-filter2d", COMMON LIGHT EXTEND ANCHOR RESPONSE
+    "'kernel=string(0 -1 0; -1 5 -1; 0 -1 0)' kernel-file=string() "
+    "flip=false normalize=false" },
   { "gpu-laplacian",
     COMMON LIGHT RESPONSE "ksize=int(1)1..31 sigma=double(0)0..500 absolute=false" },
   { "gpu-sobel", COMMON LIGHT RESPONSE "direction=magnitude{0:magnitude,1:x,2:y} ksize=int(3)1..31 "

@@ -18,10 +18,14 @@ PRELUDE = """
 (define out (open-output-file {results}))
 (define (note key value) (display key out) (display "\\t" out) (display value out) (newline out))
 (define (pixels drawable)
-  (do ((i {last} (- i 1))
+  (do ((width (car (gimp-drawable-width drawable)))
+       (i (- (apply * (cddr (box drawable))) 1) (- i 1))
        (all '() (append (vector->list (cadr (gimp-drawable-get-pixel drawable
-                          (modulo i {width}) (quotient i {width})))) all)))
+                          (modulo i width) (quotient i width)))) all)))
       ((< i 0) all)))
+(define (box drawable)
+  (append (gimp-drawable-offsets drawable) (gimp-drawable-width drawable)
+          (gimp-drawable-height drawable)))
 (define (load-noise)
   (set! image (car (gimp-file-load RUN-NONINTERACTIVE {noise} "")))
   (set! target (car (gimp-image-get-active-layer image))))
@@ -95,8 +99,6 @@ def run_gimp(folder, commands):
     prelude = PRELUDE.format(
         results=json.dumps(str(results)),
         noise=json.dumps(str(noise)),
-        width=cases.WIDTH,
-        last=cases.WIDTH * cases.HEIGHT - 1,
     )
     program = "\n".join([prelude, *commands, "(close-output-port out)"])
     gimp = subprocess.run(
@@ -121,6 +123,9 @@ def main():
     commands = [line for case in cases.CASES for line in script(case, map(call, case.filters))]
     commands += script(repeat, [f'(plug-in-gpu-filter2d {REPEAT} image target "")'])
     commands += script(refused, bad_calls)
+    for each in cases.GROWING:
+        commands += script(cases.Case(f"{each.operation} grows"), [call(each)])
+        commands.append(f'(note "{each.operation} box" (box target))')
     with tempfile.TemporaryDirectory() as folder:
         notes, messages = run_gimp(Path(folder), commands)
 
@@ -129,6 +134,11 @@ def main():
     for case in [*cases.CASES, repeat]:
         before, after = picture(notes, case, "before"), picture(notes, case, "after")
         problems[case.name] = cases.compare(case, before, after)
+    for each in cases.GROWING:
+        box, data = notes[f"{each.operation} box"], notes[f"{each.operation} grows after"]
+        problems[f"{each.operation} grows the layer"] = cases.compare_grown(
+            each, [*map(int, box)], [*map(int, data)]
+        )
     for text, message in BAD_SETTINGS.items():
         problems[f"{text} is refused"] = message not in messages and f"no message says {message}"
     problems["a refusal changes nothing"] = notes["refused before"] != notes["refused after"]

@@ -88,6 +88,23 @@ def check_case(case, noise, path):
     return check_merged(case, *load(path).get_layers())
 
 
+def check_growth(each, noise, path):
+    layer = set_up(cases.Case("growth"), noise)
+    layer.add_alpha()
+    layer.append_filter(new_filter(layer, each))
+    save(layer.get_image(), path)
+    (layer,) = load(path).get_layers()
+    if problem := check_settings(cases.Case("growth", [each]), layer):
+        return problem
+
+    layer.merge_filters()
+    size = layer.get_width(), layer.get_height()
+    data = layer.get_buffer().get(
+        Gegl.Rectangle.new(0, 0, *size), 1, "R'G'B'A u8", Gegl.AbyssPolicy.NONE
+    )
+    return cases.compare_grown(each, [*layer.get_offsets()[1:], *size], data)
+
+
 def check_settings(case, layer):
     effects = layer.get_filters()[::-1]
     if [effect.get_name() for effect in effects] != [each.operation for each in case.filters]:
@@ -136,6 +153,10 @@ def main():
         noise = load(Path(folder, "noise.ppm"))
         for case in cases.CASES:
             problems[case.name] = check_case(case, noise, Path(folder, "case.xcf"))
+        for each in cases.GROWING:
+            problems[f"{each.operation} grows the layer"] = check_growth(
+                each, noise, Path(folder, "case.xcf")
+            )
     problems |= check_released_file()
     for image in Gimp.get_images():
         image.delete()

@@ -61,6 +61,12 @@ def gaussian(sigma):
     return weighted([weight / sum(weights) for weight in weights])
 
 
+def blur(weigh):
+    """A shape within two pixels of the centre."""
+    weights = [weigh(x, y) for x, y in square(2)]
+    return in_linear_light(weighted([weight / sum(weights) for weight in weights]))
+
+
 def in_linear_light(reference):
     def each(curve, picture):
         return {at: [curve(value) for value in pixel] for at, pixel in picture.items()}
@@ -146,6 +152,8 @@ FILTERS = [
         windowed(square(1), lambda values: sorted(values)[2]),
     ),
     Filter("gpu-boxblur", {"radius": 2, "light": "stored"}, weighted([1 / 25] * 25)),
+    Filter("gpu-motionblur", {"length": 3.0, "angle": 90.0}, blur(lambda x, y: x == 0 and y * y < 2)),
+    Filter("gpu-lensblur", {"radius": 1.5}, blur(lambda x, y: min(max(2 - math.hypot(x, y), 0), 1))),
     CONVOLUTION,
     Filter(
         "gpu-sobel",
@@ -181,6 +189,22 @@ FILTERS = [
         windowed(square(0), lambda values: abs(2 * values[0] - 1)),
         has_aux=True,
     ),
+]
+
+
+def outline_alpha(x, y):
+    distance = math.hypot(max(-x, 0, x + 1 - WIDTH), max(-y, 0, y + 1 - HEIGHT))
+    return min(3 - distance, 1)
+
+
+def box_alpha(x, y):
+    return sum(0 <= x + dx < WIDTH and 0 <= y + dy < HEIGHT for dx, dy in square(2)) / 25
+
+
+# Each grows a layer by two pixels on every side. Its reference is the alpha of an opaque one.
+GROWING = [
+    Filter("gpu-outline", {"radius": 2.0}, outline_alpha),
+    Filter("gpu-boxblur", {"radius": 2, "extend": True}, box_alpha),
 ]
 
 
@@ -231,6 +255,17 @@ def compare(case, before, after):
     return None
 
 
+def compare_grown(each, box, data):
+    """`box` is the layer's offsets and size, and `data` its RGBA bytes."""
+    if box != [-2, -2, WIDTH + 4, HEIGHT + 4]:
+        return f"the layer is {box}"
+    places = [(x, y) for y in range(-2, HEIGHT + 2) for x in range(-2, WIDTH + 2)]
+    for at, alpha in zip(places, data[3::4], strict=True):
+        if abs(alpha - 255 * each.reference(*at)) > 0.51:
+            return f"at {at}: alpha is {alpha}"
+    return None
+
+
 def compare_operations(names):
-    tested = {each.operation for each in FILTERS}
+    tested = {each.operation for each in FILTERS + GROWING}
     return None if set(names) == tested else f"GIMP and the cases differ in {set(names) ^ tested}"

@@ -1,5 +1,6 @@
 reference_sources = [
-  'curve.c', 'linear.c', 'picture.c', 'rank.c', 'reference.c', 'settings.c', 'taps.c', 'tone.c',
+  'curve.c', 'extend.c', 'linear.c', 'picture.c', 'psf.c',
+  'rank.c', 'reference.c', 'settings.c', 'taps.c', 'tone.c',
 ]
 foreach name : families
   reference_sources += name + '.c'

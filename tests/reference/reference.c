@@ -1,4 +1,5 @@
 #include "families.h"
+#include "reference/extend.h"
 #include "reference/family.h"
 #include "support/formats.h"
 
@@ -72,8 +73,11 @@ RefResult *
 ref_filter_with_aux (const GgpuTestImage *input, const GgpuTestImage *aux, const char *filter,
                      RefLeeway leeway)
 {
-  g_auto (GStrv) words = words_new (filter);
-  const RefJob job = { input, aux, (RefSettings)words, leeway };
+  g_auto (GStrv) own_words = words_new (filter);
+  g_autoptr (GgpuTestImage) extended = ref_extend (input, (RefSettings)own_words);
+  g_autofree char *text = g_strconcat (filter, extended ? REF_EXTENDED_BORDER : "", NULL);
+  g_auto (GStrv) words = words_new (text);
+  const RefJob job = { extended ? extended : input, aux, (RefSettings)words, leeway };
   RefResult *result = family_find (job.settings)->filter (&job);
   gsize size = (gsize)result->extent.width * result->extent.height * result->channels;
 

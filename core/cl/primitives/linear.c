@@ -127,9 +127,16 @@ ggpu_cl_dense (const GgpuPass *pass)
   /* In multiplications for each result. A tile skips a zero's products but not its read. */
   double tiles_cost = 0.6 * taps + 0.4 * (double)ggpu_matrix_size (weights);
   double taps_cost = LISTED_TAP_COST * taps;
+  double runs_cost = ggpu_cl_runs_cost (weights);
 
-  if (ggpu_cl_try_fft (pass, MIN (tiles_cost, taps_cost)))
+  if (!pass->step->is_direct
+      && ggpu_cl_try_fft (pass, MIN (MIN (tiles_cost, taps_cost), runs_cost)))
     return;
+  if (runs_cost < MIN (tiles_cost, taps_cost))
+    {
+      ggpu_cl_runs (pass);
+      return;
+    }
 
   GgpuProgram *program = ggpu_window_program (pass, "dense.cl");
   GgpuTile tile = ggpu_dense_tile (pass);

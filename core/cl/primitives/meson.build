@@ -1,5 +1,7 @@
 core_sources += files(
   'denoise.c',
+  'distance.c',
+  'extend.c',
   'extreme.c',
   'fft-transform.c',
   'fft.c',
@@ -10,5 +12,6 @@ core_sources += files(
   'percentile.c',
   'pointwise.c',
   'reduce.c',
+  'runs.c',
   'windows.c',
 )

@@ -55,7 +55,7 @@ demand_new (const GgpuStep *step, int width, int height)
 static gboolean
 fft_accepts (const GgpuStep *step)
 {
-  if (step->primitive != GGPU_PRIMITIVE_DENSE)
+  if (step->primitive != GGPU_PRIMITIVE_DENSE || step->is_direct)
     return FALSE;
 
   double direct = TAP_COST * ggpu_matrix_count_taps (step->weights) * step->from.channels;

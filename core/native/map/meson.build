@@ -1,4 +1,4 @@
-native_isa_sources += files('convert.c', 'map.c', 'reduce.c')
+native_isa_sources += files('convert.c', 'extend.c', 'map.c', 'reduce.c')
 
 formula_sources = []
 foreach file : formula_files

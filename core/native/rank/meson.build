@@ -1,5 +1,6 @@
 native_sources += files('network.c')
 native_isa_sources += files(
+  'distance.c',
   'percentile-network.c',
   'percentile-ranks.c',
   'percentile.c',

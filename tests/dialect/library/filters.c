@@ -27,6 +27,10 @@ static const Row rows[] = {
   { "unsharp", "unsharp", "amount=2 threshold=0.05 border=reflect" },
   { "guided", "guided", "radius=3 detail=2" },
   { "dehaze", "dehaze", "radius=1" },
+  { "motionblur", "motionblur", "length=20 angle=30" },
+  { "lensblur", "lensblur", "radius=2 blades=5 highlights=0.5" },
+  { "outline", "outline", "radius=8 color=white" },
+  { "extend", "max", "radius=1 radius-y=3 extend=true" },
   { "identity", "min", "radius=0" },
 };
 
@@ -69,6 +73,8 @@ assert_picture (GeglGpuImage *image, const GgpuTestImage *picture, const char *c
   g_autoptr (GgpuTestImage) actual = ggpu_test_image_new_from_buffer (buffer, NULL, NULL);
   g_autoptr (GgpuTestImage) expected = ggpu_test_filter (picture, chain);
 
+  /* An image starts at 0, 0 even if it has grown. */
+  expected->extent.x = expected->extent.y = 0;
   ggpu_test_assert_images (actual, expected, 0);
 }
 
