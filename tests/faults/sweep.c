@@ -193,6 +193,7 @@ static const JobSpec composed_jobs[] = {
   { "gpu-motionblur length=20 angle=30", "R'G'B'A u8", 40, 30 },
   { "gpu-lensblur radius=2 highlights=1", "R'G'B'A u8", 40, 30 },
   { "gpu-outline", "R'G'B'A u8", 40, 30 },
+  { "gpu-denoise noise=0.2", "Y' u8", 8, 8 },
   { "gpu-dehaze radius=1", "R'G'B'A u8", 19, 7 },
 };
 

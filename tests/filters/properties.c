@@ -47,6 +47,7 @@ static const Contract contracts[] = {
     "flip=false normalize=false" },
   { "gpu-laplacian",
     COMMON LIGHT RESPONSE "ksize=int(1)1..31 sigma=double(0)0..500 absolute=false" },
+  { "gpu-denoise", RESTORING "noise=double(0.03)0..0.5 chroma=double(1.5)0..5" },
   { "gpu-sobel", COMMON LIGHT RESPONSE "direction=magnitude{0:magnitude,1:x,2:y} ksize=int(3)1..31 "
                                        "scharr=false absolute=false" },
   { "gpu-unsharp", RESTORING "sigma=double(2)0..500 amount=double(1)0..50 threshold=double(0)0..* "

@@ -57,6 +57,20 @@ def convolve_psf(before, after):
     return has_coma_at_upper_right and 11 < sum(after.values()) / sum(before.values()) < 12.1
 
 
+def noisy_photo(before, after):
+    def grain(picture):
+        """In the empty sky."""
+        places = [(x, y) for x in range(120, 200) for y in range(80, 110)]
+        return sum(abs(picture[x, y] - picture[x + 2, y]) for x, y in places)
+
+    def stripes(picture):
+        """Of the lighthouse."""
+        column = [picture[58, y] for y in range(100, 220)]
+        return max(column) - min(column)
+
+    return grain(after) < grain(before) / 10 and stripes(after) > 0.7 * stripes(before)
+
+
 def check_example(graph, folder):
     command, source = re.search(rf"`{graph.name}`\n\n    (gegl (\S+) .*)", PAGE).groups()
     shell(f"gegl {graph.name} -o graph.png && {command}", folder)

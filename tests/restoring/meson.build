@@ -1,6 +1,6 @@
 pixel_tests += {
   'name': 'restoring',
-  'program': executable('restoring', 'dehaze.c', 'guided.c', 'promises.c', 'restoring.c',
+  'program': executable('restoring', 'dehaze.c', 'denoise.c', 'guided.c', 'promises.c', 'restoring.c',
                         dependencies: reference_dep),
   'env': { 'GEGL_GPU_MEMORY': '4' },
   'priority': long,

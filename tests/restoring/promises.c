@@ -18,6 +18,7 @@ static const Row rows[] = {
   { "high-pass", "gpu-unsharp light=linear mode=high-pass", 8, .changes_flat = TRUE },
   { "guided", "gpu-guided light=linear radius=3 detail=2.5", 6 },
   { "guided2", "gpu-guided2 light=linear radius=3", 6, .has_aux = TRUE },
+  { "denoise", "gpu-denoise light=linear noise=0.1", 72 }, /* Whole periods of its grid. */
   { "dehaze", "gpu-dehaze radius=1 auto-color=false haze-color=#d0e0ff", 10, .changes_flat = TRUE },
 };
 
@@ -146,7 +147,9 @@ static void
 test_pieces (gconstpointer data)
 {
   const Row *row = data;
-  const GeglRectangle extent = { -70, 33, 231, 181 };
+  const GeglRectangle wide = { -70, 33, 231, 181 };
+  const GeglRectangle tall = { 40, -117, 121, 331 };
+  const GeglRectangle extent = 4 * row->reach < wide.height ? wide : tall; /* Room for two bands. */
   g_autoptr (GgpuTestImage) input = picture_new (&extent, GGPU_TEST_OPAQUE | GGPU_TEST_SLOPES, 5);
   g_autoptr (GgpuTestImage) holes
       = picture_new (GEGL_RECTANGLE (90, 160, 71, 54), GGPU_TEST_HOLES | GGPU_TEST_NAN, 6);

@@ -67,5 +67,6 @@ main (int argc, char **argv)
   add_promise_tests ();
   add_guided_tests ();
   add_dehaze_tests ();
+  add_denoise_tests ();
   return ggpu_test_main ();
 }

@@ -25,3 +25,4 @@ void node_watch (GeglNode *node, GeglRectangle *dirty);
 void add_promise_tests (void);
 void add_guided_tests (void);
 void add_dehaze_tests (void);
+void add_denoise_tests (void);

@@ -31,6 +31,7 @@ static const Row rows[] = {
   { "lensblur", "lensblur", "radius=2 blades=5 highlights=0.5" },
   { "outline", "outline", "radius=8 color=white" },
   { "extend", "max", "radius=1 radius-y=3 extend=true" },
+  { "denoise", "denoise", "noise=0.2" },
   { "identity", "min", "radius=0" },
 };
 

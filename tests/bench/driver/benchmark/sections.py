@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from . import baseline, filters, photo, situations
+from . import baseline, filters, photo, quality, situations
 from .photo_row import FORMATS_OF_CHANNELS, PhotoRow
 from .photo_rows import PHOTO_ROWS
 from .rows import Row
@@ -74,6 +74,7 @@ SECTIONS = {
     "photo-kernels": Section(photo.kernels, _photo_groups(0), on_photo=True),
     "photo-whole": Section(filters.whole, _photo_groups(1, 0), on_photo=True),
     "photo-native": Section(photo.native, _photo_groups(2), on_photo=True),
+    "denoise-quality": Section(quality.denoisers, {"denoise": "rgb-u8"}, on_photo=True),
     "long-chains": Section(photo.long_chains, {"gauss-1": "rgb-u8"}),
     "process-small": Section(situations.process_small, {FOUR: "u8"}),
     "process-full": Section(situations.process_full, {"box-7": "u8"}),
