@@ -1,7 +1,10 @@
 # Each of these is compiled for both back ends: see core/plan/formula.h.
 formula_files = [
+  'formulas/bilateral.h',
+  'formulas/deconvolve.h',
   'formulas/dehaze.h',
   'formulas/denoise.h',
+  'formulas/despeckle.h',
   'formulas/difference.h',
   'formulas/guided.h',
   'formulas/guided2.h',
@@ -13,6 +16,7 @@ formula_files = [
 
 kernel_files = formula_files + [
   'arithmetic.h',
+  'bilateral.cl',
   'block-lines.h',
   'box.cl',
   'chords.h',
@@ -29,6 +33,7 @@ kernel_files = formula_files + [
   'distance.cl',
   'extend.cl',
   'extreme.cl',
+  'fast-exp2.h',
   'fft-butterfly.h',
   'fft-inner.cl',
   'fft-lines.cl',
@@ -40,6 +45,7 @@ kernel_files = formula_files + [
   'fused.h',
   'lines.h',
   'maps.h',
+  'median-maps.cl',
   'patch.h',
   'percentile-network.h',
   'percentile-nine.h',

@@ -1,4 +1,7 @@
-/* A calculation with a known answer, through local memory, a barrier, rounding and saturation. */
+#include "fast-exp2.h"
+
+/* A calculation with a known answer, through local memory, a barrier, rounding and saturation. And
+ * powers of 2, from 1 down to far below the least float. */
 __kernel __attribute__ ((reqd_work_group_size (8, 8, 1))) void
 probe (__global uchar *answers, float factor)
 {
@@ -8,4 +11,5 @@ probe (__global uchar *answers, float factor)
   products[item] = factor * item;
   barrier (CLK_LOCAL_MEM_FENCE);
   answers[item] = convert_uchar_sat_rte (products[63 - item]);
+  ((__global float *)(answers + 64))[item] = fast_exp2 (-factor * item * item / 64);
 }

@@ -21,6 +21,9 @@
 /* denoise-levels.cl: the columns of blocks that a work-group walks down. */
 #define GGPU_DENOISE_COLUMNS 32
 
+/* bilateral.cl: the results that an item makes. */
+#define GGPU_BILATERAL_ROWS 4
+
 /* percentile-nine.h: the columns that an item walks down. */
 #define GGPU_NINE_RUN 2
 

@@ -92,41 +92,6 @@ kernel_has_negative (const Kernel *kernel, double divisor)
   return FALSE;
 }
 
-/* The least halo that holds the anchor and every tap, turned if asked. */
-static GgpuHalo
-kernel_halo (const Kernel *kernel)
-{
-  const int anchor_x = kernel->anchor_x;
-  const int anchor_y = kernel->anchor_y;
-  GgpuHalo halo = { 0 };
-
-  for (int y = 0; y < kernel->weights->height; y++)
-    for (int x = 0; x < kernel->weights->width; x++)
-      if (ggpu_matrix_row (kernel->weights, y)[x] != 0)
-        halo = (GgpuHalo){ MAX (halo.left, anchor_x - x), MAX (halo.right, x - anchor_x),
-                           MAX (halo.top, anchor_y - y), MAX (halo.bottom, y - anchor_y) };
-  return kernel->flip ? (GgpuHalo){ halo.right, halo.left, halo.bottom, halo.top } : halo;
-}
-
-/* The cells of `kernel` within the halo, turned if asked, and divided. */
-static GgpuMatrix *
-kernel_extract (const Kernel *kernel, const GgpuHalo *halo, double divisor)
-{
-  GgpuMatrix *weights = ggpu_matrix_new (ggpu_halo_width (halo), ggpu_halo_height (halo));
-  int direction = kernel->flip ? -1 : 1;
-
-  for (int y = 0; y < weights->height; y++)
-    {
-      const double *row
-          = ggpu_matrix_row (kernel->weights, kernel->anchor_y + direction * (y - halo->top));
-
-      for (int x = 0; x < weights->width; x++)
-        ggpu_matrix_row (weights, y)[x]
-            = row[kernel->anchor_x + direction * (x - halo->left)] / divisor;
-    }
-  return weights;
-}
-
 static GgpuPlan *
 plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 {
@@ -149,10 +114,10 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
                    : magnitude > 0                   ? ldexp (1, MIN (ilogb (magnitude), 1022) + 1)
                                                      : 1;
 
-  step.halo = kernel_halo (&kernel);
   step.gain *= divisor / norm;
 
-  g_autoptr (GgpuMatrix) weights = kernel_extract (&kernel, &step.halo, divisor);
+  g_autoptr (GgpuMatrix) weights = ggpu_kernel_place (
+      kernel.weights, kernel.anchor_x, kernel.anchor_y, kernel.flip, divisor, &step.halo);
 
   return ggpu_linear_plan_kernel (common, &step, weights);
 }

@@ -15,6 +15,9 @@ filter_names = [
   'guided',
   'guided2',
   'dehaze',
+  'bilateral',
+  'deconvolve',
+  'despeckle',
   'denoise',
 ]
 

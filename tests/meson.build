@@ -26,6 +26,9 @@ pixel_tests = []
 # Each family of filters has its reference in reference/NAME.c and its cases in cases/rows/NAME.c.
 families = [
   'basic',
+  'bilateral',
+  'deconvolve',
+  'despeckle',
   'blurs',
   'outline',
   'dehaze',

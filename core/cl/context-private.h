@@ -24,6 +24,7 @@ struct GgpuContext
   const GgpuDevice *device;
   cl_context handle;
   guint64 budget;
+  gboolean has_fast_exp2; /* The probe has found kernels/fast-exp2.h accurate. */
   GgpuPool *pool;
 
   cl_command_queue staging_queue; /* Maps and unmaps the staging buffers. */
@@ -47,5 +48,5 @@ void ggpu_context_give_queue (GgpuContext *context, gboolean is_timed, cl_comman
 GgpuStagingBuffer *ggpu_context_take_staging (GgpuContext *context, GError **error);
 void ggpu_context_give_staging (GgpuContext *context, GgpuStagingBuffer *staging);
 
-/* Runs a small kernel whose answer is known. */
+/* Runs a small kernel whose answer is known, and sets `has_fast_exp2`. */
 gboolean ggpu_context_probe (GgpuContext *context, GError **error);

@@ -20,7 +20,8 @@ static gboolean
 step_takes_maps (const GgpuStep *step)
 {
   return (step->primitive == GGPU_PRIMITIVE_BOX || step->primitive == GGPU_PRIMITIVE_SEPARABLE
-          || step->primitive == GGPU_PRIMITIVE_DENOISE)
+          || step->primitive == GGPU_PRIMITIVE_DENSE || step->primitive == GGPU_PRIMITIVE_BILATERAL
+          || step->primitive == GGPU_PRIMITIVE_DENOISE || ggpu_cl_median_takes_maps (step))
          && step->from.is_floats && step->gain == 1 && step->delta == 0 && !step->absolute;
 }
 
@@ -58,6 +59,7 @@ pass_launch (const GgpuPass *pass)
     [GGPU_PRIMITIVE_DENSE] = ggpu_cl_dense,
     [GGPU_PRIMITIVE_EXTREME] = ggpu_cl_extreme,
     [GGPU_PRIMITIVE_PERCENTILE] = ggpu_cl_percentile,
+    [GGPU_PRIMITIVE_BILATERAL] = ggpu_cl_bilateral,
     [GGPU_PRIMITIVE_CONVERT] = ggpu_cl_convert,
     [GGPU_PRIMITIVE_DENOISE] = ggpu_cl_denoise,
     [GGPU_PRIMITIVE_MAP] = ggpu_cl_map,

@@ -1,5 +1,8 @@
 #include "filters/common.h"
 
+#include <math.h>
+#include <string.h>
+
 void
 ggpu_declare_alpha (GgpuSettings *settings)
 {
@@ -198,6 +201,30 @@ ggpu_common_step (const GgpuCommon *common, const GgpuPixel *from, const GgpuPix
         ggpu_pixel_straighten (&common->pixel, step.border_pixel);
     }
   return step;
+}
+
+gboolean
+ggpu_common_border_colours (const GgpuCommon *common, GgpuLight automatic, float *colours)
+{
+  const GgpuPixel pixel
+      = common->pixel.premultiplied ? ggpu_pixel_straightened (&common->pixel) : common->pixel;
+  const GgpuStep step = ggpu_common_step (common, &pixel, &pixel);
+  const GgpuCurve *light = ggpu_common_light (common, automatic);
+  double stored[GGPU_MAX_CHANNELS];
+  double values[GGPU_MAX_CHANNELS];
+
+  memcpy (stored, step.border_pixel, sizeof stored);
+  ggpu_type_load (pixel.type, stored, pixel.channels, values);
+  for (int c = 0; c < pixel.channels - pixel.has_alpha; c++)
+    {
+      double linear
+          = ggpu_curve_to_linear (pixel.curve, c, values[c] / ggpu_type_unit (pixel.type));
+
+      colours[c] = (float)ggpu_curve_from_linear (light, c, linear);
+      if (!isfinite (colours[c]))
+        return FALSE;
+    }
+  return !pixel.has_alpha || values[pixel.channels - 1] > 0;
 }
 
 GgpuPlan *

@@ -63,6 +63,10 @@ const GgpuCurve *ggpu_common_light (const GgpuCommon *common, GgpuLight automati
  * Planners start from it and fill in the rest. */
 GgpuStep ggpu_common_step (const GgpuCommon *common, const GgpuPixel *from, const GgpuPixel *to);
 
+/* The colour channels of a constant border, as nominal straight numbers in that light. Returns
+ * FALSE if it is transparent or not finite. */
+gboolean ggpu_common_border_colours (const GgpuCommon *common, GgpuLight automatic, float *colours);
+
 /* Ends a plan with a conversion to the filter's output, if that differs from what it has. */
 GgpuPlan *ggpu_common_finish (const GgpuCommon *common, GgpuPlan *plan);
 

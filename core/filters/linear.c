@@ -179,6 +179,38 @@ ggpu_linear_plan_terms (const GgpuCommon *common, GgpuStep *step, const GgpuTerm
   return plan_separable (common, step, terms);
 }
 
+static GgpuHalo
+kernel_halo (const GgpuMatrix *kernel, int anchor_x, int anchor_y, gboolean flip)
+{
+  GgpuHalo halo = { 0 };
+
+  for (int y = 0; y < kernel->height; y++)
+    for (int x = 0; x < kernel->width; x++)
+      if (ggpu_matrix_row (kernel, y)[x] != 0)
+        halo = (GgpuHalo){ MAX (halo.left, anchor_x - x), MAX (halo.right, x - anchor_x),
+                           MAX (halo.top, anchor_y - y), MAX (halo.bottom, y - anchor_y) };
+  return flip ? (GgpuHalo){ halo.right, halo.left, halo.bottom, halo.top } : halo;
+}
+
+GgpuMatrix *
+ggpu_kernel_place (const GgpuMatrix *kernel, int anchor_x, int anchor_y, gboolean flip,
+                   double divisor, GgpuHalo *halo)
+{
+  *halo = kernel_halo (kernel, anchor_x, anchor_y, flip);
+
+  GgpuMatrix *weights = ggpu_matrix_new (ggpu_halo_width (halo), ggpu_halo_height (halo));
+  int direction = flip ? -1 : 1;
+
+  for (int y = 0; y < weights->height; y++)
+    {
+      const double *row = ggpu_matrix_row (kernel, anchor_y + direction * (y - halo->top));
+
+      for (int x = 0; x < weights->width; x++)
+        ggpu_matrix_row (weights, y)[x] = row[anchor_x + direction * (x - halo->left)] / divisor;
+    }
+  return weights;
+}
+
 GgpuRange
 ggpu_sigma_range (double initial)
 {

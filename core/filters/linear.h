@@ -31,6 +31,11 @@ GgpuHalo ggpu_centred_halo (const GgpuMatrix *matrix);
 GgpuPlan *ggpu_linear_plan_blur (const GgpuCommon *common, const GgpuSettings *settings,
                                  const GgpuMatrix *kernel);
 
+/* The weights of a dense step: the cells of `kernel` over `divisor`, turned by 180 degrees about
+ * the anchor if `flip`. Sets `halo` to the least that holds the anchor and every tap. */
+GgpuMatrix *ggpu_kernel_place (const GgpuMatrix *kernel, int anchor_x, int anchor_y, gboolean flip,
+                               double divisor, GgpuHalo *halo);
+
 /* The range of a Gaussian's standard deviation. */
 GgpuRange ggpu_sigma_range (double initial);
 

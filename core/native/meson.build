@@ -8,6 +8,7 @@ subdir('map')
 subdir('box')
 subdir('linear')
 subdir('rank')
+subdir('bilateral')
 subdir('fft')
 subdir('denoise')
 

@@ -14,6 +14,7 @@
   X (denoise)      \
   X (distance)     \
   X (extend)       \
+  X (bilateral)    \
   X (convert)      \
   X (map)          \
   X (reduce)

@@ -258,6 +258,8 @@ step_operations (const GgpuStep *step)
       return step->shape->is_rectangle ? 8 : step->shape->n_chords;
     case GGPU_PRIMITIVE_DISTANCE:
       return width + height;
+    case GGPU_PRIMITIVE_BILATERAL:
+      return 2.0 * width * height / (step->spacing * step->spacing);
     case GGPU_PRIMITIVE_PERCENTILE:
       return 30.0 * MAX (width, height);
     case GGPU_PRIMITIVE_DENOISE:

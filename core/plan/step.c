@@ -1,5 +1,7 @@
 #include "plan/step.h"
 
+#include <math.h>
+
 gboolean
 ggpu_step_reads_picture (const GgpuStep *step)
 {
@@ -80,6 +82,14 @@ int
 ggpu_step_count_channels (const GgpuStep *step)
 {
   return step->from.channels - ggpu_step_first_channel (step) - (step->alpha == GGPU_ALPHA_KEEP);
+}
+
+int
+ggpu_step_lattice_reach (const GgpuStep *step, int row)
+{
+  int y = row * step->spacing;
+
+  return (int)sqrt (step->halo.left * step->halo.left - y * y) / step->spacing;
 }
 
 int

@@ -29,6 +29,11 @@
  * then it is written as above. There, unless alpha is filtered, a channel that the formula leaves
  * as it read it keeps its stored bits.
  *
+ * A bilateral step reads and writes plain floats: one, three or four colours, and then a weight.
+ * Its taps are the offsets within the halo's radius that are multiples of `spacing`. With d for a
+ * tap's colours less the centre's, the tap counts w = weight * 2^(-falloff * offset^2 - (sum
+ * |d|)^2). The result is the sums of w * d, and then the sum of w.
+ *
  * A reduction makes no image. It totals an image of plain floats over the whole picture, and turns
  * the totals into the `measured` numbers of all later maps.
  *
@@ -84,6 +89,7 @@ typedef enum
   GGPU_PRIMITIVE_DENSE,      /* Correlation with a matrix: directly, by taps or by FFT. */
   GGPU_PRIMITIVE_EXTREME,    /* The minimum or maximum over a shape. */
   GGPU_PRIMITIVE_PERCENTILE, /* Of n values, number min (n - 1, floor (n * percentile / 100)). */
+  GGPU_PRIMITIVE_BILATERAL,  /* Sums of differences from the centre, weighted by their size. */
   GGPU_PRIMITIVE_CONVERT,    /* Read and write, with nothing between. */
   GGPU_PRIMITIVE_MAP,        /* A formula of several images, pixel by pixel. */
   GGPU_PRIMITIVE_REDUCE,     /* Totals over the whole picture. */
@@ -113,6 +119,10 @@ typedef struct
   /* Convert: the result has no edges. Beyond the input's it holds what the border puts there. */
   gboolean pads;
 
+  /* The planner's promise that the input holds no infinity, and unless this is a rank step no NaN.
+   */
+  gboolean is_finite;
+
   /* Arithmetic. `light` is `from.curve`, or the linear or sRGB curve. */
   const GgpuCurve *light;
   double gain;
@@ -131,6 +141,10 @@ typedef struct
   GgpuMatrix *rows;
   GgpuMatrix *columns;
   gboolean hypotenuse;
+
+  /* Bilateral. */
+  int spacing;
+  double falloff;
 
   /* Rank. */
   GgpuShape *shape;
@@ -171,6 +185,10 @@ gboolean ggpu_step_window_may_be_empty (const GgpuStep *step);
 /* The channels that a step filters: the others are copied when it writes. */
 int ggpu_step_first_channel (const GgpuStep *step);
 int ggpu_step_count_channels (const GgpuStep *step);
+
+/* For a bilateral step: how many taps lie to each side in the row that is so many taps from the
+ * centre. Columns are alike. */
+int ggpu_step_lattice_reach (const GgpuStep *step, int row);
 
 /* The place in 0 to size - 1 that stands for `position`, or -1 for a constant or ignored one. */
 int ggpu_border_map (GgpuBorder border, int position, int size);

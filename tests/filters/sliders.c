@@ -22,6 +22,8 @@ static const Slider sliders[] = {
   { "delta", "gpu-sobel", "delta", -0.5, 0.03125 },
   { "laplacian", "gpu-laplacian", "sigma", 0.1, 0.1 },
   { "unsharp", "gpu-unsharp", "threshold", 0, 0.01 },
+  { "bilateral", "gpu-bilateral", "sigma", 0.5, 0.5 },
+  { "deconvolve", "gpu-deconvolve size=0.6", "iterations", 1, 1 },
   { "guided", "gpu-guided", "radius", 1, 2 },
 };
 

@@ -113,6 +113,35 @@ def dehaze(picture):
     return combined(lambda v, d: (v - 1) / (1 - 0.8 * min(max(d, 0), 1)) + 1, picture, depth)
 
 
+def bilateral(picture):
+    """At sigma 0.5 and a tolerance of 0.25."""
+
+    def mean(x, y):
+        cross = [(x, y), (x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)]
+        pixels = [picture.get(at, picture[x, y]) for at in cross]
+        gaps = [
+            statistics.fmean(map(abs, map(operator.sub, pixel, pixels[0]))) for pixel in pixels
+        ]
+        weights = [math.exp(-2 * (i > 0) - 8 * gap**2) for i, gap in enumerate(gaps)]
+        return [sum(map(operator.mul, weights, values)) / sum(weights) for values in zip(*pixels, strict=True)]
+
+    return {at: mean(*at) for at in picture}
+
+
+def deconvolve(picture):
+    """Two iterations with the Gaussian of sigma 1."""
+    estimate = picture
+    for _ in range(2):
+        ratio = combined(operator.truediv, picture, gaussian(1)(estimate))
+        estimate = combined(operator.mul, estimate, gaussian(1)(ratio))
+    return estimate
+
+
+def despeckle(picture):
+    median = windowed(square(1), statistics.median)(picture)
+    return combined(lambda v, m: m if abs(v - m) > 0.25 else v, picture, median)
+
+
 @dataclass
 class Filter:
     operation: str
@@ -178,6 +207,9 @@ FILTERS = [
     Filter(
         "gpu-dehaze", {"radius": 1, "auto-color": False, "light": "stored"}, dehaze, accuracy=1e-3
     ),
+    Filter("gpu-bilateral", {"sigma": 0.5, "tolerance": 0.25}, bilateral, accuracy=1e-4),
+    Filter("gpu-deconvolve", {"iterations": 2}, in_linear_light(deconvolve), accuracy=1e-3),
+    Filter("gpu-despeckle", {"threshold": 0.25}, despeckle, accuracy=1e-4),
     Filter(
         "gpu-kernel",
         {"file": "despeckle.cl"},

@@ -2,6 +2,7 @@ core_sources += files(
   'denoise.c',
   'distance.c',
   'extend.c',
+  'bilateral.c',
   'extreme.c',
   'fft-transform.c',
   'fft.c',

@@ -74,7 +74,7 @@ pass_find_codec (const GgpuPass *pass)
     return pass->maps.write;
   if (pass->maps.read && ggpu_step_reads_picture (pass->maps.read))
     return pass->maps.read;
-  return pass->step->formula ? NULL : pass->step;
+  return pass_has_maps (pass) ? NULL : pass->step;
 }
 
 GgpuPass
@@ -89,7 +89,7 @@ ggpu_pass_new (GgpuBatch *batch, const GgpuStep *step, const GgpuClImage *src,
   if (maps)
     pass.maps = *maps;
   pass.codec = pass_find_codec (&pass);
-  if (ggpu_step_is_rank (step))
+  if (ggpu_step_is_rank (step) && !pass_has_maps (&pass))
     pass.value_size = lanes * step_key_size (step);
   else
     {

@@ -67,6 +67,7 @@ void ggpu_cl_dense (const GgpuPass *pass);
 void ggpu_cl_extreme (const GgpuPass *pass);
 void ggpu_cl_percentile (const GgpuPass *pass);
 void ggpu_cl_denoise (const GgpuPass *pass);
+void ggpu_cl_bilateral (const GgpuPass *pass);
 void ggpu_cl_convert (const GgpuPass *pass);
 void ggpu_cl_map (const GgpuPass *pass);
 void ggpu_cl_extend (const GgpuPass *pass);
@@ -75,6 +76,9 @@ void ggpu_cl_distance (const GgpuPass *pass);
 /* Runs a dense step by its vertical runs of weights, and what that costs in multiplications. */
 void ggpu_cl_runs (const GgpuPass *pass);
 double ggpu_cl_runs_cost (const GgpuMatrix *weights);
+
+/* Whether the step is a median that has a kernel for fused maps. */
+gboolean ggpu_cl_median_takes_maps (const GgpuStep *step);
 
 /* Runs a dense step by FFT, if that beats so many multiplications for each result. */
 gboolean ggpu_cl_try_fft (const GgpuPass *pass, double multiplications);

@@ -108,9 +108,24 @@ percentile_by_planes (const GgpuPercentileJob *job)
                                     .cost = ggpu_pass_cost (pass, turns, 40.0 * side * bytes) });
 }
 
+gboolean
+ggpu_cl_median_takes_maps (const GgpuStep *step)
+{
+  return step->primitive == GGPU_PRIMITIVE_PERCENTILE && step->percentile == 50 && step->is_finite
+         && step->shape->is_rectangle && step->shape->area == 9 && step->halo.left == 1
+         && step->halo.right == 1 && step->halo.top == 1;
+}
+
 void
 ggpu_cl_percentile (const GgpuPass *pass)
 {
+  if (pass->maps.read || pass->maps.write)
+    {
+      percentile_by_nine (
+          &(GgpuPercentileJob){ pass, ggpu_pass_program (pass, "median-maps.cl", NULL) });
+      return;
+    }
+
   g_autoptr (GgpuPercentileWindow) window = ggpu_percentile_window_new (pass->step);
   const GgpuHalo *halo = &pass->step->halo;
   int radius = MAX (window->radius_x, window->radius_y);

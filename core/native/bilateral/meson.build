@@ -1,0 +1,1 @@
+native_isa_sources += files('bilateral.c')
