@@ -22,6 +22,7 @@ kernel_files = formula_files + [
   'chords.h',
   'clij/channels.cl',
   'clij/placeholders.h',
+  'clij/slices.h',
   'codec.h',
   'curve.h',
   'denoise-item.h',

@@ -2,15 +2,8 @@
 
 #include "clij/objects/image-desc.h"
 #include "clij/objects/kernel.h"
+#include "clij/slices.h"
 #include "util/error.h"
-
-#include <string.h>
-
-enum
-{
-  /* The cost of a user's kernel is unknown, and a display's watchdog allows about two seconds. */
-  MOST_LAUNCH_PIXELS = 2 << 20
-};
 
 /* One number of each pixel, from a place in an image on. */
 typedef struct
@@ -27,6 +20,7 @@ typedef struct
   const GgpuClPlan *work;
   const GgpuStep *step;
   const GgpuClImage *output;
+  GgpuSlices slices;
   GeglGpuImage *alpha; /* The kernel's result for it, while colours need it as their weight. */
 } Render;
 
@@ -172,38 +166,9 @@ render_make_image (const Render *render, int parameter, int channel, GError **er
   return image;
 }
 
-static gboolean
-render_launch (const Render *render, const GArray *args, GError **error)
-{
-  GeglGpuKernel *kernel = render->call->kernel;
-  const gsize width = render->work->regions[GGPU_INPUT].width;
-  const gsize height = render->work->regions[GGPU_INPUT].height;
-  const gsize band
-      = kernel->guard ? MAX (MOST_LAUNCH_PIXELS / MAX (width, 1) / 64, 1) * 64 : height;
-  const GeglGpuKernelInfo *info = ggpu_kernel_compile (kernel, render->call->forms, error);
-
-  /* One group size for all pictures, since some drivers compile for each. */
-  for (gsize y = 0; info && y < height; y += band)
-    {
-      GeglGpuLaunch launch = { sizeof launch, { width, MIN (band, height - y) }, { 0, y } };
-
-      if (kernel->guard || info->compiled_group_size[0])
-        launch.fit = GEGL_GPU_FIT_ROUND;
-      if (kernel->guard && info->max_group_size >= 128
-          && kernel->device->info->max_group_sides[1] >= 4)
-        memcpy (launch.local, (gsize[]){ 32, 4, 1 }, sizeof launch.local);
-
-      g_autoptr (GeglGpuEvent) event = gegl_gpu_kernel_launch (
-          kernel, &launch, (const GeglGpuArg *)args->data, (int)args->len, error);
-      if (!event)
-        return FALSE;
-    }
-  return info != NULL;
-}
-
 /* Returns the kernel's output. */
 static GeglGpuImage *
-render_run_kernel (const Render *render, int channel, GError **error)
+render_run_kernel (Render *render, int channel, GError **error)
 {
   const GgpuChannelCall *call = render->call;
   g_autoptr (GPtrArray) images = g_ptr_array_new_with_free_func (gegl_gpu_unref);
@@ -227,7 +192,7 @@ render_run_kernel (const Render *render, int channel, GError **error)
       if (i == call->output_parameter)
         result = image;
     }
-  return render_launch (render, args, error) ? gegl_gpu_ref (result) : NULL;
+  return ggpu_slices_launch (&render->slices, args, error) ? gegl_gpu_ref (result) : NULL;
 }
 
 static gboolean
@@ -281,7 +246,10 @@ ggpu_channel_call_launch (const GgpuChannelCall *call, GgpuBatch *batch, const G
                           const GgpuClImage *output)
 {
   GeglGpuDevice *device = call->kernel->device;
-  Render render = { call, batch, work, work->plan->steps, output };
+  const GeglRectangle *region = &work->regions[GGPU_INPUT];
+  Render render = { call,   batch,
+                    work,   work->plan->steps,
+                    output, { call->kernel, call->forms, region->width, region->height } };
   g_autoptr (GError) error = NULL;
   GGPU_QUEUE_LOCK (device);
 
@@ -305,35 +273,64 @@ ggpu_channel_call_launch (const GgpuChannelCall *call, GgpuBatch *batch, const G
     ggpu_batch_fail (batch, error->code, error->message);
 }
 
-gboolean
-ggpu_channel_call_compile (GgpuChannelCall *call, GError **error)
+/* Which images hold floats, in the range of their own type. */
+typedef enum
+{
+  FLOATS_IN_OUTPUT,
+  FLOATS_IN_ALL,
+  FLOATS_IN_NONE,
+} Floats;
+
+static gboolean
+call_try_compile (GgpuChannelCall *call, Floats floats, GError **error)
 {
   GeglGpuKernel *kernel = call->kernel;
-  const GgpuScript *script = kernel->script;
-  const int count = kernel->signature->n_parameters;
-  g_autofree const GeglGpuArg **placed = g_new0 (const GeglGpuArg *, count);
   g_autoptr (GError) cause = NULL;
-  GGPU_QUEUE_LOCK (kernel->device);
 
-  call->forms = g_new (GgpuImageForm, count);
-  for (int i = 0; i < count; i++)
-    call->forms[i] = (GgpuImageForm){
-      .type = ggpu_type_to_public (call->inputs[call_source (call, i)].type),
-      .channels = 1,
-    };
+  for (int i = 0; i < kernel->signature->n_parameters; i++)
+    {
+      const GgpuType range = call->inputs[call_source (call, i)].type;
+      const gboolean holds_floats
+          = range != GGPU_TYPE_DOUBLE
+            && (floats == FLOATS_IN_ALL
+                || (floats == FLOATS_IN_OUTPUT && i == call->output_parameter));
 
-  /* With a guard the launch can be rounded up and cut into slices, unless the kernel would notice.
-   */
-  if (script->generation != GGPU_GENERATION_NONE && !script->sees_launch)
-    kernel->guard = kernel->names[call->output_parameter];
+      call->forms[i]
+          = (GgpuImageForm){ ggpu_type_to_public (holds_floats ? GGPU_TYPE_FLOAT : range),
+                             .channels = 1 };
+    }
 
-  if (!ggpu_kernel_place_args (kernel, (const GeglGpuArg *)call->numbers->data,
-                               (int)call->numbers->len, placed, error))
-    return FALSE;
   if (ggpu_kernel_find_forms (kernel, call->forms, &cause))
     return TRUE;
   if (cause->code != GGPU_ERROR_MEMORY)
     return ggpu_fail_with (error, cause->code, "%s", cause->message);
   ggpu_context_trim (kernel->device->context);
   return ggpu_kernel_find_forms (kernel, call->forms, error) != NULL;
+}
+
+gboolean
+ggpu_channel_call_compile (GgpuChannelCall *call, gboolean wants_floats, GError **error)
+{
+  GeglGpuKernel *kernel = call->kernel;
+  const int count = kernel->signature->n_parameters;
+  g_autofree const GeglGpuArg **placed = g_new0 (const GeglGpuArg *, count);
+  GGPU_QUEUE_LOCK (kernel->device);
+
+  call->forms = g_new (GgpuImageForm, count);
+  ggpu_slices_prepare (kernel, call->output_parameter);
+  if (!ggpu_kernel_place_args (kernel, (const GeglGpuArg *)call->numbers->data,
+                               (int)call->numbers->len, placed, error))
+    return FALSE;
+
+  /* A kernel may insist that its images have one type, or that they hold integers. */
+  for (Floats floats = FLOATS_IN_OUTPUT; wants_floats && floats < FLOATS_IN_NONE; floats++)
+    {
+      g_autoptr (GError) cause = NULL;
+
+      if (call_try_compile (call, floats, &cause))
+        return TRUE;
+      if (cause->code != GGPU_ERROR_BUILD)
+        return ggpu_fail_with (error, cause->code, "%s", cause->message);
+    }
+  return call_try_compile (call, FLOATS_IN_NONE, error);
 }

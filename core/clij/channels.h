@@ -23,8 +23,9 @@ typedef struct
   int output_parameter;
 } GgpuChannelCall;
 
-/* Compiles the kernel for the inputs' types, checks the numbers, and sets `forms`, for g_free(). */
-gboolean ggpu_channel_call_compile (GgpuChannelCall *call, GError **error);
+/* Compiles the kernel for the inputs' types, checks the numbers, and sets `forms`, for g_free().
+ * With `wants_floats` its output keeps fractions, and numbers outside its range. */
+gboolean ggpu_channel_call_compile (GgpuChannelCall *call, gboolean wants_floats, GError **error);
 
 /* The launcher of a custom step: see cl/custom.h. */
 void ggpu_channel_call_launch (const GgpuChannelCall *call, GgpuBatch *batch,

@@ -1,5 +1,6 @@
 core_sources += files(
   'channels.c',
+  'slices.c',
   'user-kernel.c',
   'user-plan.c',
 )

@@ -170,7 +170,7 @@ launcher_prepare (Launcher *launcher, const GgpuCommon *common, const GgpuKernel
       call->inputs[source] = (GgpuChannelInput){ source_type (common, settings->type, source),
                                                  kernel->inputs[source] };
     }
-  return ggpu_channel_call_compile (call, error);
+  return ggpu_channel_call_compile (call, common->precision == GGPU_PRECISION_FLOAT, error);
 }
 
 GgpuPlan *

@@ -35,6 +35,40 @@ static const Row signatures[] = {
     "kernel void k (IMAGE_dst_TYPE a, IMAGE_a_TYPE my_output, IMAGE_b_TYPE b) { WRITE_IMAGE (b, 0, "
     "a); }",
     "a:i my_output:i> b:i>" },
+  { "pasted-write",
+    "#define PUT(v, k) WRITE_ ## k ## _IMAGE (k, 0, v)\n"
+    "kernel void k (IMAGE_a_TYPE a, IMAGE_b_TYPE b) { PUT (f (a, 1), b); }",
+    "a:i b:i>" },
+  { "write-in-macros",
+    "#define PUT(k) WRITE_IMAGE ((k), 0, 1)\n#define BOTH(p, q) GET (p); PUT (q)\n"
+    "kernel void k (IMAGE_a_TYPE a, IMAGE_b_TYPE b) { BOTH (a, b); }",
+    "a:i b:i>" },
+  { "macro-names-the-image",
+    "#define PUT(a) WRITE_IMAGE (b, 0, a); WRITE_IMAGE (a, 0, 0)\n"
+    "kernel void k (IMAGE_a_TYPE a, IMAGE_b_TYPE b) { PUT (c); }",
+    "a:i b:i>" },
+  { "renamed-write",
+    "#define STORE write_imagef\n"
+    "kernel void k (IMAGE_a_TYPE a, IMAGE_b_TYPE b) { STORE (b, 0, a); }",
+    "a:i b:i>" },
+  { "write-in-function",
+    "void put (IMAGE_a_TYPE b, IMAGE_b_TYPE a) { WRITE_IMAGE (a, 0, b); }\n"
+    "kernel void k (IMAGE_a_TYPE a, IMAGE_b_TYPE b) { put (a, b); }",
+    "a:i b:i>" },
+  { "macros-that-loop",
+    "#define P(k) Q (k)\n#define Q(k) P (k) WRITE_IMAGE (k, 0, 1)\n"
+    "kernel void k (IMAGE_a_TYPE a, IMAGE_b_TYPE b) { P (b); }",
+    "a:i b:i>" },
+  { "assigned",
+    "kernel void k (IMAGE_a_TYPE a, IMAGE_b_TYPE b) { if (a[0] == 1 || a[1] <= 2) b[a[0]] += a[2]; "
+    "}",
+    "a:i b:i>" },
+  { "assigned-in-macro",
+    "#define AT(k) (k)[0] = 1\n"
+    "kernel void k (IMAGE_a_TYPE a, IMAGE_b_TYPE b) { AT (b); }",
+    "a:i b:i>" },
+  { "assigned-as-scratch", "kernel void k (IMAGE_a_TYPE a, IMAGE_dst_TYPE dst) { a[0] = 1; }",
+    "a:i dst:i>" },
   { "none", "kernel void k (void) {}", "" },
   { "aliases",
     "#define T real\ntypedef float2 real;\n#define OUT __global T *\nkernel void k (T a, OUT b) {}",

@@ -167,6 +167,8 @@ ggpu_assemble (const GgpuAssembly *assembly)
 {
   GString *program = g_string_new (NULL);
 
+  if (assembly->hides_slices)
+    ggpu_source_append (program, "clij/slices.h");
   if (assembly->script->generation != GGPU_GENERATION_NONE)
     append_placeholders (program, assembly);
   for (const char *const *define = assembly->defines; define && *define; define++)

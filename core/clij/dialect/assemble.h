@@ -31,6 +31,7 @@ typedef struct
   const char *const *defines; /* Checked by ggpu_defines_check(). May be NULL. */
   const char *guard; /* Optional: a work-item beyond this image's width or height does nothing. */
   int header_size;   /* A multiple of 16 bytes. */
+  gboolean hides_slices; /* See kernels/clij/slices.h. */
 } GgpuAssembly;
 
 /* The user's lines keep their numbers and their file's name. */

@@ -7,6 +7,7 @@ dialect_reader_sources = files(
   'script.c',
   'signature.c',
   'tokens.c',
+  'uses.c',
   'value.c',
 )
 dialect_assembler_sources = files('assemble.c', 'macros.c')

@@ -2,6 +2,7 @@
 
 #include "clij/dialect/aliases.h"
 #include "clij/dialect/parameter.h"
+#include "clij/dialect/uses.h"
 
 #include <glib/gi18n-lib.h>
 
@@ -63,24 +64,28 @@ signature_read_parameters (GgpuSignature *signature, GgpuPlaceholder *types, con
     }
 }
 
-/* An image that the body writes is an output, whatever its name. */
+/* An image that the body writes is an output, whatever its name. A kernel may also use an input's
+ * elements as scratch, so those that it assigns to count only if it has no other output. */
 static void
-signature_read_body (GgpuSignature *signature, const GArray *code)
+signature_read_body (GgpuSignature *signature, GgpuUses *uses)
 {
-  for (int i = signature->body_open; i < signature->body_close; i++)
+  guint found[MAX_PARAMETERS + 1] = { 0 };
+  gboolean has_output = FALSE;
+
+  for (int i = 0; i < signature->n_parameters; i++)
     {
-      const int index = ggpu_signature_find (signature, ggpu_token_at (code, i)->text);
-      if (index < 0 || signature->parameters[index].kind != GGPU_PARAMETER_PLACEHOLDER)
-        continue;
+      GgpuParameter *parameter = &signature->parameters[i];
 
-      GgpuParameter *parameter = &signature->parameters[index];
-      const char *callee = ggpu_token_at (code, i - 2)->text;
-
-      parameter->is_indexed |= ggpu_token_is (code, i + 1, "[");
-      if (ggpu_token_is (code, i - 1, "("))
-        parameter->is_output |= ggpu_placeholder_read (callee).kind == GGPU_PLACEHOLDER_WRITE
-                                || g_str_has_prefix (callee, "write_image");
+      if (parameter->kind == GGPU_PARAMETER_PLACEHOLDER)
+        found[i]
+            = ggpu_uses_find (uses, signature->body_open, signature->body_close, parameter->name);
+      parameter->is_indexed = (found[i] & GGPU_USE_INDEXED) != 0;
+      parameter->is_output |= (found[i] & GGPU_USE_WRITTEN) != 0;
+      has_output |= parameter->is_output;
     }
+  for (int i = 0; i < signature->n_parameters && !has_output; i++)
+    signature->parameters[i].is_output
+        = (found[i] & GGPU_USE_ASSIGNED) && !ggpu_name_is_input (signature->parameters[i].name);
 }
 
 static int
@@ -124,7 +129,7 @@ signature_link_pixel_types (GgpuSignature *signature, const GgpuPlaceholder *typ
 
 /* Reads the definition whose __kernel is at `*at`, and moves `*at` on. NULL for anything else. */
 static GgpuSignature *
-signature_read (const GArray *code, int *at, GHashTable *aliases)
+signature_read (const GArray *code, int *at, GHashTable *aliases, GgpuUses *uses)
 {
   int open = *at;
   while (ggpu_token_is_word (code, open))
@@ -152,7 +157,7 @@ signature_read (const GArray *code, int *at, GHashTable *aliases)
   signature->body_close = *at;
 
   signature_read_parameters (signature, types, code, open, close, aliases);
-  signature_read_body (signature, code);
+  signature_read_body (signature, uses);
   signature->main_input = signature_find_main (signature, FALSE);
   signature->main_output = signature_find_main (signature, TRUE);
   signature_link_pixel_types (signature, types);
@@ -164,13 +169,14 @@ ggpu_signatures_read (const GgpuTokens *tokens)
 {
   GPtrArray *signatures = g_ptr_array_new_with_free_func (signature_free);
   g_autoptr (GHashTable) aliases = ggpu_aliases_read (tokens);
+  g_autoptr (GgpuUses) uses = ggpu_uses_new (tokens, aliases);
   const GArray *code = tokens->code;
 
   for (int i = 0; i < (int)code->len;)
     if (ggpu_token_at (code, i)->depth == 0
         && (ggpu_token_is (code, i, "__kernel") || ggpu_token_is (code, i, "kernel")))
       {
-        GgpuSignature *signature = signature_read (code, &i, aliases);
+        GgpuSignature *signature = signature_read (code, &i, aliases, uses);
         if (signature)
           g_ptr_array_add (signatures, signature);
       }

@@ -28,7 +28,7 @@ typedef struct
   int pixel_of;
 
   gboolean is_output;   /* The kernel may write what it points to. */
-  gboolean is_indexed;  /* It is followed by [ in the kernel's body. */
+  gboolean is_indexed;  /* The kernel follows it with [. */
   gboolean is_constant; /* It points to constant memory. */
   GeglGpuLayout layout; /* Of an object, and of a placeholder if `has_layout`. */
   gboolean has_layout;

@@ -143,6 +143,7 @@ variant_new (GeglGpuKernel *kernel, const GgpuImageForm *forms)
     .forms = forms,
     .defines = (const char *const *)kernel->defines,
     .guard = kernel->guard,
+    .hides_slices = kernel->hides_slices,
     .header_size = device->header_size,
   };
   g_autofree char *source = ggpu_assemble (&assembly);

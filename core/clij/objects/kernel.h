@@ -22,7 +22,10 @@ struct GeglGpuKernel
   const char **names;
   GStrv defines;
   gboolean double_as_float;
-  const char *guard; /* As in GgpuAssembly. Set it before the first compile. */
+
+  /* As in GgpuAssembly. Set them before the first compile. */
+  const char *guard;
+  gboolean hides_slices;
 
   GeglGpuArg **args; /* Deep copies, by parameter; NULL where none is set. */
   GHashTable *variants;

@@ -93,6 +93,10 @@ static const Numbers numbers[] = {
   { "type-u16", "Y float", "0 1", ADD_3 "type=u16", "Y float", "0.0000457770656 1", 1e-12 },
   { "type-float", "Y u8", "0 255", ADD_3 "type=float", "Y u8", "255 255", 0 },
   { "precision", "YA u8", "51 255", ADD_3 "type=float precision=float", "YA float", "3.2 1", 1e-6 },
+  { "precision-range", "Y u8", "0 102 255",
+    SHIFT "args='by=0,0 gain=2.5 offset=-127.5' precision=float", "Y float", "-0.5 0.5 2", 1e-6 },
+  { "precision-fixed-type", "Y float", "0 1",
+    SHIFT "args='by=0,0 gain=2 offset=-51' type=u8 precision=float", "Y float", "-0.2 1.8", 1e-6 },
   { "linear", "Y' u8", "255 0", HALVE "type=float light=linear", "Y' u8", "188 0", 0 },
   { "perceptual", "Y float", "1", HALVE "light=perceptual", "Y float", "0.21404", 1e-4 },
   { "straightened", "YaA float", "0.25 0.5", ADD_3, "YaA float", "1.75 0.5", 1e-6 },
@@ -156,6 +160,65 @@ test_exact_launch (void)
                 "      = 10 * get_global_size (0) + get_global_size (1);\n"
                 "}",
                 "0 0 0; 0 0 0", "32 32 32; 32 32 32");
+}
+
+/* Neither compiles for an input of integers and an output of floats. */
+static void
+test_precision_of_choosy_kernels (void)
+{
+  kernel_file_write ("one-type.cl",
+                     "float first (IMAGE_src_TYPE image) { return image[0]; }\n"
+                     "kernel void k (IMAGE_src_TYPE src, IMAGE_dst_TYPE dst) {\n"
+                     "  WRITE_IMAGE (dst, (int2) (0), first (src) - 3 * first (dst));\n"
+                     "}");
+  check_numbers (&(Numbers){ NULL, "Y u8", "51", "gpu-kernel file=one-type.cl precision=float",
+                             "Y float", "-0.4", 1e-6 });
+  kernel_file_write ("bits.cl",
+                     "kernel void k (IMAGE_dst_TYPE dst) { dst[get_global_id (0)] ^= 255; }");
+  check_numbers (&(Numbers){ NULL, "Y u8", "51", "gpu-kernel file=bits.cl precision=float",
+                             "Y float", "0.8", 1e-6 });
+}
+
+static void
+test_write_through_macro (void)
+{
+  check_source ("#define STORE(k, value) WRITE_##k##_IMAGE (k, at, value)\n"
+                "kernel void triple (IMAGE_a_TYPE a, IMAGE_b_TYPE b) {\n"
+                "  const int2 at = (int2) (get_global_id (0), get_global_id (1));\n"
+                "  STORE (b, 3 * READ_IMAGE (a, 0, at).x);\n"
+                "}",
+                "1 2 3", "3 6 9");
+}
+
+/* A pixel is 1 if its work-item sees one launch over the picture, plus 2 if it is in fact in a
+ * later slice. */
+static void
+test_slices (void)
+{
+  g_autoptr (GgpuTestImage) input
+      = ggpu_test_image_new (babl_format ("Y u8"), GEGL_RECTANGLE (0, 0, 500, 606));
+
+  kernel_file_write (
+      "look.cl",
+      "kernel void look (IMAGE_dst_TYPE dst) {\n"
+      "  const int4 at = (int4) (get_global_id (0), get_global_id (1), get_global_id (2), 0);\n"
+      "  const bool is_one = get_global_size (0) == 500 && get_global_size (1) == 606\n"
+      "      && get_global_offset (1) == 0 && get_work_dim () == 2\n"
+      "      && get_num_groups (1) * get_local_size (1) == 606\n"
+      "      && get_group_id (1) * get_local_size (1) + get_local_id (1) == at.y;\n"
+      "#undef get_global_offset\n"
+      "  dst[at.y * 500 + at.x + at.z] += is_one + 2 * (get_global_offset (1) > 0);\n"
+      "}");
+
+  g_autoptr (GgpuTestImage) output = ggpu_test_filter (input, "gpu-kernel file=look.cl");
+  g_autoptr (GgpuTestImage) ends = ggpu_test_image_new_from_text (input->format, "1 3");
+  const gsize size = ggpu_test_image_size (output);
+
+  g_assert_cmpfloat (output->values[0], ==, ends->values[0]);
+  g_assert_cmpfloat (output->values[size - 1], ==, ends->values[1]);
+  for (gsize i = 1; i < size; i++)
+    g_assert_true (output->values[i] == output->values[i - 1]
+                   || output->values[i] == ends->values[1]);
 }
 
 static void
@@ -265,6 +328,9 @@ add_pixel_tests (void)
   ggpu_test_add_rows ("/numbers", numbers, test_numbers);
   g_test_add_func ("/launch/unwritten-pixels", test_unwritten_pixels);
   g_test_add_func ("/launch/exact", test_exact_launch);
+  g_test_add_func ("/launch/slices", test_slices);
+  g_test_add_func ("/launch/write-through-macro", test_write_through_macro);
+  g_test_add_func ("/launch/precision-of-choosy-kernels", test_precision_of_choosy_kernels);
   g_test_add_func ("/launch/interpolation", test_interpolation);
   g_test_add_func ("/requests/compiles-once", test_compiles_once);
   g_test_add_func ("/requests/kept-result", test_kept_result);
