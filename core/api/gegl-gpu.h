@@ -1,6 +1,8 @@
 /* gegl-gpu: typed images on an OpenCL device, the built-in filters, and kernels of your own.
  *
- * Errors     A function that fails returns NULL or FALSE and sets `error`, which may be NULL.
+ * Errors     A function that fails returns NULL or FALSE and sets `error`, which may be NULL. A
+ * NULL in place of something that it needs is GEGL_GPU_ERROR_INVALID. Functions that take no
+ *            `error` log a critical instead.
  * Ownership  Devices, images, kernels and events are reference-counted. A function that returns one
  *            gives the caller a reference. A const result belongs to the object that gave it.
  *            Whatever you pass in is copied or referenced before the call returns.

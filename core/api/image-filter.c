@@ -123,7 +123,10 @@ GeglGpuImage *
 gegl_gpu_image_filter (GeglGpuImage *image, const char *filter, const GeglGpuArg *args, int n_args,
                        GError **error)
 {
-  g_return_val_if_fail (image && filter && (args || n_args <= 0), NULL);
+  GGPU_NEED (image, NULL);
+  GGPU_NEED (filter, NULL);
+  if (n_args > 0)
+    GGPU_NEED (args, NULL);
 
   GeglGpuImage *aux = NULL;
 

@@ -2,9 +2,10 @@
  * device in between.
  *
  *   cc outline.c -o outline $(pkg-config --cflags --libs gegl-gpu)
- *   ./outline in.png out.png */
+ *   ./outline in.png out.ppm */
 #include <gegl-gpu.h>
 #include <stdlib.h>
+#include <string.h>
 
 static const char source[]
     = "__constant sampler_t sampler = CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;\n"
@@ -60,14 +61,30 @@ outline (GeglBuffer *picture)
   return need (gegl_gpu_image_to_buffer (dst, &error), &error);
 }
 
+/* Not gegl:save, which can't tell its caller of a failure. */
+static gboolean
+save_ppm (GeglBuffer *picture, const char *path, GError **error)
+{
+  const GeglRectangle *box = gegl_buffer_get_extent (picture);
+  g_autofree char *header = g_strdup_printf ("P6\n%d %d\n255\n", box->width, box->height);
+  const gsize size = strlen (header) + (gsize)3 * box->width * box->height;
+  g_autofree char *file = g_malloc (size);
+
+  gegl_buffer_get (picture, box, 1, NULL, g_stpcpy (file, header), GEGL_AUTO_ROWSTRIDE,
+                   GEGL_ABYSS_NONE);
+  return g_file_set_contents (path, file, (gssize)size, error);
+}
+
 int
 main (int argc, char **argv)
 {
   GeglBuffer *picture = NULL;
+  GError *error = NULL;
 
-  if (argc != 3 || !g_file_test (argv[1], G_FILE_TEST_IS_REGULAR))
+  if (argc != 3 || !g_file_test (argv[1], G_FILE_TEST_IS_REGULAR)
+      || !g_str_has_suffix (argv[2], ".ppm"))
     {
-      g_printerr ("Usage: outline EXISTING-PICTURE OUTPUT\n");
+      g_printerr ("Usage: outline EXISTING-PICTURE OUTPUT.ppm\n");
       return EXIT_FAILURE;
     }
   gegl_init (NULL, NULL);
@@ -81,13 +98,8 @@ main (int argc, char **argv)
   gegl_node_process (sink);
 
   GeglBuffer *result = outline (picture);
-  GeglNode *start
-      = gegl_node_new_child (graph, "operation", "gegl:buffer-source", "buffer", result, NULL);
-  GeglNode *save = gegl_node_new_child (graph, "operation", "gegl:save", "path", argv[2], NULL);
 
-  gegl_node_link (start, save);
-  gegl_node_process (save);
-
+  need (GINT_TO_POINTER (save_ppm (result, argv[2], &error)), &error);
   g_object_unref (graph);
   g_object_unref (picture);
   g_object_unref (result);

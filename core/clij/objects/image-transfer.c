@@ -44,7 +44,8 @@ image_transfer (GeglGpuImage *image, GeglAccessMode access, void *pixels, gsize 
 gboolean
 gegl_gpu_image_upload (GeglGpuImage *image, const void *pixels, gsize stride, GError **error)
 {
-  g_return_val_if_fail (image && pixels, FALSE);
+  GGPU_NEED (image, FALSE);
+  GGPU_NEED (pixels, FALSE);
 
   return image_transfer (image, GEGL_ACCESS_WRITE, (void *)pixels, stride, error);
 }
@@ -52,7 +53,8 @@ gegl_gpu_image_upload (GeglGpuImage *image, const void *pixels, gsize stride, GE
 gboolean
 gegl_gpu_image_download (GeglGpuImage *image, void *pixels, gsize stride, GError **error)
 {
-  g_return_val_if_fail (image && pixels, FALSE);
+  GGPU_NEED (image, FALSE);
+  GGPU_NEED (pixels, FALSE);
 
   return image_transfer (image, GEGL_ACCESS_READ, pixels, stride, error);
 }
@@ -66,7 +68,7 @@ gegl_gpu_image_map (GeglGpuImage *image, GeglAccessMode access, GError **error)
     [GEGL_ACCESS_READWRITE] = CL_MAP_READ | CL_MAP_WRITE,
   };
 
-  g_return_val_if_fail (image, NULL);
+  GGPU_NEED (image, NULL);
 
   GGPU_QUEUE_LOCK (image->device);
   cl_int status;
@@ -99,7 +101,7 @@ gegl_gpu_image_map (GeglGpuImage *image, GeglAccessMode access, GError **error)
 gboolean
 gegl_gpu_image_unmap (GeglGpuImage *image, GError **error)
 {
-  g_return_val_if_fail (image, FALSE);
+  GGPU_NEED (image, FALSE);
 
   GGPU_QUEUE_LOCK (image->device);
 
@@ -118,7 +120,9 @@ GeglGpuImage *
 gegl_gpu_image_from_buffer (GeglGpuDevice *device, GeglBuffer *buffer, const GeglRectangle *rect,
                             const Babl *format, GeglGpuStorage storage, GError **error)
 {
-  g_return_val_if_fail (device && GEGL_IS_BUFFER (buffer), NULL);
+  GGPU_NEED (device, NULL);
+  GGPU_NEED (buffer, NULL);
+  g_return_val_if_fail (GEGL_IS_BUFFER (buffer), NULL);
 
   GGPU_QUEUE_LOCK (device);
   const GeglRectangle area = rect ? *rect : *gegl_buffer_get_extent (buffer);
@@ -149,7 +153,7 @@ gegl_gpu_image_from_buffer (GeglGpuDevice *device, GeglBuffer *buffer, const Geg
 GeglBuffer *
 gegl_gpu_image_to_buffer (GeglGpuImage *image, GError **error)
 {
-  g_return_val_if_fail (image, NULL);
+  GGPU_NEED (image, NULL);
 
   GGPU_QUEUE_LOCK (image->device);
 

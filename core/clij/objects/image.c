@@ -111,7 +111,8 @@ ggpu_image_new (GeglGpuDevice *device, const GeglGpuImageDesc *desc, GError **er
 GeglGpuImage *
 gegl_gpu_image_new (GeglGpuDevice *device, const GeglGpuImageDesc *desc, GError **error)
 {
-  g_return_val_if_fail (device && desc, NULL);
+  GGPU_NEED (device, NULL);
+  GGPU_NEED (desc, NULL);
 
   GGPU_QUEUE_LOCK (device);
   GeglGpuImageDesc ours;

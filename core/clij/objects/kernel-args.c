@@ -154,7 +154,9 @@ ggpu_argument_free (GeglGpuArg *arg)
 gboolean
 gegl_gpu_kernel_set (GeglGpuKernel *kernel, const GeglGpuArg *args, int n_args, GError **error)
 {
-  g_return_val_if_fail (kernel && (args || n_args <= 0), FALSE);
+  GGPU_NEED (kernel, FALSE);
+  if (n_args > 0)
+    GGPU_NEED (args, FALSE);
 
   GGPU_QUEUE_LOCK (kernel->device);
   const int count = kernel->signature->n_parameters;

@@ -311,7 +311,9 @@ GeglGpuEvent *
 gegl_gpu_kernel_launch (GeglGpuKernel *kernel, const GeglGpuLaunch *launch, const GeglGpuArg *args,
                         int n_args, GError **error)
 {
-  g_return_val_if_fail (kernel && (args || n_args <= 0), NULL);
+  GGPU_NEED (kernel, NULL);
+  if (n_args > 0)
+    GGPU_NEED (args, NULL);
 
   GGPU_QUEUE_LOCK (kernel->device);
   GeglGpuLaunch ours = { 0 };
@@ -330,7 +332,7 @@ gegl_gpu_kernel_launch (GeglGpuKernel *kernel, const GeglGpuLaunch *launch, cons
 gboolean
 gegl_gpu_event_wait (GeglGpuEvent *event, GError **error)
 {
-  g_return_val_if_fail (event, FALSE);
+  GGPU_NEED (event, FALSE);
 
   return ggpu_cl_check (ggpu_cl.RetainEvent (event->handle), "clRetainEvent", error)
          && ggpu_event_finish (event->handle, NULL, error);

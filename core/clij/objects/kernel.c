@@ -59,7 +59,8 @@ ggpu_kernel_new (GeglGpuDevice *device, const GgpuScript *script, const GeglGpuK
 GeglGpuKernel *
 gegl_gpu_kernel_new (GeglGpuDevice *device, const GeglGpuKernelDesc *desc, GError **error)
 {
-  g_return_val_if_fail (device && desc, NULL);
+  GGPU_NEED (device, NULL);
+  GGPU_NEED (desc, NULL);
 
   GeglGpuKernelDesc ours;
 
@@ -224,7 +225,7 @@ ggpu_kernel_variant (GeglGpuKernel *kernel, const GeglGpuArg *const *args, GErro
 const GeglGpuKernelInfo *
 gegl_gpu_kernel_get_info (GeglGpuKernel *kernel, GError **error)
 {
-  g_return_val_if_fail (kernel, NULL);
+  GGPU_NEED (kernel, NULL);
 
   GGPU_QUEUE_LOCK (kernel->device);
   const GgpuVariant *variant

@@ -2,6 +2,19 @@
 #pragma once
 
 #include "api/gegl-gpu.h"
+#include "util/error.h"
+
+/* In a public function: returns `failed` and sets `error` if the argument is NULL. */
+#define GGPU_NEED(argument, failed)                                 \
+  G_STMT_START                                                      \
+  {                                                                 \
+    if (!(argument))                                                \
+      {                                                             \
+        ggpu_fail (error, "%s: “" #argument "” is NULL", __func__); \
+        return failed;                                              \
+      }                                                             \
+  }                                                                 \
+  G_STMT_END
 
 /* The first member of each. */
 typedef struct

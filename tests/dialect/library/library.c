@@ -155,6 +155,51 @@ test_other_loader (gconstpointer program)
   g_assert_nonnull (strstr (output, "/nonexistent/loader.so"));
 }
 
+static void
+assert_null_refused (gboolean succeeded, GError **error, const char *argument)
+{
+  g_autofree char *text = g_strdup_printf ("“%s” is NULL", argument);
+
+  g_assert_false (succeeded);
+  assert_failure (error, GEGL_GPU_ERROR_INVALID, text);
+}
+
+static void
+test_null_arguments (void)
+{
+  const GeglGpuImageDesc desc = { sizeof desc, .width = 1, .height = 1 };
+  g_autoptr (GeglGpuImage) image = image_new (desc, NULL);
+  g_autoptr (GeglGpuKernel) kernel = kernel_new ("kernel void k (int a) { }", NULL);
+  g_autoptr (GeglBuffer) buffer
+      = gegl_buffer_new (GEGL_RECTANGLE (0, 0, 1, 1), babl_format ("Y u8"));
+  GError *error = NULL;
+  guint8 pixel[4];
+
+#define REFUSED(call, argument) assert_null_refused (!!gegl_gpu_##call, &error, argument)
+  REFUSED (image_new (NULL, &desc, &error), "device");
+  REFUSED (image_new (device, NULL, &error), "desc");
+  REFUSED (image_from_buffer (NULL, buffer, NULL, NULL, 0, &error), "device");
+  REFUSED (image_from_buffer (device, NULL, NULL, NULL, 0, &error), "buffer");
+  REFUSED (image_to_buffer (NULL, &error), "image");
+  REFUSED (image_upload (NULL, pixel, 0, &error), "image");
+  REFUSED (image_upload (image, NULL, 0, &error), "pixels");
+  REFUSED (image_download (NULL, pixel, 0, &error), "image");
+  REFUSED (image_download (image, NULL, 0, &error), "pixels");
+  REFUSED (image_map (NULL, GEGL_ACCESS_READ, &error), "image");
+  REFUSED (image_unmap (NULL, &error), "image");
+  REFUSED (image_filter (NULL, "min", NULL, 0, &error), "image");
+  REFUSED (image_filter (image, NULL, NULL, 0, &error), "filter");
+  REFUSED (image_filter (image, "min", NULL, 1, &error), "args");
+  REFUSED (kernel_new (NULL, &(GeglGpuKernelDesc){ sizeof (GeglGpuKernelDesc) }, &error), "device");
+  REFUSED (kernel_new (device, NULL, &error), "desc");
+  REFUSED (kernel_get_info (NULL, &error), "kernel");
+  REFUSED (kernel_set (NULL, NULL, 0, &error), "kernel");
+  REFUSED (kernel_set (kernel, NULL, 1, &error), "args");
+  REFUSED (kernel_launch (NULL, NULL, NULL, 0, &error), "kernel");
+  REFUSED (kernel_launch (kernel, NULL, NULL, 1, &error), "args");
+  REFUSED (event_wait (NULL, &error), "event");
+}
+
 int
 main (int argc, char **argv)
 {
@@ -173,6 +218,7 @@ main (int argc, char **argv)
 
   g_test_add_func ("/devices/list", test_devices);
   g_test_add_data_func ("/devices/other-loader", argv[0], test_other_loader);
+  g_test_add_func ("/null-arguments", test_null_arguments);
   add_image_tests ();
   add_filter_tests ();
   add_argument_tests ();
