@@ -18,13 +18,22 @@ typedef struct
   const char *operands;        /* As --help shows them; NULL if it takes none. */
   const GOptionEntry *options; /* May be NULL. */
 
+  /* Then `run` gets all words, from the command's name on. */
+  gboolean parses_its_words;
+
   /* `operands` ends with NULL. */
   GgpuExit (*run) (char **operands);
 } GgpuCommand;
 
+#define GGPU_APPLY_SUMMARY "Filter picture files, folders and stacks"
+
+extern const GgpuCommand ggpu_command_apply;
 extern const GgpuCommand ggpu_command_devices;
 extern const GgpuCommand ggpu_command_check;
 extern const GgpuCommand ggpu_command_compile;
 
 /* Prints the message and a pointer to --help on stderr, and returns GGPU_EXIT_USAGE. */
 GgpuExit ggpu_usage_error (const char *format, ...) G_GNUC_PRINTF (1, 2);
+
+/* What main() returns: a failure if standard output could not be written. */
+GgpuExit ggpu_exit_status (GgpuExit status);

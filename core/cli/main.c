@@ -1,27 +1,13 @@
 #include "cli/commands.h"
 
 #include <locale.h>
-#include <stdio.h>
 
 static const GgpuCommand *const commands[] = {
+  &ggpu_command_apply,
   &ggpu_command_devices,
   &ggpu_command_check,
   &ggpu_command_compile,
 };
-
-GgpuExit
-ggpu_usage_error (const char *format, ...)
-{
-  va_list arguments;
-
-  va_start (arguments, format);
-
-  g_autofree char *message = g_strdup_vprintf (format, arguments);
-
-  va_end (arguments);
-  g_printerr ("%s: %s\nTry \"%s --help\".\n", g_get_prgname (), message, g_get_prgname ());
-  return GGPU_EXIT_USAGE;
-}
 
 static void
 help_print (void)
@@ -61,7 +47,8 @@ arguments_run (char **words)
 {
   for (gsize i = 0; words[0] && i < G_N_ELEMENTS (commands); i++)
     if (g_str_equal (words[0], commands[i]->name))
-      return command_run (commands[i], words);
+      return commands[i]->parses_its_words ? commands[i]->run (words)
+                                           : command_run (commands[i], words);
 
   g_set_prgname ("gegl-gpu");
   if (!words[0])
@@ -79,11 +66,5 @@ int
 main (int argc, char **argv)
 {
   setlocale (LC_CTYPE, "");
-
-  GgpuExit status = arguments_run (argv + MIN (argc, 1));
-
-  if (fflush (stdout) == 0 && !ferror (stdout))
-    return status;
-  g_printerr ("%s: can't write the output\n", g_get_prgname ());
-  return GGPU_EXIT_FAILURE;
+  return ggpu_exit_status (arguments_run (argv + MIN (argc, 1)));
 }

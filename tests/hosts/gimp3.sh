@@ -16,7 +16,7 @@ if [[ ${1:-} != --inside ]]; then
   exit
 fi
 
-quietly meson setup -Doptimization=0 -Ddebug=false source/build source
+quietly meson setup -Dapply=disabled -Doptimization=0 -Ddebug=false source/build source
 quietly source/dev install
 rm -r source
 make_german_locale

@@ -38,6 +38,7 @@ for target in json.load(sys.stdin):
     DESTDIR=$work/stage meson install -C source/build --no-rebuild &&
     ls "stage$(pkg-config --variable=pluginsdir gegl-0.4)/gegl-gpu.so" \
       "stage$(pkg-config --variable=gimplibdir gimp-2.0)/plug-ins/gegl-gpu/gegl-gpu" \
+      stage/usr/bin/gegl-gpu-apply stage/usr/share/{man/man1/gegl-gpu.1,bash-completion/*/gegl-gpu} \
       stage/usr/share/locale/{de,es,fr}/LC_MESSAGES/gegl-gpu.mo &&
     appstreamcli validate --no-net stage/usr/share/metainfo/*.xml
 }
@@ -69,6 +70,8 @@ check "./dev install builds and installs it" install_for_user
 check "meson install honours the prefix and DESTDIR" install_for_packager
 rm -rf source stage
 check "gegl runs a filter without the source" gegl_filters
+check "so does gegl-gpu apply" "$HOME/.local/bin/gegl-gpu" apply \
+  "$HOME/.local/share/gegl-gpu/examples" -o applied -- gpu-min
 check "so does GIMP 2.10" env LC_ALL=de_DE.UTF-8 python3 "$hosts/gimp2_test.py"
 check "Flatpak's folder is served" ls "$flatpak"/data/{gegl-0.4/plug-ins/gegl-gpu.so,gegl-gpu/locale/de}
 check "a second copy of the module does no harm" gegl_filters_with_two_copies
