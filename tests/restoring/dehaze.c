@@ -43,7 +43,7 @@ assert_dehazed (const GgpuTestImage *input, const char *filter, GgpuTestImage *a
 static void
 test_preview_equals_export (void)
 {
-  const GeglRectangle extents[] = { usual, { -7, -150, 231, 231 } };
+  const GeglRectangle extents[] = { usual, { -7, -250, 431, 331 } };
 
   for (gsize i = 0; i < G_N_ELEMENTS (extents); i++)
     {

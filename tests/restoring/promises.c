@@ -141,15 +141,16 @@ test_flat_stays_flat (gconstpointer data)
   g_ptr_array_unref (ggpu_test_take_checked_requests ());
 }
 
-/* Its images take more than the 4 MiB of the device. Only the holes' corner has anything
+/* Its images take more than the 4 MiB of the device. Only one patch has anything
  * transparent. */
 static void
 test_pieces (gconstpointer data)
 {
   const Row *row = data;
-  const GeglRectangle wide = { -70, 33, 231, 181 };
+  const GeglRectangle wide = { -70, 33, 431, 331 };
   const GeglRectangle tall = { 40, -117, 121, 331 };
-  const GeglRectangle extent = 4 * row->reach < wide.height ? wide : tall; /* Room for two bands. */
+  const GeglRectangle extent = row->reach < 40 ? wide : tall; /* Cheaper, and has two bands. */
+  const GeglRectangle corner = { extent.x + extent.width - 101, extent.y, 101, 70 };
   g_autoptr (GgpuTestImage) input = picture_new (&extent, GGPU_TEST_OPAQUE | GGPU_TEST_SLOPES, 5);
   g_autoptr (GgpuTestImage) holes
       = picture_new (GEGL_RECTANGLE (90, 160, 71, 54), GGPU_TEST_HOLES | GGPU_TEST_NAN, 6);
@@ -170,12 +171,12 @@ test_pieces (gconstpointer data)
   g_autofree RefResult *result = ref_filter_with_aux (input, aux, filter, REF_LEEWAY_NONE);
   g_autoptr (GgpuTestImage) whole = ggpu_test_render (node, NULL);
   g_autoptr (GPtrArray) requests = ggpu_test_take_checked_requests ();
-  g_autoptr (GgpuTestImage) pieces = ggpu_test_render_in_pieces (node, 130, 101);
+  g_autoptr (GgpuTestImage) part = ggpu_test_render (node, &corner);
   const GgpuTestRequest *request = requests->pdata[requests->len - 1];
 
   g_ptr_array_unref (ggpu_test_take_checked_requests ());
   g_assert_cmpstr (ref_result_judge (result, whole), ==, NULL);
-  g_assert_cmpstr (ref_result_judge (result, pieces), ==, NULL);
+  g_assert_cmpstr (ref_result_judge (result, part), ==, NULL);
   if (g_str_equal (ggpu_test_backend (), "opencl"))
     g_assert_cmpint (request->bands, >, 1);
 }

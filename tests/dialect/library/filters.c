@@ -299,7 +299,7 @@ test_refusals (void)
     { "median", GEGL_GPU_ARG_TEXT ("percentile", "-1"), "from 0 to 100" },
     { "filter2d", GEGL_GPU_ARG_TEXT ("anchor-x", "-2"), "anchor-x is -2" },
     { "laplacian", GEGL_GPU_ARG_TEXT ("ksize", "4"), "odd" },
-    { "median", GEGL_GPU_ARG_TEXT ("shape", "custom"), "square, disc, diamond" },
+    { "median", GEGL_GPU_ARG_TEXT ("shape", "star"), "square, disc, diamond" },
     { "sobel", GEGL_GPU_ARG_TEXT ("ksize", "33"), "ksize" },
     { "sobel", GEGL_GPU_ARG_LOCAL ("scharr", 4), "false, true" },
     { "filter2d", GEGL_GPU_ARG_TEXT ("kernel", "1 2; 3"), "“kernel” of filter2d" },
