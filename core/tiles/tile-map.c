@@ -96,24 +96,14 @@ ggpu_tile_map_borrow (GgpuTileMap *map, const GgpuSource *source, const GeglRect
       map_copy_tile (map, source, i);
 }
 
-static void
-map_take_tile (GgpuTileMap *map, const GgpuSink *sink, int index)
+/* Whether a cell of the map holds all the pixels that the sink has in that tile. */
+static gboolean
+map_replaces_tile (const GgpuTileMap *map, const GgpuSink *sink, int index)
 {
-  GgpuMappedTile *mapped = &map->tiles[index];
-  GeglRectangle cell = ggpu_grid_whole_cell (&map->grid, index);
-  GeglRectangle part = ggpu_grid_cell (&map->grid, index);
-  gsize size = map->pixel_size * cell.width * cell.height;
-  GeglRectangle shown;
+  GeglRectangle shown = ggpu_grid_whole_cell (&map->grid, index);
 
-  gegl_rectangle_intersect (&shown, &cell, gegl_buffer_get_extent (sink->buffer));
-  if (sink->storage && gegl_rectangle_equal (&shown, &part))
-    mapped->tile = ggpu_tile_pool_take (size);
-  mapped->view.rect = part;
-  if (!mapped->tile)
-    return;
-  if (!gegl_rectangle_equal (&part, &cell))
-    memset (gegl_tile_get_data (mapped->tile), 0, size);
-  map_view_tile (map, index);
+  gegl_rectangle_intersect (&shown, &shown, gegl_buffer_get_extent (sink->buffer));
+  return sink->storage && gegl_rectangle_equal (&shown, &map->tiles[index].view.rect);
 }
 
 void
@@ -121,8 +111,30 @@ ggpu_tile_map_take_tiles (GgpuTileMap *map, const GgpuSink *sink, const GeglRect
 {
   map_reset (map, GGPU_TILE_MAP_FOR_SINK, rect, &sink->tile,
              babl_format_get_bytes_per_pixel (sink->format));
+
+  gsize size = map->pixel_size * sink->tile.width * sink->tile.height;
+  g_autofree GeglTile **tiles = g_new (GeglTile *, map->grid.n_cells);
+  g_autofree int *cells = g_new (int, map->grid.n_cells);
+  int n = 0;
+
   for (int i = 0; i < map->grid.n_cells; i++)
-    map_take_tile (map, sink, i);
+    {
+      map->tiles[i].view.rect = ggpu_grid_cell (&map->grid, i);
+      if (map_replaces_tile (map, sink, i))
+        cells[n++] = i;
+    }
+
+  int n_taken = ggpu_tile_pool_take (size, n, tiles);
+
+  for (int i = 0; i < MIN (n, n_taken); i++)
+    {
+      const GeglRectangle *part = &map->tiles[cells[i]].view.rect;
+
+      if (part->width < sink->tile.width || part->height < sink->tile.height)
+        memset (gegl_tile_get_data (tiles[i]), 0, size);
+      map->tiles[cells[i]].tile = tiles[i];
+      map_view_tile (map, cells[i]);
+    }
 }
 
 gboolean
