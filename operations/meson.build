@@ -42,11 +42,15 @@ filters_library = static_library('gegl-gpu-filters', filter_sources,
 
 operation_sources = files(
   'gegl/chain.c',
+  'gegl/enlarger.c',
   'gegl/filter.c',
   'gegl/module.c',
+  'gegl/neighbours.c',
   'gegl/operation.c',
   'gegl/register.c',
-  'gegl/sweep.c',
+  'gegl/results.c',
+  'gegl/server.c',
+  'gegl/shortage.c',
   'gegl/translations.c',
   'gpu-kernel.c',
 )

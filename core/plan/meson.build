@@ -9,4 +9,5 @@ core_sources += files(
   'schedule.c',
   'shape.c',
   'step.c',
+  'work.c',
 )

@@ -3,6 +3,11 @@
 
 #include "cl/context.h"
 
+enum
+{
+  GGPU_CORES_PER_GPU = 64 /* For guesses at a GPU's time. */
+};
+
 /* GEGL_GPU_DEVICE, or "auto". */
 const char *ggpu_backend_wanted (void);
 

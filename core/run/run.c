@@ -22,7 +22,6 @@ enum
   MOST_RETRIES = 3,
   LEAST_SIDE = 8,
   MOST_HALO_SHARE = 64, /* A piece that is a smaller part of its window isn't worth the trip. */
-  CORES_PER_GPU = 64,
 };
 
 typedef struct
@@ -149,7 +148,7 @@ run_on_processor (Run *run, const GeglRectangle *piece, GError **error)
 static gboolean
 run_is_long_on_device (const Run *run, const GeglRectangle *piece)
 {
-  return run_seconds (run, ggpu_rect_area (piece), CORES_PER_GPU) > PIECE_SECONDS;
+  return run_seconds (run, ggpu_rect_area (piece), GGPU_CORES_PER_GPU) > PIECE_SECONDS;
 }
 
 static gboolean

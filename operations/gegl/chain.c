@@ -1,6 +1,15 @@
 #include "gegl/chain.h"
 
+#include "gegl/neighbours.h"
+
 static const char chain_key[] = "gegl-gpu-chain";
+
+gboolean
+ggpu_chain_is_waiting (GeglOperationContext *context)
+{
+  return g_object_get_data (gegl_operation_context_get_object (context, "input"), chain_key)
+         != NULL;
+}
 
 GgpuChain *
 ggpu_chain_new (GeglOperationContext *context, const char *name, const GgpuPlan *plan)
@@ -25,19 +34,10 @@ ggpu_chain_free (GgpuChain *chain)
   g_free (chain);
 }
 
-static GeglNode *
-only_reader (GeglOperation *operation)
-{
-  g_autofree GeglNode **readers = NULL;
-
-  return gegl_node_get_consumers (operation->node, "output", &readers, NULL) == 1 ? readers[0]
-                                                                                  : NULL;
-}
-
 GeglOperation *
 ggpu_chain_next (GeglOperation *operation, GeglOperationContext *context)
 {
-  GeglNode *reader = only_reader (operation);
+  GeglNode *reader = ggpu_only_reader (operation);
 
   if (!reader || gegl_node_get_passthrough (reader)
       || !gegl_operation_context_node_get_context (context, reader))
@@ -48,10 +48,8 @@ ggpu_chain_next (GeglOperation *operation, GeglOperationContext *context)
 gboolean
 ggpu_chain_ends_before_sink (GeglOperation *operation, GeglOperationContext *context)
 {
-  GeglNode *reader = only_reader (operation);
-
-  return reader && GEGL_IS_OPERATION_SINK (gegl_node_get_gegl_operation (reader))
-         && !gegl_operation_context_node_get_context (context, reader);
+  return ggpu_reader_is_sink (operation)
+         && !gegl_operation_context_node_get_context (context, ggpu_only_reader (operation));
 }
 
 gboolean

@@ -17,6 +17,9 @@ typedef struct
   GeglBuffer *input;
 } GgpuChain;
 
+/* Whether the input of the filter that is being processed carries a chain. */
+gboolean ggpu_chain_is_waiting (GeglOperationContext *context);
+
 /* The work of a filter that is being processed: its own, or that of the chain which ends in it. */
 GgpuChain *ggpu_chain_new (GeglOperationContext *context, const char *name, const GgpuPlan *plan);
 void ggpu_chain_free (GgpuChain *chain);

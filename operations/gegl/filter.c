@@ -2,17 +2,11 @@
 
 #include "filters/extend.h"
 #include "gegl/chain.h"
-#include "gegl/sweep.h"
+#include "gegl/neighbours.h"
+#include "gegl/server.h"
 #include "matrix-io/stamp.h"
 #include "plan/region.h"
-#include "run/backend.h"
-#include "run/run.h"
 #include "util/error.h"
-
-/* A request grows to the whole picture when its window is over this many times its own area, */
-static const double max_overlap = 2;
-/* unless the picture is larger than this many windows. */
-static const double max_windows = 32;
 
 typedef struct
 {
@@ -29,16 +23,12 @@ typedef struct
   GgpuPlan *previous;
   GgpuStatistics statistics;
 
-  /* The result of a whole plan, which the requests after the first share. GEGL's own cache would
-   * hide a change in the file. */
-  GeglBuffer *whole;
-  GeglBuffer *answer; /* The same, held from a request's regions to its process(). */
-
   GeglRectangle bounds; /* The input's and those of aux, at the last prepare(). */
   GeglRectangle aux_bounds;
-  gboolean is_enlarged; /* The request being served, */
-  gint64 asked_at;      /* and when it came. */
-  GgpuSweep sweep;
+  gboolean is_outdated; /* The file has changed, and the nodes after ours have yet to hear of it. */
+  GSource *watch;
+
+  GgpuServer *server;
 } GgpuFilterPrivate;
 
 G_DEFINE_ABSTRACT_TYPE_WITH_PRIVATE (GgpuFilter, ggpu_filter, GGPU_TYPE_OPERATION)
@@ -56,9 +46,8 @@ plan_forget (GgpuOperation *self)
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
   priv->is_planned = FALSE;
-  priv->sweep = (GgpuSweep){ 0 };
   g_clear_pointer (&priv->plan, ggpu_plan_unref);
-  g_clear_object (&priv->whole);
+  ggpu_server_forget (priv->server, NULL);
 }
 
 static GgpuCommon
@@ -121,18 +110,72 @@ stamp_new (gpointer self)
   return *path ? ggpu_file_stamp (path) : NULL;
 }
 
-/* Never between a request's regions and its process(), which must see the same plan. */
 static void
 plan_forget_if_file_changed (gpointer self)
 {
   GgpuFilterPrivate *priv = filter_private (self);
   char *stamp = stamp_new (self);
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+  gboolean has_changed = g_strcmp0 (stamp, priv->stamp) != 0;
 
-  if (g_strcmp0 (stamp, priv->stamp) != 0 || priv->may_plan_later)
+  priv->is_outdated |= has_changed && priv->is_planned && priv->stamp;
+  if (has_changed || priv->may_plan_later)
     plan_forget (self);
   g_free (priv->stamp);
   priv->stamp = stamp;
+}
+
+/* Not for prepare(), where an invalidation can deadlock. */
+static void
+file_check (gpointer self)
+{
+  GgpuFilterPrivate *priv = filter_private (self);
+
+  plan_forget_if_file_changed (self);
+  g_rec_mutex_lock (&priv->mutex);
+  gboolean is_outdated = priv->is_outdated;
+  priv->is_outdated = FALSE;
+  g_rec_mutex_unlock (&priv->mutex);
+
+  if (!is_outdated)
+    return;
+
+  /* The output's bounds can depend on the kernel: first the old ones, and then the new. */
+  gegl_operation_invalidate (self, NULL, FALSE);
+
+  GeglRectangle bounds = gegl_operation_get_bounding_box (self);
+  gegl_operation_invalidate (self, &bounds, FALSE);
+}
+
+static gboolean
+watch_tick (gpointer ref)
+{
+  g_autoptr (GgpuFilter) self = g_weak_ref_get (ref);
+  if (!self)
+    return G_SOURCE_REMOVE;
+
+  GgpuFilterPrivate *priv = filter_private (self);
+
+  file_check (self);
+  ggpu_server_take_back (priv->server);
+
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+
+  if (!priv->stamp)
+    g_clear_pointer (&priv->watch, g_source_unref);
+  return priv->watch != NULL;
+}
+
+/* GEGL asks nothing of a node while a later cache is valid. So in a host with a main loop, a timer
+ * looks at the file, and takes back what a failed request has left. */
+static void
+watch_start (gpointer self, gboolean has_failed)
+{
+  GgpuFilterPrivate *priv = filter_private (self);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+
+  if (!priv->watch && (priv->stamp || has_failed))
+    priv->watch = ggpu_operation_attach_source (self, g_timeout_source_new_seconds (1), watch_tick);
 }
 
 static gboolean
@@ -208,7 +251,7 @@ prepare (GeglOperation *operation)
   if (!gegl_rectangle_equal (&bounds, &priv->bounds))
     {
       priv->statistics.is_known = FALSE;
-      g_clear_object (&priv->whole);
+      ggpu_server_forget (priv->server, NULL);
     }
   plan_forget_if_file_changed (operation);
   priv->format = format;
@@ -225,24 +268,7 @@ prepare (GeglOperation *operation)
 
   gegl_operation_set_format (operation, "input", common.pixel.format);
   gegl_operation_set_format (operation, "output", output);
-}
-
-static GeglRectangle
-get_required_for_output (GeglOperation *operation, const char *pad, const GeglRectangle *roi)
-{
-  const GgpuFilterPrivate *priv = filter_private (operation);
-  g_autoptr (GgpuPlan) plan = plan_get (operation);
-  const GeglRectangle output = plan ? ggpu_plan_output_bounds (plan, &priv->bounds) : priv->bounds;
-  GeglRectangle inside;
-
-  if (!gegl_rectangle_intersect (&inside, roi, &output) || !plan)
-    return inside;
-  if (priv->answer)
-    return (GeglRectangle){ 0 };
-  if (g_str_equal (pad, "aux"))
-    return ggpu_plan_required_aux (plan, priv->statistics.is_known, &priv->bounds,
-                                   &priv->aux_bounds, &inside);
-  return ggpu_plan_required (plan, priv->statistics.is_known, &priv->bounds, &inside);
+  ggpu_server_prepare (priv->server);
 }
 
 static GeglRectangle
@@ -252,9 +278,7 @@ get_invalidated_by_change (GeglOperation *operation, const char *pad, const Gegl
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
   GeglRectangle all;
 
-  priv->sweep = (GgpuSweep){ 0 };
   priv->statistics.is_known = FALSE;
-  g_clear_object (&priv->whole);
 
   /* A change outside may have moved the edges, and with them every border. Those of a smaller aux
    * stand for all beyond them. */
@@ -265,173 +289,96 @@ get_invalidated_by_change (GeglOperation *operation, const char *pad, const Gegl
   return priv->plan ? ggpu_plan_output_bounds (priv->plan, &all) : all;
 }
 
-static GeglCachePolicy
-cache_policy (GeglOperation *operation)
+/* `plan` may be NULL. */
+static GeglRectangle
+output_bounds (const GgpuFilterPrivate *priv, const GgpuPlan *plan)
 {
-  GeglCachePolicy policy = GEGL_CACHE_POLICY_AUTO;
-  gboolean dont_cache = FALSE;
-
-  g_object_get (operation->node, "cache-policy", &policy, "dont-cache", &dont_cache, NULL);
-  return policy == GEGL_CACHE_POLICY_AUTO && dont_cache ? GEGL_CACHE_POLICY_NEVER : policy;
+  return plan ? ggpu_plan_output_bounds (plan, &priv->bounds) : priv->bounds;
 }
 
-/* Hosts ask for small chunks, and under a large halo each would read most of the picture again. */
-static gboolean
-should_enlarge (GeglOperation *operation, const GeglRectangle *roi)
+static void
+on_invalidated (gpointer self, const GeglRectangle *rect)
 {
-  GgpuFilterPrivate *priv = filter_private (operation);
-  g_autoptr (GgpuPlan) plan = plan_get (operation);
+  GgpuFilterPrivate *priv = filter_private (self);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+  const GeglRectangle all = output_bounds (priv, priv->plan);
 
-  /* A cached result would hide a change in the file. */
-  if (!plan || priv->stamp || cache_policy (operation) == GEGL_CACHE_POLICY_NEVER
-      || gegl_rectangle_is_infinite_plane (&priv->bounds))
-    return FALSE;
-
-  /* Not the required region, which spans the picture as soon as a window wraps round an edge. */
-  GgpuHalo halo = ggpu_plan_halo (plan);
-  const GeglRectangle output = ggpu_plan_output_bounds (plan, &priv->bounds);
-  double window = MIN ((double)roi->width + halo.left + halo.right, output.width)
-                  * MIN ((double)roi->height + halo.top + halo.bottom, output.height);
-  double whole = ggpu_rect_area (&output);
-
-  return (window > max_overlap * ggpu_rect_area (roi) && whole <= max_windows * window)
-         || (ggpu_sweep_should_finish (&priv->sweep, ggpu_rect_area (roi), whole)
-             && ggpu_backend_is_gpu ());
+  if (gegl_rectangle_contains (rect, &all))
+    ggpu_server_forget (priv->server, NULL);
+  else if (gegl_rectangle_intersect (NULL, rect, &all))
+    ggpu_server_forget (priv->server, rect);
 }
 
-/* GEGL calls this first for each request. */
+static void
+attach (GeglOperation *operation)
+{
+  GEGL_OPERATION_CLASS (ggpu_filter_parent_class)->attach (operation);
+  g_signal_connect_object (operation->node, "invalidated", G_CALLBACK (on_invalidated), operation,
+                           G_CONNECT_SWAPPED);
+}
+
+static GgpuFilterState
+state_read (gpointer self, GgpuPlan *plan)
+{
+  GgpuFilterPrivate *priv = filter_private (self);
+  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
+
+  return (GgpuFilterState){ plan,         output_format (self), output_bounds (priv, plan),
+                            priv->bounds, priv->aux_bounds,     &priv->statistics };
+}
+
+/* What we keep would hide the earlier filters from GEGL, and with them a change in their files. */
+static void
+files_check_before (GeglOperation *operation)
+{
+  g_autoptr (GPtrArray) nodes = ggpu_nodes_before (operation);
+
+  for (guint i = 0; i < nodes->len; i++)
+    if (GGPU_IS_FILTER (gegl_node_get_gegl_operation (nodes->pdata[i])))
+      file_check (gegl_node_get_gegl_operation (nodes->pdata[i]));
+}
+
+/* GEGL calls this first for each request. Its own way to enlarge one has only its cache to keep the
+ * result in, so ours stay hidden from it. */
 static GeglRectangle
 get_cached_region (GeglOperation *operation, const GeglRectangle *roi)
 {
   GgpuFilterPrivate *priv = filter_private (operation);
-  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
-  plan_forget_if_file_changed (operation);
-  g_set_object (&priv->answer, priv->whole);
-  priv->asked_at = g_get_monotonic_time ();
-  priv->is_enlarged = should_enlarge (operation, roi);
-  return priv->is_enlarged ? ggpu_plan_output_bounds (priv->plan, &priv->bounds) : *roi;
+  if (ggpu_server_keeps_results (priv->server) || priv->statistics.is_known)
+    files_check_before (operation);
+  file_check (operation);
+
+  g_autoptr (GgpuPlan) plan = plan_get (operation);
+  const GgpuFilterState state = state_read (operation, plan);
+
+  ggpu_server_open (priv->server, &state, roi);
+  return *roi;
 }
 
-static gboolean
-chain_hand_on (GeglOperation *operation, GeglOperationContext *context, const GgpuChain *chain)
+static GeglRectangle
+get_required_for_output (GeglOperation *operation, const char *pad, const GeglRectangle *roi)
 {
-  GeglOperation *next = ggpu_chain_next (operation, context);
-  if (!GGPU_IS_FILTER (next))
-    return FALSE;
+  g_autoptr (GgpuPlan) plan = plan_get (operation);
+  const GgpuFilterState state = state_read (operation, plan);
 
-  g_autoptr (GgpuPlan) plan = plan_get (next);
-  return plan
-         && ggpu_chain_hand_on (context, chain, ggpu_operation_name (GGPU_OPERATION (next)), plan);
-}
-
-/* Not GEGL's target, which for an operation with get_cached_region() is a cache that keeps every
- * result. The context owns the buffer. */
-static GeglBuffer *
-output_new (GeglOperationContext *context, const GeglRectangle *rect, const Babl *format)
-{
-  GObject *output
-      = g_object_new (GEGL_TYPE_BUFFER, "x", rect->x, "y", rect->y, "width", rect->width, "height",
-                      rect->height, "format", format, "initialized", FALSE, NULL);
-
-  gegl_operation_context_take_object (context, "output", output);
-  return GEGL_BUFFER (output);
-}
-
-static void
-progress_report (double fraction, gpointer operation)
-{
-  gegl_operation_progress (operation, fraction, "");
-}
-
-static gboolean
-chain_run (GeglOperation *operation, GeglOperationContext *context, const GgpuChain *chain,
-           const GeglRectangle *roi, GeglBuffer *output, GError **error)
-{
-  GgpuFilterPrivate *priv = filter_private (operation);
-  const GeglRectangle bounds = ggpu_plan_output_bounds (chain->plan, &priv->bounds);
-  GgpuRequest request = {
-    .name = chain->name,
-    .plan = chain->plan,
-    .input = chain->input,
-    .aux_bounds = priv->aux_bounds,
-    .bounds = priv->bounds,
-    .output = output,
-    .statistics = &priv->statistics,
-    .progress = progress_report,
-    .progress_data = operation,
-  };
-
-  if (chain->plan->aux.format)
-    request.aux = GEGL_BUFFER (gegl_operation_context_get_object (context, "aux"));
-  return !gegl_rectangle_intersect (&request.rect, roi, &bounds) || ggpu_run (&request, error);
-}
-
-/* A processor that feeds a sink would copy our result into the node's cache anyway. */
-static gboolean
-should_keep_result (GeglOperation *operation, GeglOperationContext *context)
-{
-  GeglCachePolicy policy = cache_policy (operation);
-
-  return filter_private (operation)->is_enlarged || policy == GEGL_CACHE_POLICY_ALWAYS
-         || (policy == GEGL_CACHE_POLICY_AUTO && !filter_private (operation)->stamp
-             && ggpu_chain_ends_before_sink (operation, context));
-}
-
-static void
-whole_keep (GgpuFilterPrivate *priv, const GgpuPlan *plan, GeglBuffer *output)
-{
-  G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
-
-  /* Else the next operation might work on it in place. */
-  gegl_object_set_has_forked (G_OBJECT (output));
-  if (plan == priv->plan)
-    g_set_object (&priv->whole, output);
+  return ggpu_server_required (filter_private (operation)->server, &state, pad, roi);
 }
 
 static gboolean
 process (GeglOperation *operation, GeglOperationContext *context, const char *pad,
          const GeglRectangle *roi, int level)
 {
-  GgpuOperation *self = GGPU_OPERATION (operation);
-  g_autoptr (GgpuPlan) plan = plan_get (self);
-  GgpuFilterPrivate *priv = filter_private (self);
-  g_autoptr (GError) error = NULL;
+  GeglOperation *reader = ggpu_chain_next (operation, context);
+  g_autoptr (GgpuPlan) plan = plan_get (operation);
+  g_autoptr (GgpuPlan) next_plan = GGPU_IS_FILTER (reader) ? plan_get (reader) : NULL;
+  const GgpuFilterState state = state_read (operation, plan);
+  const GgpuNextFilter next
+      = { next_plan ? ggpu_operation_name (GGPU_OPERATION (reader)) : NULL, next_plan };
+  gboolean is_done
+      = ggpu_server_process (filter_private (operation)->server, &state, &next, context, roi);
 
-  if (priv->answer)
-    {
-      gegl_operation_context_take_object (context, "output",
-                                          G_OBJECT (g_steal_pointer (&priv->answer)));
-      return TRUE;
-    }
-  if (!plan)
-    {
-      ggpu_operation_pass_through (self, context);
-      return TRUE;
-    }
-
-  g_autoptr (GgpuChain) chain = ggpu_chain_new (context, ggpu_operation_name (self), plan);
-  gboolean makes_whole = ggpu_plan_is_whole (plan)
-                         && gegl_rectangle_intersect (NULL, roi, &priv->bounds)
-                         && !gegl_rectangle_contains (roi, &priv->bounds);
-  gboolean keeps_result = !makes_whole && should_keep_result (operation, context);
-  if (!keeps_result && chain_hand_on (operation, context, chain))
-    return TRUE;
-
-  const GeglRectangle *rect = makes_whole ? &priv->bounds : roi;
-  GeglBuffer *output = keeps_result ? gegl_operation_context_get_target (context, "output")
-                                    : output_new (context, rect, output_format (self));
-  gboolean is_done = chain_run (operation, context, chain, rect, output, &error);
-  if (is_done && makes_whole)
-    whole_keep (priv, plan, output);
-  ggpu_sweep_record (&priv->sweep, ggpu_rect_area (roi),
-                     (double)(g_get_monotonic_time () - priv->asked_at) / G_TIME_SPAN_SECOND);
-  ggpu_operation_set_error (self, error);
-  if (!is_done)
-    {
-      gegl_operation_context_set_object (context, "input", G_OBJECT (chain->input));
-      ggpu_operation_pass_through (self, context);
-    }
+  watch_start (operation, !is_done);
   return is_done;
 }
 
@@ -442,8 +389,10 @@ finalize (GObject *object)
 
   g_clear_pointer (&priv->plan, ggpu_plan_unref);
   g_clear_pointer (&priv->previous, ggpu_plan_unref);
-  g_clear_object (&priv->whole);
-  g_clear_object (&priv->answer);
+  ggpu_server_free (priv->server);
+  if (priv->watch)
+    g_source_destroy (priv->watch);
+  g_clear_pointer (&priv->watch, g_source_unref);
   g_free (priv->stamp);
   g_rec_mutex_clear (&priv->mutex);
   G_OBJECT_CLASS (ggpu_filter_parent_class)->finalize (object);
@@ -453,6 +402,7 @@ static void
 ggpu_filter_init (GgpuFilter *self)
 {
   g_rec_mutex_init (&filter_private (self)->mutex);
+  filter_private (self)->server = ggpu_server_new (GGPU_OPERATION (self));
 }
 
 static void
@@ -461,6 +411,7 @@ ggpu_filter_class_init (GgpuFilterClass *klass)
   GeglOperationClass *operation_class = GEGL_OPERATION_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = finalize;
+  operation_class->attach = attach;
   operation_class->prepare = prepare;
   operation_class->get_bounding_box = get_bounding_box;
   operation_class->get_required_for_output = get_required_for_output;

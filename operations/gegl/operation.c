@@ -21,6 +21,18 @@ weak_ref_free (gpointer ref)
   g_free (ref);
 }
 
+GSource *
+ggpu_operation_attach_source (GgpuOperation *self, GSource *source, GSourceFunc function)
+{
+  GWeakRef *ref = g_new (GWeakRef, 1);
+
+  g_weak_ref_init (ref, self);
+  g_source_set_priority (source, G_PRIORITY_HIGH_IDLE);
+  g_source_set_callback (source, function, ref, weak_ref_free);
+  g_source_attach (source, NULL);
+  return source;
+}
+
 static char *
 error_dup (GgpuOperation *self)
 {
@@ -66,15 +78,8 @@ error_show_later (GgpuOperation *self)
   GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
 
-  if (priv->idle)
-    return;
-
-  GWeakRef *ref = g_new (GWeakRef, 1);
-  g_weak_ref_init (ref, self);
-  priv->idle = g_idle_source_new ();
-  g_source_set_priority (priv->idle, G_PRIORITY_HIGH_IDLE);
-  g_source_set_callback (priv->idle, error_show, ref, weak_ref_free);
-  g_source_attach (priv->idle, NULL);
+  if (!priv->idle)
+    priv->idle = ggpu_operation_attach_source (self, g_idle_source_new (), error_show);
 }
 
 void

@@ -40,3 +40,7 @@ void ggpu_operation_set_error (GgpuOperation *self, const GError *error);
 /* For process(): hands the input on unchanged, and warns of the error unless it already has.
  * Warning any sooner would catch hosts that set properties one by one half-way through. */
 void ggpu_operation_pass_through (GgpuOperation *self, GeglOperationContext *context);
+
+/* Attaches `source` to the main loop, and returns it. `function` gets a GWeakRef to the operation.
+ */
+GSource *ggpu_operation_attach_source (GgpuOperation *self, GSource *source, GSourceFunc function);

@@ -44,10 +44,3 @@ test('bands', executable('bands', 'bands.c', dependencies: reference_dep),
   suite: 'opencl',
   timeout: 600,
 )
-
-test('sweep',
-  executable('sweep', 'sweep.c', '../../operations/gegl/sweep.c',
-             include_directories: operations_include, dependencies: gio_dep),
-  args: '--tap',
-  protocol: 'tap',
-)
