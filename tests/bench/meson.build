@@ -1,7 +1,7 @@
 # The benchmark is these two files, which also run away from the build tree.
 bench_measurer = executable('gegl-gpu-measure',
-  'measure/check.c', 'measure/hosts.c', 'measure/job.c', 'measure/main.c', 'measure/photo.c',
-  'measure/trace.c', 'measure/traffic.c',
+  'measure/check.c', 'measure/editing.c', 'measure/hosts.c', 'measure/job.c', 'measure/main.c',
+  'measure/photo.c', 'measure/trace.c', 'measure/traffic.c',
   dependencies: reference_dep,
 )
 

@@ -31,6 +31,10 @@ run --device native --sections long-chains,baseline-whole,baseline-native --rows
 
 run --device native --sections photo-whole,photo-native
 
+run --device native --sections painting,waiting,keeping,baseline-hosts --rows min-2 --formats u8 \
+  --baseline "${GEGL_PATH%%:*}"
+[ "$(grep -Ec '^\| (min-2|gpu-min radius=2) +\| u8 +\| [0-9]' "$out/results.md")" = 6 ]
+
 run --device opencl --sections kernels --rows min-1 --formats u8
 expect 'backend=opencl.*kernels=[0-9]' "$out/results.tsv"
 

@@ -61,3 +61,20 @@ bench_median (double *values, gsize count)
   qsort (values, count, sizeof *values, compare_doubles);
   return values[count / 2];
 }
+
+double
+bench_ms_since (gint64 start)
+{
+  return (double)(g_get_monotonic_time () - start) / 1000;
+}
+
+double
+bench_memory_read (const char *field)
+{
+  g_autofree char *status = NULL;
+  const char *line = g_file_get_contents ("/proc/self/status", &status, NULL, NULL)
+                         ? strstr (status, field)
+                         : NULL;
+
+  return line ? g_ascii_strtod (line + strlen (field), NULL) / 1024 : 0;
+}

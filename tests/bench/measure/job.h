@@ -16,3 +16,8 @@ void bench_reply_number (GString *reply, const char *name, double value);
 
 /* Sorts the values. */
 double bench_median (double *values, gsize count);
+
+double bench_ms_since (gint64 start);
+
+/* A field of the process's status, such as "VmRSS:", in MiB. 0 where there is no /proc. */
+double bench_memory_read (const char *field);

@@ -3,12 +3,14 @@
  *   format, width, height  the input
  *   photo                  1 for the picture of photo.h, and otherwise noise
  *   chain, host            see hosts.h
+ *   editing                see editing.h
  *   runs, budget           the timed runs, and the ms after which no further one starts
  *   debug                  1 to time with the debug line on, and answer with its phases
  *   alone                  1 to time the kernels with no transfer beside them
  *   floor                  1 to time the floor after each run, under the same conditions
  *   warm                   1 to keep one graph for all runs; each has a new one otherwise */
 #include "check.h"
+#include "editing.h"
 #include "hosts.h"
 #include "photo.h"
 #include "trace.h"
@@ -52,18 +54,6 @@ input_get (GHashTable *inputs, BenchJob *job)
   return g_hash_table_lookup (inputs, key);
 }
 
-/* In MiB, or 0 where there is no /proc. */
-static double
-memory_read (const char *field)
-{
-  g_autofree char *status = NULL;
-  const char *line = g_file_get_contents ("/proc/self/status", &status, NULL, NULL)
-                         ? strstr (status, field)
-                         : NULL;
-
-  return line ? g_ascii_strtod (line + strlen (field), NULL) / 1024 : 0;
-}
-
 static void
 memory_forget_peak (void)
 {
@@ -74,12 +64,6 @@ memory_forget_peak (void)
       fputs ("5", file);
       fclose (file);
     }
-}
-
-static double
-ms_since (gint64 start)
-{
-  return (double)(g_get_monotonic_time () - start) / 1000;
 }
 
 static GeglBuffer *
@@ -103,7 +87,7 @@ run_once (Measurement *measurement, gboolean debug, double *ms, BenchTrace *trac
   GeglBuffer *output
       = bench_graph_render (measurement->graph, bench_job_text (measurement->job, "host"));
 
-  *ms = ms_since (start);
+  *ms = bench_ms_since (start);
   measurement->processor_ms = (double)(clock () - ticks) * 1000 / CLOCKS_PER_SEC;
   *trace = bench_trace_end ();
   trace->phases[BENCH_KERNELS] /= measurement->copies;
@@ -125,10 +109,10 @@ warm_up (Measurement *measurement, GString *reply)
 
   memory_forget_peak ();
 
-  double resident = memory_read ("VmRSS:");
+  double resident = bench_memory_read ("VmRSS:");
   g_autoptr (GeglBuffer) output = run_once (measurement, TRUE, &measurement->first_ms, &trace);
 
-  bench_reply_number (reply, "growth", memory_read ("VmHWM:") - resident);
+  bench_reply_number (reply, "growth", bench_memory_read ("VmHWM:") - resident);
   bench_reply_number (reply, "first", measurement->first_ms);
   bench_reply_number (reply, "requests", trace.requests);
   bench_reply_number (reply, "pieces", trace.pieces);
@@ -163,7 +147,7 @@ time_floor (GeglBuffer *input)
 {
   gint64 start = g_get_monotonic_time ();
   GeglBuffer *copy = bench_buffer_new_copy (input);
-  double ms = ms_since (start);
+  double ms = bench_ms_since (start);
 
   g_object_unref (copy);
   return ms;
@@ -224,7 +208,9 @@ serve (const char *line, GHashTable *inputs)
   g_object_get (gegl_config (), "threads", &threads, NULL);
   g_setenv ("GEGL_GPU_OVERLAP", bench_job_number (job, "alone") != 0 ? "0" : "1", TRUE);
   bench_reply_number (reply, "threads", threads);
-  if (warm_up (&measurement, reply) && runs > 0)
+  if (*bench_job_text (job, "editing"))
+    bench_session_run (job, measurement.input, reply);
+  else if (warm_up (&measurement, reply) && runs > 0)
     time_runs (&measurement, runs, reply);
   g_clear_pointer (&measurement.graph, bench_graph_free);
   printf ("answer\t%s\n", reply->str);

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from . import targets
-from .filters import say_device, say_threads
+from .filters import HOSTS, say_device, say_threads
 from .session import Case, Result, Session
 from .table import Report, product, ratio, time
 from .workers import Job
@@ -58,6 +58,17 @@ def whole(session: Session, report: Report, cases: Sequence[Case]) -> None:
         session.compile_ahead(cases, stored=False, subject=subject)
     report.table("Whole operations, beside the baseline", *COLUMNS)
     _compare(session, report, cases, "whole", session.filter_job)
+    say_device(session, report)
+
+
+def _host_job(session: Session, host: str, case: Case) -> Job:
+    return {**session.filter_job(case), "host": host}
+
+
+def hosts(session: Session, report: Report, cases: Sequence[Case]) -> None:
+    for host in HOSTS:
+        report.table(f"As hosts call it ({host}), beside the baseline", *COLUMNS)
+        _compare(session, report, cases, host, partial(_host_job, session, host))
     say_device(session, report)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from . import baseline, filters, photo, quality, situations
+from . import baseline, editing, filters, photo, quality, situations
 from .photo_row import FORMATS_OF_CHANNELS, PhotoRow
 from .photo_rows import PHOTO_ROWS
 from .rows import Row
@@ -70,6 +70,9 @@ SECTIONS = {
     "small": Section(situations.small, {FOUR: BOTH}),
     "slider": Section(situations.slider, {"min-2 disc-2 box-4 gauss-2 median-5": "u8"}),
     "huge": Section(situations.huge, {"min-8": "u8"}),
+    "painting": Section(editing.painting, {"gauss-60 median-141": "u8"}),
+    "waiting": Section(editing.waiting, {"gauss-100 disc-2000": "u8"}),
+    "keeping": Section(editing.keeping, {"min-1": "u8 float"}),
     "native": Section(filters.native, {EVERYDAY: BOTH, "conv-31 conv-127": "float"}),
     "photo-kernels": Section(photo.kernels, _photo_groups(0), on_photo=True),
     "photo-whole": Section(filters.whole, _photo_groups(1, 0), on_photo=True),
@@ -83,5 +86,6 @@ SECTIONS = {
 BASELINE_SECTIONS = {
     "baseline-kernels": Section(baseline.kernels, SECTIONS["kernels"].groups),
     "baseline-whole": Section(baseline.whole, SECTIONS["whole"].groups),
+    "baseline-hosts": Section(baseline.hosts, SECTIONS["hosts"].groups),
     "baseline-native": Section(baseline.native, SECTIONS["native"].groups),
 }
