@@ -105,6 +105,11 @@ def guided(picture, guide, radius, tolerance):
     return combined(lambda slope, j, offset: slope * j + offset, box(a), guide, box(b))
 
 
+def mean_colour(picture):
+    """All that the strongest denoising leaves of noise that repeats."""
+    return dict.fromkeys(picture, [statistics.fmean(values) for values in zip(*picture.values())])
+
+
 def dehaze(picture):
     """At radius 1 and the usual strength, with white haze."""
     least = {at: [min(pixel)] * 3 for at, pixel in picture.items()}
@@ -210,6 +215,7 @@ FILTERS = [
     Filter("gpu-bilateral", {"sigma": 0.5, "tolerance": 0.25}, bilateral, accuracy=1e-4),
     Filter("gpu-deconvolve", {"iterations": 2}, in_linear_light(deconvolve), accuracy=1e-3),
     Filter("gpu-despeckle", {"threshold": 0.25}, despeckle, accuracy=1e-4),
+    Filter("gpu-denoise", {"noise": 0.5, "border": "wrap"}, mean_colour, accuracy=0.01),
     Filter(
         "gpu-kernel",
         {"file": "despeckle.cl"},
