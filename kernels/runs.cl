@@ -23,49 +23,40 @@ runs_decode (STEP_PARAMETERS, __global carried *restrict values, int4 size, int2
 }
 
 /* An item makes eight results in a column, and slides down each run. A run is its place in `values`
- * and its length, and its weights are a real8. The sum is taken in parts, to keep errors small. */
+ * and its length, and its weights are a real8. */
 __kernel void
 runs_sum (STEP_PARAMETERS, __global const carried *restrict values, int4 size,
-          __global const int2 *restrict runs, __global const real8 *restrict weights, int count,
-          int part)
+          __global const int2 *restrict runs, __global const real8 *restrict weights, int count)
 {
   const Step step = STEP_FROM_PARAMETERS;
   int x = get_global_id (0);
   int y = get_global_id (1) * 8;
-  value totals[8];
+  Slide slide;
 
   if (!dst_holds (&step, x, y))
     return;
   values += (uint)y * size.z + x;
-  eight_clear (totals);
+  eight_clear (slide.sums);
   ROLLED
-  for (int first = 0; first < count; first += part)
+  for (int r = 0; r < count; r++)
     {
-      Slide slide;
+      int2 run = runs[r];
+      const real weight[] = { EIGHT (weights[r]) };
+      __global const carried *column = values + (uint)run.x;
 
-      eight_clear (slide.sums);
-      ROLLED
-      for (int r = first; r < min (first + part, count); r++)
+      UNROLL
+      for (int i = 0; i < 7; i++, column += (uint)size.z)
+        slide.ring[i] = *column;
+      UNROLL
+      for (int turn = 0; turn < 8; turn++, column += (uint)size.z)
         {
-          int2 run = runs[r];
-          const real weight[] = { EIGHT (weights[r]) };
-          __global const carried *column = values + (uint)run.x;
-
+          slide.ring[(turn + 7) % 8] = *column;
           UNROLL
-          for (int i = 0; i < 7; i++, column += (uint)size.z)
-            slide.ring[i] = *column;
-          UNROLL
-          for (int turn = 0; turn < 8; turn++, column += (uint)size.z)
-            {
-              slide.ring[(turn + 7) % 8] = *column;
-              UNROLL
-              for (int i = 0; i < 8; i++)
-                slide.sums[i] = weigh (slide.sums[i], slide.ring[(turn + i) % 8], weight[turn]);
-              if (turn + 1 == run.y)
-                break;
-            }
+          for (int i = 0; i < 8; i++)
+            slide.sums[i] = weigh (slide.sums[i], slide.ring[(turn + i) % 8], weight[turn]);
+          if (turn + 1 == run.y)
+            break;
         }
-      eight_combine (totals, slide.sums);
     }
-  write_down (&step, x, y, totals);
+  write_down (&step, x, y, slide.sums);
 }

@@ -12,7 +12,7 @@ enum
 {
   LEAST_BLADES = 3,
   MOST_STOPS = 10,        /* A highlight counts up to 2^10 times. */
-  MOST_DIRECT_TAPS = 700, /* With more, an FFT in doubles is quicker than sums in floats. */
+  MOST_DIRECT_TAPS = 400, /* With more, an FFT in doubles is quicker than sums in floats. */
 };
 
 static void

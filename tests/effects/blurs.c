@@ -66,7 +66,7 @@ add_blur_tests (void)
 {
   ggpu_test_add_rows ("/blurs/star", stars, test_star);
   ggpu_test_add_rows ("/blurs/flat", stars, test_flat);
-  g_test_add_data_func ("/blurs/dark-beside-light/small", "gpu-lensblur radius=14 highlights=1",
+  g_test_add_data_func ("/blurs/dark-beside-light/small", "gpu-lensblur radius=10 highlights=1",
                         test_dark_beside_light);
   g_test_add_data_func ("/blurs/dark-beside-light/large", "gpu-lensblur radius=25 highlights=1",
                         test_dark_beside_light);

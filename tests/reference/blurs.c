@@ -151,7 +151,7 @@ blurs_filter (const RefJob *job)
       for (int c = 0; c < blur.tone.colors && blur.tone.alpha == REF_ALPHA_KEEP; c++)
         if (blur.highlights && blur.tone.reads_premultiplied && own[blur.tone.colors] == 0)
           pixel[c] = (RefRange){ fmin (pixel[c].low, own[c]), fmax (pixel[c].high, own[c]),
-                                 pixel[c].may_be_nan };
+                                 pixel[c].may_be_nan || isnan (own[c]) };
     }
   g_free (blur.sources);
   return result;

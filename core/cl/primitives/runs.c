@@ -7,6 +7,7 @@ enum
 {
   RUN_LENGTH = 8, /* At most. */
   ITEM_ROWS = 8,
+  MOST_TAPS = 160, /* One sum of so many floats is still accurate. */
 };
 
 /* In the multiplications of a tile. */
@@ -52,16 +53,14 @@ runs_read_cost (int n_runs, int taps)
 double
 ggpu_cl_runs_cost (const GgpuMatrix *weights)
 {
-  int n_runs = 0;
-  int taps = 0;
+  const int taps = ggpu_matrix_count_taps (weights);
 
-  for (gsize i = 0; i < ggpu_matrix_size (weights); i++)
-    if (weights->values[i] != 0)
-      {
-        taps++;
-        n_runs += i < (gsize)weights->width || weights->values[i - weights->width] == 0;
-      }
-  return DECODE_COST + runs_read_cost (MAX (n_runs, taps / RUN_LENGTH), taps);
+  if (taps > MOST_TAPS)
+    return INFINITY;
+
+  g_autoptr (GArray) runs = runs_find (weights);
+
+  return DECODE_COST + runs_read_cost ((int)runs->len, taps);
 }
 
 static void
@@ -91,7 +90,6 @@ runs_sum (const GgpuPass *pass, GgpuProgram *program, const GgpuClImage *values,
     ggpu_arg_memory (ggpu_batch_table_of_reals (pass->batch, weights, (gsize)count * RUN_LENGTH,
                                                 pass->as_double)),
     ggpu_arg_int (count),
-    ggpu_arg_int (MAX ((int)sqrt (count), 16)),
   };
   double cost = runs_read_cost (count, ggpu_matrix_count_taps (matrix));
 
@@ -100,7 +98,7 @@ runs_sum (const GgpuPass *pass, GgpuProgram *program, const GgpuClImage *values,
                                                  GGPU_ARGS (args),
                                                  { pass->dst->width,
                                                    ggpu_divide_up (pass->dst->height, ITEM_ROWS) },
-                                                 { 32, 4 },
+                                                 { 64, 2 },
                                                  .cost = ggpu_pass_cost (pass, ITEM_ROWS, cost) });
 }
 

@@ -12,8 +12,8 @@ const Case cases_blurs[] = {
   { "motionblur/slanted", "gpu-motionblur length=50 angle=30", SIZE (71, 43), .native = "taps|fft", .opencl = "runs", SMALL },
   { "motionblur/steep", "gpu-motionblur length=61 angle=97", SIZE (43, 71), .opencl = "runs" },
   { "motionblur/diagonal", "gpu-motionblur length=33.3 angle=-45", USUAL, .opencl = "runs" },
-  { "motionblur/many-tiles", "gpu-motionblur length=30 angle=200", SIZE (301, 157), .opencl = "runs" },
-  { "motionblur/longest", "gpu-motionblur length=1000 angle=3", SIZE (13, 11), .opencl = "runs|fft" },
+  { "motionblur/many-tiles", "gpu-motionblur length=44 angle=210", SIZE (301, 157), .opencl = "runs" },
+  { "motionblur/longest", "gpu-motionblur length=1000 angle=3", SIZE (13, 11), .opencl = "taps|fft" },
   { "motionblur/extended", "gpu-motionblur length=30 angle=60 extend=true", SIZE (23, 19), .opencl = "runs" },
 
   { "lensblur/default", "gpu-lensblur", USUAL },
@@ -22,7 +22,7 @@ const Case cases_blurs[] = {
   { "lensblur/two-blades", "gpu-lensblur radius=2.3 blades=2 angle=10", USUAL },
   { "lensblur/twelve-blades", "gpu-lensblur radius=45.5 blades=12 angle=-7", SIZE (23, 19) },
   { "lensblur/lights", "gpu-lensblur radius=4 highlights=1", USUAL, LIGHTS, .opencl = "tiles", SMALL },
-  { "lensblur/faint-lights", "gpu-lensblur radius=13 blades=5 angle=18 highlights=0.3 threshold=0", USUAL, LIGHTS, .opencl = "tiles" },
+  { "lensblur/faint-lights", "gpu-lensblur radius=12 blades=5 angle=18 highlights=0.3 threshold=0", USUAL, LIGHTS, .opencl = "tiles" },
   { "lensblur/large-lights", "gpu-lensblur radius=60 blades=7 highlights=1 threshold=0.5", SIZE (23, 19), LIGHTS, .native = "fft", .opencl = "fft" },
   { "lensblur/extended", "gpu-lensblur radius=5 blades=3 highlights=0.6 extend=true", SIZE (23, 19), LIGHTS, .opencl = "tiles" },
 
