@@ -16,6 +16,10 @@ class_set_keys (gpointer klass, const GgpuDescription *description)
                                  "description", _ (description->description), "categories",
                                  description->categories, "gimp:menu-path", "<Image>/Filters/GPU",
                                  "gimp:menu-label", menu_label, NULL);
+
+  /* GIMP then gives a layer alpha, without which it would not let it grow. */
+  if (description->always_extends)
+    gegl_operation_class_set_key (klass, "needs-alpha", "true");
   if (description->reference_hash)
     {
       g_autofree char *chain = g_strdup_printf (

@@ -24,7 +24,7 @@ make_german_locale
 # GIMP's own exit status says nothing of the script's, so the script's verdict comes by a file.
 # Without its cache, malloc soon notices a write to freed memory.
 LC_ALL=de_DE.UTF-8 MALLOC_PERTURB_=165 GLIBC_TUNABLES=glibc.malloc.tcache_count=0 timeout 600 \
-  gimp-console -i -d -f --quit --batch-interpreter=python-fu-eval -b "
+  gimp-console -i -d --quit --batch-interpreter=python-fu-eval -b "
 import sys
 sys.path.insert(0, '$hosts')
 import gimp3_test

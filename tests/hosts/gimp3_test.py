@@ -1,5 +1,6 @@
 """Runs the cases inside GIMP 3, as non-destructive filters. gimp3.sh starts it."""
 
+import math
 import tempfile
 from pathlib import Path
 
@@ -88,21 +89,49 @@ def check_case(case, noise, path):
     return check_merged(case, *load(path).get_layers())
 
 
-def check_growth(each, noise, path):
+def rgba(layer):
+    whole = Gegl.Rectangle.new(0, 0, layer.get_width(), layer.get_height())
+    return layer.get_buffer().get(whole, 1, "R'G'B'A u8", Gegl.AbyssPolicy.NONE)
+
+
+def check_growth(each, noise):
     layer = set_up(cases.Case("growth"), noise)
     layer.add_alpha()
-    layer.append_filter(new_filter(layer, each))
-    save(layer.get_image(), path)
-    (layer,) = load(path).get_layers()
-    if problem := check_settings(cases.Case("growth", [each]), layer):
-        return problem
+    layer.merge_filter(new_filter(layer, each))
+    box = [*layer.get_offsets()[1:], layer.get_width(), layer.get_height()]
+    return cases.compare_grown(each, box, rgba(layer))
 
-    layer.merge_filters()
-    size = layer.get_width(), layer.get_height()
-    data = layer.get_buffer().get(
-        Gegl.Rectangle.new(0, 0, *size), 1, "R'G'B'A u8", Gegl.AbyssPolicy.NONE
-    )
-    return cases.compare_grown(each, [*layer.get_offsets()[1:], *size], data)
+
+def lettering_margins(image):
+    """How far the outline, and then the glow too, show beyond the white letters in one row."""
+    data = rgba(Gimp.Layer.new_from_visible(image, image, "visible"))
+    row = data[len(data) // 2 :][: 4 * image.get_width()]
+    pixels = [tuple(row[i : i + 4]) for i in range(0, len(row), 4)]
+    letters = [x for x, pixel in enumerate(pixels) if pixel[1] > 188]
+    outline = [x for x, pixel in enumerate(pixels) if pixel[0] < 188 and pixel[3] > 128]
+    glow = [x for x, pixel in enumerate(pixels) if pixel[0] == 255 and 8 < pixel[3] < 128]
+    return [(letters[0] - part[0], part[-1] - letters[-1]) for part in (outline, glow) if part]
+
+
+def check_lettering(path):
+    """A text layer gets a wide outline and a glow, is saved and reopened, and gets a new text."""
+    image = Gimp.Image.new(500, 100, Gimp.ImageBaseType.RGB)
+    text = Gimp.TextLayer.new(image, "H", Gimp.context_get_font(), 80, Gimp.Unit.pixel())
+    image.insert_layer(text, None, 0)
+    text.set_color(Gegl.Color.new("white"))
+    text.set_offsets(150, 0)
+    glow = {"radius": 0.0, "softness": 10.0, "color": Gegl.Color.new("red")}
+    for settings in {"radius": 100.0}, glow:
+        text.append_filter(new_filter(text, cases.Filter("gpu-outline", settings, None)))
+    save(image, path)
+
+    image = load(path)
+    (text,) = image.get_layers()
+    text.set_text("HH")
+    margins = lettering_margins(image)
+    expected = [(100, 100), (118, 118)]  # A glow is at 8 / 255 after 1.85 sigma.
+    is_near = len(margins) == 2 and all(math.dist(*pair) < 2 for pair in zip(margins, expected))
+    return None if is_near else f"the margins are {margins}"
 
 
 def check_settings(case, layer):
@@ -154,9 +183,8 @@ def main():
         for case in cases.CASES:
             problems[case.name] = check_case(case, noise, Path(folder, "case.xcf"))
         for each in cases.GROWING:
-            problems[f"{each.operation} grows the layer"] = check_growth(
-                each, noise, Path(folder, "case.xcf")
-            )
+            problems[f"{each.operation} grows the layer"] = check_growth(each, noise)
+        problems["outline and glow on text"] = check_lettering(Path(folder, "case.xcf"))
     problems |= check_released_file()
     for image in Gimp.get_images():
         image.delete()
