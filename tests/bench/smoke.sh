@@ -35,6 +35,12 @@ run --device native --sections painting,waiting,keeping,baseline-hosts --rows mi
   --baseline "${GEGL_PATH%%:*}"
 [ "$(grep -Ec '^\| (min-2|gpu-min radius=2) +\| u8 +\| [0-9]' "$out/results.md")" = 6 ]
 
+if [ -e "$1/../../core/cli/gegl-gpu-apply" ]; then
+  PATH=$1/../../core/cli:$PATH
+  run --sections apply --subjects ours
+  [ "$(grep -Ec 's +\| [0-9]' "$out/results.md")" = 3 ]
+fi
+
 run --device opencl --sections kernels --rows min-1 --formats u8
 expect 'backend=opencl.*kernels=[0-9]' "$out/results.tsv"
 

@@ -152,9 +152,8 @@ def test_an_interrupt_leaves_whole_files_and_the_batch_resumes():
         out = Path(number.name)
         words = ["a.tif", "b.tif", "--jobs=1", "-o", out]
         with subprocess.Popen(
-            [*COMMAND, *words, "--", *["gpu-median", "radius=30"] * 5],
+            ["env", "--default-signal", *COMMAND, *words, "--", *["gpu-median", "radius=30"] * 5],
             stderr=subprocess.DEVNULL,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         ) as process:
             while process.poll() is None and not (
                 (out / "a.tif").exists() and any(out.glob(".*/*"))

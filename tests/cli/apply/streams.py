@@ -9,7 +9,17 @@ import numpy as np
 import tifffile
 from astropy.io import fits
 from PIL import Image
-from support import COMMAND, MIN, apply, assert_equal, assert_near, listing, mean, minimum, noise
+from support import (
+    COMMAND,
+    MIN,
+    apply,
+    assert_equal,
+    assert_near,
+    listing,
+    mean,
+    minimum,
+    noise,
+)
 
 DEBUG = os.environ | {"GEGL_GPU_DEBUG": "1"}
 TALL = noise((700, 9000, 3))  # Several bands under --memory=16.

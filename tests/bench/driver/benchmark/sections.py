@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from . import baseline, editing, filters, photo, quality, situations
+from . import baseline, command, editing, filters, photo, quality, situations
 from .photo_row import FORMATS_OF_CHANNELS, PhotoRow
 from .photo_rows import PHOTO_ROWS
 from .rows import Row
@@ -81,6 +81,7 @@ SECTIONS = {
     "long-chains": Section(photo.long_chains, {"gauss-1": "rgb-u8"}),
     "process-small": Section(situations.process_small, {FOUR: "u8"}),
     "process-full": Section(situations.process_full, {"box-7": "u8"}),
+    "apply": Section(command.apply, {"median-7": "grey-u16"}),
 }
 
 BASELINE_SECTIONS = {

@@ -141,18 +141,23 @@ def huge(session: Session, report: Report, cases: Sequence[Case]) -> None:
     say_device(session, report)
 
 
-def _random_png(folder: Path, size: Size) -> Path:
+def write_random_png(path: Path, size: Size, bits: int, channels: int) -> None:
     def chunk(kind: bytes, body: bytes) -> bytes:
         checksum = zlib.crc32(kind + body)
         return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", checksum)
 
+    noise, colour_type = random.Random(1), {1: 0, 3: 2, 4: 6}[channels]
+    row_bytes = bits // 8 * channels * size[0]
+    lines = b"".join(b"\0" + noise.randbytes(row_bytes) for _ in range(size[1]))
+    header = chunk(b"IHDR", struct.pack(">2I5B", *size, bits, colour_type, 0, 0, 0))
+    pixels = chunk(b"IDAT", zlib.compress(lines, 0))
+    path.write_bytes(b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b""))
+
+
+def _random_png(folder: Path, size: Size) -> Path:
     path = folder / f"{size[0]}x{size[1]}.png"
     if not path.exists():
-        noise = random.Random(1)
-        lines = b"".join(b"\0" + noise.randbytes(4 * size[0]) for _ in range(size[1]))
-        header = chunk(b"IHDR", struct.pack(">2I5B", *size, 8, 6, 0, 0, 0))
-        pixels = chunk(b"IDAT", zlib.compress(lines, 0))
-        path.write_bytes(b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b""))
+        write_random_png(path, size, 8, 4)
     return path
 
 
