@@ -12,7 +12,7 @@ test('gegl-gpu command', executable('test-cli', 'test-cli.c', dependencies: gio_
 
 # The distribution's Python, which has the readers that check the outputs.
 system_python = import('python').find_installation('/usr/bin/python3',
-  modules: ['PIL', 'tifffile', 'astropy'],
+  modules: ['PIL', 'astropy', 'gi', 'tifffile'],
   required: false,
 )
 

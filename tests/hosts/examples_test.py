@@ -1,4 +1,4 @@
-"""Runs the example graphs and the commands of docs/examples.md with the gegl program."""
+"""Runs the example graphs and the commands of docs/examples.md and its Python."""
 
 import re
 import shutil
@@ -72,10 +72,12 @@ def noisy_photo(before, after):
 
 
 def check_example(graph, folder):
-    command, source = re.search(rf"`{graph.name}`\n\n    (gegl (\S+) .*)", PAGE).groups()
-    shell(f"gegl {graph.name} -o graph.png && {command}", folder)
-    result = green(folder, "graph.png")
-    if result != green(folder, "out.png"):
+    command, source = re.search(rf"`{graph.name}`\n\n    (gegl-gpu apply (\S+) .*)", PAGE).groups()
+    shell(f"gegl {graph.name} -o graph.png && rm -f out.png && {command}", folder)
+    result = green(folder, "out.png")
+    if source.endswith(".jpg"):  # GEGL decodes it less exactly, so both must use that decoder.
+        shell(command.replace("gegl-gpu apply", "gegl"), folder)
+    if green(folder, "graph.png") != green(folder, "out.png"):
         return "the graph and the page's command differ"
     does_its_job = globals()[graph.stem.replace("-", "_")]
     return None if does_its_job(green(folder, source), result) else "the picture is wrong"
@@ -84,27 +86,37 @@ def check_example(graph, folder):
 def check_batch(command, folder):
     """With one device and one machine, which is what a test can count on."""
     folder = Path(tempfile.mkdtemp(dir=folder))
-    (folder / "out").mkdir()
     names = ["drawing", "stones"]
     for name in names:
         shutil.copy(ROOT / f"data/examples/{name}.png", folder)
     shell(command.replace("-j 2", "-j 1").replace(",1/node1,1/node2", ""), folder)
     for name in names:
         shell(f"gegl {name}.png -o single.png -- gpu-median radius=3", folder)
-        result = f"{name}-clean.png" if "--trc" in command else f"out/{name}.png"
+        result = f"out/{name}.png"
         if green(folder, result) != green(folder, "single.png"):
             return f"{result} differs from a single run"
     return None
+
+
+def check_python():
+    code = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
+    check = """
+windows = np.lib.stride_tricks.sliding_window_view(np.pad(frame, 3, "edge"), (7, 7))
+assert (clean == np.median(windows, (2, 3)).astype(np.float32)).all()
+"""
+    done = subprocess.run([sys.executable, "-c", code + check], capture_output=True, check=False)
+    return done.stderr if done.returncode else None
 
 
 def main():
     with tempfile.TemporaryDirectory() as temporary:
         folder = shutil.copytree(ROOT / "data/examples", Path(temporary, "examples"))
         problems = {graph.stem: check_example(graph, folder) for graph in folder.glob("*.xml")}
-        plain, devices, machines = re.findall(r"^    (.*\bparallel .*)", PAGE, re.MULTILINE)
+        plain, devices, machines = re.findall(r"^    (.* -o out/ .*)", PAGE, re.MULTILINE)
         problems["a batch"] = check_batch(plain, folder)
         problems["a device for each worker"] = check_batch(devices, folder)
         problems["a list of machines"] = check_batch(machines, folder)
+    problems["a NumPy array"] = check_python()
     return report(problems)
 
 

@@ -4,8 +4,9 @@ test('dialogs', executable('dialog-test', 'dialog-test.c', dependencies: support
 
 # These run other programs. GIMP 3 has a system of its own, and is left to gimp3.sh.
 host_tests = {}
-if find_program('parallel', required: false).found()
-  host_tests += { 'examples': ['python3', files('examples_test.py')] }
+if find_program('parallel', required: false).found() and has_apply and system_python.found()
+  host_tests += { 'examples': ['bash', '-c', 'PATH=$0:$PATH exec "$@"',
+    meson.project_build_root() / 'core' / 'cli', system_python.full_path(), files('examples_test.py')] }
 endif
 if find_program('gimp-console-2.10', required: false).found() and gimp2_dep.found()
   host_tests += { 'GIMP 2.10': ['bash', files('gimp2.sh'), meson.project_build_root()] }
