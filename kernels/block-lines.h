@@ -12,6 +12,8 @@
 #include "lines.h"
 #include "sizes.h"
 
+#define STRIP_GROUPS 16
+
 #define BLOCK_LINES_PARAMETERS() __global carried *restrict totals, int4 window, real weight
 #define BLOCK_LINES_ARGUMENTS() totals, window, weight
 
@@ -62,38 +64,67 @@ coarse_totals (__global carried *totals, int count, int4 window)
   totals[(uint)(window.z + segment) * count + line] = carry (total);
 }
 
-/* The sum or minimum of the segments from `segment` up to, but not including, `end`. */
+/* Combines some rows of the totals. */
 INLINE value
-totals_combine (__global const carried *totals, int count, int4 window, int segment, int end)
+totals_combine (__global const carried *totals, int count, int first, int end)
 {
   value total = IDENTITY;
 
-  while (segment < end)
-    {
-      bool coarse
-          = window.w > 0 && segment % GGPU_LINE_SEGMENT == 0 && segment + GGPU_LINE_SEGMENT <= end;
-
-      total = combine (
-          total,
-          uncarry (
-              totals[(uint)(coarse ? window.z + segment / GGPU_LINE_SEGMENT : segment) * count]));
-      segment += coarse ? GGPU_LINE_SEGMENT : 1;
-    }
+#pragma unroll 8
+  for (int row = first; row < end; row++)
+    total = combine (total, uncarry (totals[(uint)row * count]));
   return total;
+}
+
+/* Combines the segments from `segment` up to, but not including, `end`. */
+INLINE value
+segments_combine (__global const carried *totals, int count, int4 window, int segment, int end)
+{
+  int first_coarse = (segment + GGPU_LINE_SEGMENT - 1) / GGPU_LINE_SEGMENT;
+  int end_coarse = end / GGPU_LINE_SEGMENT;
+  bool has_coarse = window.w > 0 && first_coarse < end_coarse;
+  value total = totals_combine (totals, count, segment,
+                                has_coarse ? first_coarse * GGPU_LINE_SEGMENT : end);
+
+  if (!has_coarse)
+    return total;
+  total = combine (total,
+                   totals_combine (totals, count, window.z + first_coarse, window.z + end_coarse));
+  return combine (total, totals_combine (totals, count, end_coarse * GGPU_LINE_SEGMENT, end));
+}
+
+/* Groups start in the order of their numbers, across all lines first. Each value is read twice, a
+ * window apart, so this deals them out in narrow strips of lines: the second read then finds it in
+ * the cache. */
+INLINE int2
+item_in_strips (const Lines *lines)
+{
+  int2 size = (int2)(get_local_size (0), get_local_size (1));
+  int across = get_num_groups (0);
+  int along = (lines_length (lines) - 1) / (GGPU_LINE_SEGMENT * size.y) + 1;
+  int group = lines->item.y / size.y * across + lines->item.x / size.x;
+  int first = group / (STRIP_GROUPS * along) * STRIP_GROUPS;
+  int width = min (across - first, STRIP_GROUPS);
+  int rest = group - first * along;
+
+  return (int2)(first + rest % width, rest / width) * size
+         + (int2)(get_local_id (0), get_local_id (1));
 }
 
 INLINE void
 block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
 {
+  lines->item = item_in_strips (lines);
+
   int line = lines_own (lines);
-  int position = get_global_id (1) * GGPU_LINE_SEGMENT;
+  int position = lines->item.y * GGPU_LINE_SEGMENT;
   int segment = min (position, lines_length (lines) - 1) / GGPU_LINE_SEGMENT;
   int start = window.x + segment * GGPU_LINE_SEGMENT;
   int whole = window.z > 0 ? (window.y - 1) / GGPU_LINE_SEGMENT : 1; /* Whole segments. */
   value results[GGPU_LINE_SEGMENT];
 
   value running = combine (
-      totals_combine (totals + line, lines_count (lines), window, segment + 1, segment + whole),
+      segments_combine (totals + line, lines_count (lines), window, segment + 1, segment + whole),
       lines_combine (lines, line, start + whole * GGPU_LINE_SEGMENT,
                      window.y - 1 - whole * GGPU_LINE_SEGMENT, weight));
 

@@ -13,17 +13,24 @@ typedef struct
   bool is_second;
   real outside_weight;   /* What the first pass would make of a column of ones. */
   __local carried *room; /* For eight_exchange(). */
+  int2 item;             /* This item's line, and its place along that. */
 } Lines;
 
 #define LINES_PARAMETERS                                                                  \
   STEP_PARAMETERS, __global carried *restrict transposed, int pitch, real outside_weight, \
       __local carried *room
 
-#define LINES_KERNEL(kernel_name, name, is_second, PARAMETERS, ARGUMENTS)                       \
-  __kernel void kernel_name (LINES_PARAMETERS, PARAMETERS ())                                   \
-  {                                                                                             \
-    Lines lines = { STEP_FROM_PARAMETERS, transposed, pitch, is_second, outside_weight, room }; \
-    name (&lines, ARGUMENTS ());                                                                \
+#define LINES_KERNEL(kernel_name, name, is_second, PARAMETERS, ARGUMENTS) \
+  __kernel void kernel_name (LINES_PARAMETERS, PARAMETERS ())             \
+  {                                                                       \
+    Lines lines = { STEP_FROM_PARAMETERS,                                 \
+                    transposed,                                           \
+                    pitch,                                                \
+                    is_second,                                            \
+                    outside_weight,                                       \
+                    room,                                                 \
+                    (int2)(get_global_id (0), get_global_id (1)) };       \
+    name (&lines, ARGUMENTS ());                                          \
   }
 
 /* NAME_first and NAME_second, which call NAME (&lines, ARGUMENTS ()). */
@@ -49,7 +56,7 @@ lines_length (const Lines *lines)
 INLINE int
 lines_own (const Lines *lines)
 {
-  return min ((int)get_global_id (0), lines_count (lines) - 1);
+  return min (lines->item.x, lines_count (lines) - 1);
 }
 
 /* Eight values of a line, from `position` on, through the border. */
@@ -111,7 +118,7 @@ transposed_write_run (__global carried *start, const value *results)
 INLINE void
 lines_write (const Lines *lines, int position, value *results)
 {
-  int line = get_global_id (0);
+  int line = lines->item.x;
   bool is_inside = position < lines_length (lines);
 
   if (lines->is_second)

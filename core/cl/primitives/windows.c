@@ -32,9 +32,11 @@ tile_choose (const GgpuPass *pass, const GgpuTile *tiles, GgpuTile margin)
 GgpuTile
 ggpu_fused_tile (const GgpuPass *pass)
 {
-  const GgpuTile tiles[] = { { 128, 16 }, { 64, 16 }, { 64, 8 }, { 32, 8 }, { 0, 0 } };
+  const GgpuTile tiles[] = { { 256, 8 }, { 128, 16 }, { 64, 16 }, { 64, 8 }, { 32, 8 }, { 0, 0 } };
+  gboolean has_maps = pass->maps.read || pass->maps.write;
 
-  return tile_choose (pass, tiles, (GgpuTile){ 1, 0 });
+  /* A wider tile repeats fewer columns of the first map. */
+  return tile_choose (pass, tiles + !has_maps, (GgpuTile){ 1, 0 });
 }
 
 GgpuTile
