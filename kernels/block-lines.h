@@ -12,7 +12,8 @@
 #include "lines.h"
 #include "sizes.h"
 
-#define STRIP_GROUPS 16
+#define STRIP_GROUPS 4
+#define LEAST_STRIPPED_WINDOW 150 /* A shorter window finds its values in the cache anyway. */
 
 #define BLOCK_LINES_PARAMETERS() __global carried *restrict totals, int4 window, real weight
 #define BLOCK_LINES_ARGUMENTS() totals, window, weight
@@ -70,7 +71,7 @@ totals_combine (__global const carried *totals, int count, int first, int end)
 {
   value total = IDENTITY;
 
-#pragma unroll 8
+#pragma unroll 4
   for (int row = first; row < end; row++)
     total = combine (total, uncarry (totals[(uint)row * count]));
   return total;
@@ -114,7 +115,8 @@ item_in_strips (const Lines *lines)
 INLINE void
 block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
 {
-  lines->item = item_in_strips (lines);
+  if (window.y >= LEAST_STRIPPED_WINDOW)
+    lines->item = item_in_strips (lines);
 
   int line = lines_own (lines);
   int position = lines->item.y * GGPU_LINE_SEGMENT;

@@ -1,15 +1,18 @@
-/* Reductions of a rectangle of plain floats. Each group totals some rows, and the host merges the
- * groups' totals in order.
+/* Reductions, fused with the map that they total: `dst` has a size but no memory. Each group totals
+ * some rows, and the host merges the groups' totals in order.
  *
- * `area` is the rectangle's top left in the image, its width and its height. The host defines
- * GROUP_SIZE, a power of two, and BINS. */
-#define REDUCE_PARAMETERS __global const uchar *restrict image, uint pitch, int4 area, int rows
+ * The host defines GROUP_SIZE, a power of two, and BINS. */
+#include "arithmetic.h"
+
+#define REDUCE_PARAMETERS STEP_PARAMETERS, int rows
 
 #define FOR_ROWS(y) \
-  for (int y = get_global_id (1) * rows, end = min (y + rows, area.w); y < end; y++)
-#define FOR_COLUMNS(x) for (int x = get_local_id (0); x < area.z; x += get_local_size (0))
-#define ROW(type, y) ((__global const type *)(image + (uint)(area.y + (y)) * pitch) + area.x)
+  for (int y = get_global_id (1) * rows, end = min (y + rows, GET_IMAGE_HEIGHT (dst)); y < end; y++)
+#define FOR_COLUMNS(x) \
+  for (int x = get_local_id (0); x < GET_IMAGE_WIDTH (dst); x += get_local_size (0))
+#define VALUE(x, y) encode (&step, x, y, IDENTITY)
 
+#if IMAGE_dst_CHANNELS == 4
 #define SUM(a, b) ((a) + (b))
 
 /* Leaves the group's total in room[0]. */
@@ -26,6 +29,7 @@
 __kernel void
 sum (REDUCE_PARAMETERS, __global float4 *totals)
 {
+  const Step step = STEP_FROM_PARAMETERS;
   __local float4 room[GROUP_SIZE];
   float4 own = 0;
 
@@ -33,8 +37,9 @@ sum (REDUCE_PARAMETERS, __global float4 *totals)
     {
       float4 row = 0;
 
+#pragma unroll 4
       FOR_COLUMNS (x)
-        row += ROW (float4, y)[x];
+        row += VALUE (x, y);
       own += row;
     }
   GROUP_COMBINE (room, own, SUM);
@@ -46,22 +51,24 @@ sum (REDUCE_PARAMETERS, __global float4 *totals)
 __kernel void
 range (REDUCE_PARAMETERS, __global float8 *totals)
 {
+  const Step step = STEP_FROM_PARAMETERS;
   __local float8 room[GROUP_SIZE];
   float8 own = INFINITY;
 
   FOR_ROWS (y)
     FOR_COLUMNS (x)
-      own = fmin (own, (float8)(ROW (float4, y)[x], -ROW (float4, y)[x]));
+      own = fmin (own, (float8)(VALUE (x, y), -VALUE (x, y)));
   GROUP_COMBINE (room, own, fmin);
   if (get_local_id (0) == 0)
     totals[get_global_id (1)] = (float8)(room[0].lo, -room[0].hi);
 }
-
+#else
 /* Neighbours often share a bin, so an item counts a run of equal bins before it adds that. The
  * counts start as zeros. */
 __kernel void
 histogram (REDUCE_PARAMETERS, __global uint *counts)
 {
+  const Step step = STEP_FROM_PARAMETERS;
   __local uint bins[BINS];
   int last = 0;
   uint run = 0;
@@ -74,14 +81,13 @@ histogram (REDUCE_PARAMETERS, __global uint *counts)
 #pragma unroll 4
       FOR_ROWS (y)
         {
-          float value = ROW (float, y)[x];
+          float place = VALUE (x, y);
+          int bin = place >= 0 && place < BINS ? (int)place : -1;
 
-          if (!(value >= 0 && value < BINS))
-            continue;
-          if ((int)value != last && run > 0)
+          if (bin >= 0 && bin != last && run > 0)
             atomic_add (&bins[last], run);
-          run = (int)value == last ? run + 1 : 1;
-          last = (int)value;
+          run = bin < 0 ? run : bin == last ? run + 1 : 1;
+          last = bin < 0 ? last : bin;
         }
     }
   atomic_add (&bins[last], run);
@@ -90,3 +96,4 @@ histogram (REDUCE_PARAMETERS, __global uint *counts)
     if (bins[i] > 0)
       atomic_add (&counts[i], bins[i]);
 }
+#endif

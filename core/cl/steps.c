@@ -34,7 +34,8 @@ maps_agree (const GgpuStep *a, const GgpuStep *b)
 }
 
 /* A fusion is a window step, with at most one map before it and one after. The one before would
- * have to make the border's constant too, and has room for only one input. */
+ * have to make the border's constant too, and has room for only one input. Or it is a reduction
+ * with its map. */
 static gboolean
 candidate_joins (const GgpuCandidate *candidate)
 {
@@ -44,10 +45,22 @@ candidate_joins (const GgpuCandidate *candidate)
 
   if (candidate->n_readers > 1)
     return FALSE;
+  if (last->reduction)
+    return candidate->n_steps == 1;
   if (step_takes_maps (step))
     return candidate->n_steps == 1 && last->formula && !ggpu_step_needs_double (last);
   return step->formula && step->n_inputs == 1 && step_takes_maps (reader)
          && reader->border < GGPU_BORDER_CONSTANT && maps_agree (step, last->formula ? last : step);
+}
+
+static gboolean
+pass_is_supported (const GgpuPass *pass)
+{
+  if (!pass->as_double || pass->batch->device->has_doubles)
+    return TRUE;
+  ggpu_batch_fail (pass->batch, GGPU_ERROR_UNSUPPORTED,
+                   "it has no doubles, which u32 and double images and large highlights need");
+  return FALSE;
 }
 
 static void
@@ -67,10 +80,7 @@ pass_launch (const GgpuPass *pass)
     [GGPU_PRIMITIVE_DISTANCE] = ggpu_cl_distance,
   };
 
-  if (pass->as_double && !pass->batch->device->has_doubles)
-    ggpu_batch_fail (pass->batch, GGPU_ERROR_UNSUPPORTED,
-                     "it has no doubles, which u32 and double images and large highlights need");
-  else
+  if (pass_is_supported (pass))
     primitives[pass->step->primitive](pass);
 }
 
@@ -111,11 +121,20 @@ static void
 run_reduction (Run *run, int image)
 {
   const GgpuStep *step = ggpu_plan_step (run->work->plan, image);
+  const GgpuStep *map = ggpu_plan_step (run->work->plan, step->inputs[0]);
+  const GeglRectangle *rect = &run->work->regions[image];
+  const GgpuClImage result = { NULL, rect->x, rect->y, rect->width, rect->height };
+  GgpuMaps maps = { .write = map, .measured = run->has_measured ? run->measured : map->measured };
   gboolean is_last = image == ggpu_plan_result (run->work->plan);
   g_autofree double *own = is_last ? NULL : ggpu_totals_new (step->reduction->kind);
 
-  ggpu_cl_reduce (run->batch, step->reduction->kind, &run->images[step->inputs[0]],
-                  &run->work->regions[image], is_last ? run->work->totals : own);
+  for (int i = 0; i < map->n_inputs; i++)
+    maps.inputs[i] = &run->images[map->inputs[i]];
+
+  GgpuPass pass = ggpu_pass_new (run->batch, map, maps.inputs[0], &result, &maps);
+
+  if (pass_is_supported (&pass))
+    ggpu_cl_reduce (&pass, step->reduction->kind, is_last ? run->work->totals : own);
   if (is_last)
     return;
   if (!run->has_measured)

@@ -34,7 +34,8 @@
  * tap's colours less the centre's, the tap counts w = weight * 2^(-falloff * offset^2 - (sum
  * |d|)^2). The result is the sums of w * d, and then the sum of w.
  *
- * A reduction makes no image. It totals an image of plain floats over the whole picture, and turns
+ * A reduction makes no image. It totals a map's plain floats, which nothing else reads, over the
+ * whole picture, and turns
  * the totals into the `measured` numbers of all later maps.
  *
  * An extend step copies stored pixels, and pads. Its `to` pixels are `from` pixels with alpha,

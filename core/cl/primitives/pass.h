@@ -83,6 +83,5 @@ gboolean ggpu_cl_median_takes_maps (const GgpuStep *step);
 /* Runs a dense step by FFT, if that beats so many multiplications for each result. */
 gboolean ggpu_cl_try_fft (const GgpuPass *pass, double multiplications);
 
-/* Waits for the device, and merges the totals of `rect` of an image into `totals`. */
-void ggpu_cl_reduce (GgpuBatch *batch, GgpuReductionKind kind, const GgpuClImage *image,
-                     const GeglRectangle *rect, double *totals);
+/* Waits for the device, and merges the totals of a map's result into `totals`. */
+void ggpu_cl_reduce (const GgpuPass *pass, GgpuReductionKind kind, double *totals);

@@ -9,9 +9,8 @@ enum
 
 typedef struct
 {
+  const GgpuPass *pass;
   GgpuBatch *batch;
-  const GgpuClImage *image;
-  const GeglRectangle *rect;
   int rows; /* For each group. */
   int n_groups;
 } Reduce;
@@ -20,27 +19,27 @@ typedef struct
 static void
 reduce_run (const Reduce *reduce, const char *kernel, GgpuMemory *totals, gpointer data, gsize size)
 {
-  const GgpuClImage *image = reduce->image;
-  const GeglRectangle *rect = reduce->rect;
   g_autofree char *sizes = g_strdup_printf ("#define GROUP_SIZE %d\n#define BINS %d\n", GROUP_SIZE,
                                             GGPU_HISTOGRAM_BINS);
-  GgpuProgram *program = ggpu_batch_program (reduce->batch, "reduce.cl", sizes);
+  GgpuProgram *program = ggpu_pass_program (reduce->pass, "reduce.cl", sizes);
   gsize most = MIN (ggpu_batch_most_group (reduce->batch, program, kernel),
                     reduce->batch->device->most_items[0]);
   int group = 1 << g_bit_nth_msf (CLAMP (most, 1, GROUP_SIZE), -1);
   GgpuArg args[]
-      = { ggpu_arg_memory (image->memory), ggpu_arg_int ((int)image->pitch),
-          ggpu_arg_int4 (rect->x - image->x, rect->y - image->y, rect->width, rect->height),
-          ggpu_arg_int (reduce->rows), ggpu_arg_memory (totals) };
+      = { GGPU_ARG_PASS (reduce->pass), ggpu_arg_int (reduce->rows), ggpu_arg_memory (totals) };
 
   ggpu_batch_note (reduce->batch, kernel);
-  ggpu_batch_launch (reduce->batch, &(GgpuLaunch){ program,
-                                                   kernel,
-                                                   GGPU_ARGS (args),
-                                                   { group, reduce->n_groups },
-                                                   { group, 1 },
-                                                   TRUE,
-                                                   20.0 * reduce->rows * rect->width / group });
+  ggpu_batch_launch (
+      reduce->batch,
+      &(GgpuLaunch){
+          program,
+          kernel,
+          GGPU_ARGS (args),
+          { group, reduce->n_groups },
+          { group, 1 },
+          TRUE,
+          ggpu_pass_cost (reduce->pass,
+                          reduce->rows * ggpu_divide_up (reduce->pass->dst->width, group), 100) });
   ggpu_batch_read (reduce->batch, totals, data, size);
   ggpu_batch_release (reduce->batch, totals);
 }
@@ -76,11 +75,10 @@ reduce_combine (const Reduce *reduce, GgpuReductionKind kind, double *totals)
 }
 
 void
-ggpu_cl_reduce (GgpuBatch *batch, GgpuReductionKind kind, const GgpuClImage *image,
-                const GeglRectangle *rect, double *totals)
+ggpu_cl_reduce (const GgpuPass *pass, GgpuReductionKind kind, double *totals)
 {
-  int rows = ggpu_divide_up (rect->height, MOST_GROUPS);
-  const Reduce reduce = { batch, image, rect, rows, ggpu_divide_up (rect->height, rows) };
+  int rows = ggpu_divide_up (pass->dst->height, MOST_GROUPS);
+  const Reduce reduce = { pass, pass->batch, rows, ggpu_divide_up (pass->dst->height, rows) };
 
   if (kind == GGPU_REDUCE_HISTOGRAM)
     reduce_count (&reduce, totals);
