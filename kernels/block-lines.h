@@ -13,7 +13,7 @@
 #include "sizes.h"
 
 #define STRIP_GROUPS 4
-#define LEAST_STRIPPED_WINDOW 150 /* A shorter window finds its values in the cache anyway. */
+#define LEAST_STRIPPED_WINDOW 150 /* A shorter one finds its values in the cache anyway. */
 
 #define BLOCK_LINES_PARAMETERS() __global carried *restrict totals, int4 window, real weight
 #define BLOCK_LINES_ARGUMENTS() totals, window, weight
@@ -71,7 +71,6 @@ totals_combine (__global const carried *totals, int count, int first, int end)
 {
   value total = IDENTITY;
 
-#pragma unroll 4
   for (int row = first; row < end; row++)
     total = combine (total, uncarry (totals[(uint)row * count]));
   return total;
@@ -115,7 +114,8 @@ item_in_strips (const Lines *lines)
 INLINE void
 block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
 {
-  if (window.y >= LEAST_STRIPPED_WINDOW)
+  /* Without maps, the test costs short windows as much as strips save long ones. */
+  if (HAS_MAPS && window.y >= LEAST_STRIPPED_WINDOW)
     lines->item = item_in_strips (lines);
 
   int line = lines_own (lines);
