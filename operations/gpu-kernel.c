@@ -3,8 +3,6 @@
 
 #include "clij/dialect/folders.h"
 #include "clij/user-plan.h"
-#include "gegl/filter.h"
-#include "gegl/register.h"
 
 static void
 declare_source (GgpuSettings *settings, const char *example)
@@ -126,7 +124,7 @@ stamp (const GgpuSettings *settings)
   return ggpu_folders_stamp (ggpu_settings_text (settings, "file"));
 }
 
-static const GgpuDescription kernel = {
+const GgpuDescription ggpu_filter_kernel = {
   .name = "kernel",
   .title = N_ ("Custom Kernel"),
   .description = N_ ("Runs an OpenCL kernel of your own on each channel"),
@@ -136,7 +134,7 @@ static const GgpuDescription kernel = {
   .stamp = stamp,
 };
 
-static const GgpuDescription kernel2 = {
+const GgpuDescription ggpu_filter_kernel2 = {
   .name = "kernel2",
   .title = N_ ("Custom Kernel with Two Inputs"),
   .description = N_ ("Runs an OpenCL kernel of your own on each channel of two pictures"),
@@ -146,10 +144,3 @@ static const GgpuDescription kernel2 = {
   .plan = plan_kernel2,
   .stamp = stamp,
 };
-
-void
-ggpu_kernel_operations_register (void)
-{
-  ggpu_operation_register (GGPU_TYPE_FILTER, &kernel);
-  ggpu_operation_register (GGPU_TYPE_FILTER, &kernel2);
-}

@@ -1,5 +1,7 @@
-/* gpu-kernel and gpu-kernel2. They are not in the C library's list, which has kernels of its own.
- */
+/* gpu-kernel and gpu-kernel2, for ggpu_user_filters(). */
 #pragma once
 
-void ggpu_kernel_operations_register (void);
+#include "filters/filters.h"
+
+extern const GgpuDescription ggpu_filter_kernel;
+extern const GgpuDescription ggpu_filter_kernel2;

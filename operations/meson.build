@@ -24,7 +24,7 @@ filter_names = [
 operations_include = include_directories('.')
 locale_args = ['-DGGPU_LOCALE_DIR="@0@"'.format(get_option('prefix') / get_option('localedir'))]
 
-filter_sources = files('list.c')
+filter_sources = files('gpu-kernel.c', 'gpu-user.c', 'list.c')
 filter_calls = []
 foreach name : filter_names
   filter_sources += files('gpu-' + name + '.c')
@@ -52,7 +52,6 @@ operation_sources = files(
   'gegl/server.c',
   'gegl/shortage.c',
   'gegl/translations.c',
-  'gpu-kernel.c',
 )
 
 # GEGL loads every .so below a folder of GEGL_PATH, so build no other one in or below this folder.

@@ -1,5 +1,6 @@
 /* gegl-gpu compile: builds files of dialect kernels, and runs nothing. */
 #include "cli/commands.h"
+#include "clij/declaration.h"
 #include "clij/objects/internal.h"
 
 #include <string.h>
@@ -157,6 +158,35 @@ script_has_images (const GgpuScript *script)
   return TRUE;
 }
 
+static void
+control_print (const GgpuControl *control)
+{
+  const GgpuRange *range = &control->property.range;
+
+  g_print ("    %s: “%s”, ", control->property.name, control->property.label);
+  if (control->property.kind == GGPU_PROPERTY_BOOLEAN)
+    g_print ("at first %s\n", range->initial != 0 ? "on" : "off");
+  else
+    g_print ("from %.10g to %.10g, at first %.10g\n", range->minimum, range->maximum,
+             range->initial);
+}
+
+/* Prints the filter that the file declares, if any. */
+static gboolean
+declaration_check (const GgpuScript *script, const char *path)
+{
+  g_autoptr (GError) error = NULL;
+  g_autoptr (GgpuDeclaration) declaration = ggpu_declaration_read (script, &error);
+  g_autofree char *file = g_path_get_basename (path);
+  g_autofree char *name = ggpu_declared_name (file);
+
+  if (declaration)
+    g_print ("  gpu-%s: “%s”\n", name, declaration->title);
+  for (guint i = 0; declaration && i < declaration->controls->len; i++)
+    control_print (&g_array_index (declaration->controls, GgpuControl, i));
+  return report (error);
+}
+
 static gboolean
 file_build (GeglGpuDevice *device, const char *path, GStrv types)
 {
@@ -177,7 +207,7 @@ file_build (GeglGpuDevice *device, const char *path, GStrv types)
       is_good &= report (error);
       g_clear_error (&error);
     }
-  return is_good;
+  return declaration_check (script, path) && is_good;
 }
 
 static GgpuExit

@@ -17,7 +17,8 @@ enum
 void
 ggpu_slices_prepare (GeglGpuKernel *kernel, int output)
 {
-  kernel->hides_slices = kernel->script->sees_launch;
+  /* Even from a kernel that wouldn't notice: PoCL compiles again for a launch with no offset. */
+  kernel->hides_slices = TRUE;
 
   /* With a guard the launch can be rounded up to whole groups, unless the kernel would notice. */
   if (kernel->script->generation != GGPU_GENERATION_NONE && !kernel->script->sees_launch)
@@ -49,7 +50,7 @@ slices_fit (const GgpuSlices *slices, GeglGpuLaunch *launch, GError **error)
     return FALSE;
 
   launch->fit = GEGL_GPU_FIT_EXACT;
-  launch->offset[2] = kernel->hides_slices ? launch->global[1] : 0;
+  launch->offset[2] = launch->global[1];
   return TRUE;
 }
 

@@ -27,6 +27,9 @@ typedef struct
 
   /* Optional: a cheap string that changes with the files that the planner reads. */
   char *(*stamp) (const GgpuSettings *settings);
+
+  /* For a description that is made at run time. Its functions find this in the settings. */
+  gconstpointer data;
 } GgpuDescription;
 
 /* Whether the output grows and has alpha: see extend.h. */
@@ -38,3 +41,7 @@ GgpuPlan *ggpu_filter_plan (const GgpuDescription *filter, const GgpuCommon *com
 
 /* Every filter, and then NULL. operations/list.c defines it. */
 extern const GgpuDescription *const ggpu_filters[];
+
+/* The same for those that run users' kernels: gpu-kernel, gpu-kernel2 and each gpu-user-NAME. The
+ * first call reads the trusted folders, but compiles nothing and opens no device. */
+const GgpuDescription *const *ggpu_user_filters (void);

@@ -70,6 +70,7 @@ typedef struct
 {
   int n_items;
   GgpuSetting *items; /* In the order of a dialog. */
+  gconstpointer data; /* The description's. */
 } GgpuSettings;
 
 void ggpu_settings_clear (GgpuSettings *settings);

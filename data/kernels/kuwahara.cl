@@ -1,7 +1,10 @@
-/* Smooths and keeps edges: takes the mean of the calmest of the four squares that have the pixel as
- * a corner. The radius is at most 10.
+/* Takes the mean of the calmest of the four squares that have the pixel as a corner, as Kuwahara,
+ * Hachimura, Eiho and Kinoshita proposed.
  *
- *   gpu-kernel file=kuwahara.cl args=radius=4 margin=4 */
+ * @filter Kuwahara
+ * @description Smooths and keeps edges, for the look of a painting
+ * @slider radius min=1 max=10 default=4 label="Radius" tooltip="The size of a patch, in pixels"
+ * @margin radius */
 
 __constant sampler_t sampler
     = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;

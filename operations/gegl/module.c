@@ -2,7 +2,6 @@
 #include "gegl/filter.h"
 #include "gegl/register.h"
 #include "gegl/translations.h"
-#include "gpu-kernel.h"
 
 G_MODULE_EXPORT const GeglModuleInfo *
 gegl_module_query (GTypeModule *module)
@@ -23,6 +22,7 @@ gegl_module_register (GTypeModule *module)
   ggpu_translations_bind ();
   for (const GgpuDescription *const *filter = ggpu_filters; *filter; filter++)
     ggpu_operation_register (GGPU_TYPE_FILTER, *filter);
-  ggpu_kernel_operations_register ();
+  for (const GgpuDescription *const *filter = ggpu_user_filters (); *filter; filter++)
+    ggpu_operation_register (GGPU_TYPE_FILTER, *filter);
   return TRUE;
 }

@@ -149,7 +149,7 @@ static void
 class_init (gpointer klass, gpointer data)
 {
   const GgpuDescription *description = data;
-  g_auto (GgpuSettings) settings = { 0 };
+  g_auto (GgpuSettings) settings = { .data = description->data };
 
   GGPU_OPERATION_CLASS (klass)->description = description;
   class_set_keys (klass, description);
@@ -166,7 +166,10 @@ class_init (gpointer klass, gpointer data)
 static void
 instance_init (GTypeInstance *instance, gpointer klass)
 {
-  GGPU_OPERATION_CLASS (klass)->description->declare (ggpu_operation_settings (instance));
+  const GgpuDescription *description = GGPU_OPERATION_CLASS (klass)->description;
+
+  ggpu_operation_settings (instance)->data = description->data;
+  description->declare (ggpu_operation_settings (instance));
 }
 
 void

@@ -1,9 +1,11 @@
-test('dialect readers',
-  executable('test-readers', 'readers.c', dependencies: [core_dep, support_dep]),
-  args: '--tap',
-  protocol: 'tap',
-  env: test_env,
-)
+foreach name, file : { 'dialect readers': 'readers', 'declarations': 'declarations' }
+  test(name,
+    executable('test-' + file, file + '.c', dependencies: [core_dep, support_dep]),
+    args: '--tap',
+    protocol: 'tap',
+    env: test_env,
+  )
+endforeach
 
 test_library = executable('test-library',
   'library/arguments.c',
@@ -16,6 +18,7 @@ test_library = executable('test-library',
 )
 
 test_kernel_operations = executable('test-kernel-operations',
+  'operations/declared.c',
   'operations/files.c',
   'operations/operations.c',
   'operations/pixels.c',
@@ -35,6 +38,19 @@ foreach name, program : { 'library': test_library, 'gpu-kernel': test_kernel_ope
     timeout: 600,
   )
 endforeach
+
+test('own filter', find_program('python3'),
+  args: [files('own_filter_test.py'), gegl_gpu_cli],
+  protocol: 'tap',
+  env: test_env + {
+    'GEGL_GPU_DEVICE': 'opencl',
+    'PYTHONDONTWRITEBYTECODE': '1',
+    'PYTHONPATH': meson.project_source_root() / 'tests' / 'hosts',
+  },
+  depends: test_depends,
+  suite: ['opencl', 'unsanitized'],
+  timeout: 300,
+)
 
 # Built here too, so that the compiler's warnings and the linter see it.
 executable('outline', '../../data/c-example/outline.c', dependencies: gegl_gpu_dep)

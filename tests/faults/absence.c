@@ -32,7 +32,7 @@ assert_loader (gboolean is_there)
   g_assert_true (is_there || !dlopen ("libOpenCL.so", RTLD_NOW));
 }
 
-/* A kernel is OpenCL C, so these two can only keep the picture and say why. */
+/* A kernel is OpenCL C, so these can only keep the picture and say why. */
 static void
 assert_kernel_refuses (const char *operation, const Machine *machine)
 {
@@ -51,7 +51,7 @@ operation_check (const char *operation, const Machine *machine)
   g_autoptr (GeglNode) graph = gegl_node_new ();
   gboolean has_aux = gegl_node_has_pad (ggpu_test_add_chain (graph, NULL, operation), "aux");
 
-  if (g_str_has_prefix (operation, "gpu-kernel"))
+  if (g_str_has_prefix (operation, "gpu-kernel") || g_str_has_prefix (operation, "gpu-user-"))
     assert_kernel_refuses (operation, machine);
   else
     job_assert_back_end (

@@ -147,6 +147,16 @@ def despeckle(picture):
     return combined(lambda v, m: m if abs(v - m) > 0.25 else v, picture, median)
 
 
+def kuwahara(picture):
+    """At radius 1."""
+
+    def calmest(v):
+        squares = [[v[i], v[i + 1], v[i + 3], v[i + 4]] for i in (4, 3, 1, 0)]
+        return statistics.fmean(min(squares, key=statistics.pvariance))
+
+    return windowed(square(1), calmest)(picture)
+
+
 @dataclass
 class Filter:
     operation: str
@@ -216,6 +226,7 @@ FILTERS = [
     Filter("gpu-deconvolve", {"iterations": 2}, in_linear_light(deconvolve), accuracy=1e-3),
     Filter("gpu-despeckle", {"threshold": 0.25}, despeckle, accuracy=1e-4),
     Filter("gpu-denoise", {"noise": 0.5, "border": "wrap"}, mean_colour, accuracy=0.01),
+    Filter("gpu-user-kuwahara", {"radius": 1}, kuwahara),
     Filter(
         "gpu-kernel",
         {"file": "despeckle.cl"},

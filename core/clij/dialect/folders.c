@@ -5,6 +5,7 @@
 #include "util/error.h"
 
 #include <glib/gi18n-lib.h>
+#include <glib/gstdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,7 +81,7 @@ load_file (GStrv folders, const char *name, const char *path, GError **error)
   g_autofree char *resolved = resolve_path (path);
 
   if (resolved && folders_hold (folders, resolved))
-    return ggpu_script_new_from_file (path, resolved, error);
+    return ggpu_script_new_from_file (name, resolved, error);
 
   ggpu_fail (error,
              _ ("file: %s is a link that leaves the trusted folders. Copy the file, or add its "
@@ -147,6 +148,49 @@ ggpu_folders_load (const char *name, GError **error)
 
   complain (folders, name, error);
   return NULL;
+}
+
+static void
+folder_list (const char *folder, gboolean (*is_wanted) (const char *text), GHashTable *names)
+{
+  g_autoptr (GDir) entries = g_dir_open (folder, 0, NULL);
+
+  for (const char *name; entries && (name = g_dir_read_name (entries));)
+    {
+      g_autofree char *path = g_build_filename (folder, name, NULL);
+      g_autofree char *text = NULL;
+      GStatBuf status;
+
+      /* Reading a pipe would never end. */
+      if (name_is_plain (name) && g_stat (path, &status) == 0 && S_ISREG (status.st_mode)
+          && status.st_size <= GGPU_SCRIPT_MAX_SIZE && g_file_get_contents (path, &text, NULL, NULL)
+          && is_wanted (text))
+        g_hash_table_add (names, g_strdup (name));
+    }
+}
+
+GStrv
+ggpu_folders_list (gboolean (*is_wanted) (const char *text))
+{
+  g_autoptr (GHashTable) names = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  g_auto (GStrv) folders = list_folders ();
+  g_auto (GStrv) examples = list_examples ();
+  guint count;
+
+  for (char **folder = folders; *folder; folder++)
+    folder_list (*folder, is_wanted, names);
+  for (char **name = examples; *name; name++)
+    {
+      g_autoptr (GBytes) example = find_example (*name);
+
+      if (is_wanted (g_bytes_get_data (example, NULL)))
+        g_hash_table_add (names, g_strdup (*name));
+    }
+
+  g_autofree GStrv list = (GStrv)g_hash_table_get_keys_as_array (names, &count);
+
+  qsort (list, count, sizeof *list, compare_names);
+  return g_strdupv (list);
 }
 
 char *

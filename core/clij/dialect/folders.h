@@ -8,6 +8,9 @@
  * whichever has it first. Failures are GGPU_ERROR_SETTINGS. */
 GgpuScript *ggpu_folders_load (const char *name, GError **error);
 
+/* The names, sorted, of the files and examples with a text that `is_wanted`. */
+GStrv ggpu_folders_list (gboolean (*is_wanted) (const char *text));
+
 /* A cheap string that changes when the result of ggpu_folders_load() may have. */
 char *ggpu_folders_stamp (const char *name);
 

@@ -74,19 +74,9 @@ measure_token (const char *at)
   return length;
 }
 
-/* Whether this line has another token. */
-static gboolean
-lexer_skip_blanks (Lexer *lexer)
-{
-  for (gsize length; (length = measure_blank (lexer->at));)
-    lexer_advance (lexer, length);
-  return *lexer->at && *lexer->at != '\n';
-}
-
 static GgpuToken
-lexer_take (Lexer *lexer)
+lexer_take (Lexer *lexer, gsize length)
 {
-  const gsize length = measure_token (lexer->at);
   GgpuToken token = lexer->next;
 
   token.text = g_string_chunk_insert_len (lexer->tokens.strings, lexer->at, (gssize)length);
@@ -99,6 +89,21 @@ static Conditional *
 lexer_conditional (const Lexer *lexer)
 {
   return &g_array_index (lexer->conditionals, Conditional, lexer->conditionals->len - 1);
+}
+
+/* Whether this line has another token. */
+static gboolean
+lexer_skip_blanks (Lexer *lexer)
+{
+  for (gsize length; (length = measure_blank (lexer->at));)
+    if (*lexer->at == '/' && !lexer_conditional (lexer)->hidden)
+      {
+        const GgpuToken comment = lexer_take (lexer, length);
+        g_array_append_val (lexer->tokens.comments, comment);
+      }
+    else
+      lexer_advance (lexer, length);
+  return *lexer->at && *lexer->at != '\n';
 }
 
 /* Follows the directive whose name is the token at `first`, if it is a conditional. */
@@ -140,7 +145,7 @@ lexer_read_directive (Lexer *lexer)
   lexer_advance (lexer, 1);
   while (lexer_skip_blanks (lexer))
     {
-      const GgpuToken token = lexer_take (lexer);
+      const GgpuToken token = lexer_take (lexer, measure_token (lexer->at));
       g_array_append_val (directives, token);
     }
   end.text = "\n";
@@ -156,7 +161,7 @@ lexer_read_code (Lexer *lexer)
 {
   while (lexer_skip_blanks (lexer))
     {
-      GgpuToken token = lexer_take (lexer);
+      GgpuToken token = lexer_take (lexer, measure_token (lexer->at));
 
       if (lexer_conditional (lexer)->hidden)
         continue;
@@ -179,6 +184,7 @@ ggpu_tokens_read (const char *text)
     .conditionals = g_array_set_size (conditionals, 1),
     .tokens.code = g_array_new (FALSE, FALSE, sizeof (GgpuToken)),
     .tokens.directives = g_array_new (FALSE, FALSE, sizeof (GgpuToken)),
+    .tokens.comments = g_array_new (FALSE, FALSE, sizeof (GgpuToken)),
     .tokens.strings = g_string_chunk_new (4096),
   };
 
@@ -198,6 +204,7 @@ ggpu_tokens_clear (GgpuTokens *tokens)
 {
   g_clear_pointer (&tokens->code, g_array_unref);
   g_clear_pointer (&tokens->directives, g_array_unref);
+  g_clear_pointer (&tokens->comments, g_array_unref);
   g_clear_pointer (&tokens->strings, g_string_chunk_free);
 }
 

@@ -1,4 +1,4 @@
-/* Cuts OpenCL C into tokens. It is no preprocessor: it leaves out comments and what `#if 0` hides,
+/* Cuts OpenCL C into tokens. It is no preprocessor: it leaves out what `#if 0` hides,
  * and keeps every other branch. */
 #pragma once
 
@@ -17,6 +17,7 @@ typedef struct
 {
   GArray *code;       /* Of GgpuToken. */
   GArray *directives; /* The same, with no '#', and a "\n" after each directive. */
+  GArray *comments;   /* The same: each is one token, with its marks. */
   GStringChunk *strings;
 } GgpuTokens;
 

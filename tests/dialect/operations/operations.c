@@ -89,7 +89,6 @@ main (int argc, char **argv)
   const gboolean is_child = g_strcmp0 (argv[1], "--child") == 0;
 
   g_setenv ("GEGL_GPU_MEMORY", "2", TRUE);
-  ggpu_test_init (&argc, &argv);
 
   g_autofree char *folder = ggpu_test_scratch_path ("kernels");
   g_mkdir_with_parents (folder, 0700);
@@ -98,11 +97,14 @@ main (int argc, char **argv)
   kernel_file_write ("clij2.cl", shift_clij2);
   kernel_file_write ("clesperanto.cl", shift_clesperanto);
   kernel_file_write ("move.cl", move);
+  declared_files_write ();
+  ggpu_test_init (&argc, &argv);
 
   if (is_child)
     g_test_add_func ("/child", trust_run_child);
   else
     {
+      add_declared_tests ();
       add_pixel_tests ();
       add_aux_tests ();
       add_file_tests ();

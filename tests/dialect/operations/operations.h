@@ -1,4 +1,4 @@
-/* What the tests of gpu-kernel and gpu-kernel2 share. */
+/* What the tests of users' kernels as operations share. */
 #pragma once
 
 #include "support/support.h"
@@ -15,6 +15,10 @@ void assert_refused (const char *chain, const char *text);
 
 GgpuTestImage *picture_new (const char *format, GgpuTestContent content);
 
+/* Before GEGL starts. */
+void declared_files_write (void);
+
+void add_declared_tests (void);
 void add_pixel_tests (void);
 void add_aux_tests (void);
 void add_file_tests (void);
