@@ -12,6 +12,8 @@ enum
   LEAST_ITEMS_PER_UNIT = 512, /* Fewer would leave the device idle, and end no sooner. */
   MOST_ITEMS = 2 << 20,       /* Later rows may cost more than the ones that were timed. */
   MOST_GROWTH = 8,
+  MOST_GROUP = 256,
+  MOST_GROUP_HEIGHT = 16, /* A slice is at least one group high. */
 };
 
 void
@@ -43,9 +45,13 @@ slices_fit (const GgpuSlices *slices, GeglGpuLaunch *launch, GError **error)
   launch->fit = kernel->guard || limits.compiled[0] ? GEGL_GPU_FIT_ROUND : GEGL_GPU_FIT_BEST;
 
   /* One group size for all pictures where that can be, since some drivers compile for each. */
-  if (!limits.compiled[0]
-      && (!kernel->guard || (limits.max_size >= 128 && limits.max_sides[1] >= 4)))
-    memcpy (launch->local, (gsize[]){ 32, kernel->guard ? 4 : 8, 1 }, sizeof launch->local);
+  if (launch->fit == GEGL_GPU_FIT_BEST)
+    {
+      limits.max_size = MIN (limits.max_size, MOST_GROUP);
+      limits.max_sides[1] = MIN (limits.max_sides[1], MOST_GROUP_HEIGHT);
+    }
+  else if (!limits.compiled[0] && limits.max_size >= 128 && limits.max_sides[1] >= 4)
+    memcpy (launch->local, (gsize[]){ 32, 4, 1 }, sizeof launch->local);
   if (!ggpu_work_size_fit (launch, &limits, error))
     return FALSE;
 
@@ -61,7 +67,8 @@ ggpu_slices_launch (GgpuSlices *slices, const GArray *args, GError **error)
   const double least = MAX (device->info->compute_units, 1) * LEAST_ITEMS_PER_UNIT;
   GeglGpuLaunch launch;
 
-  if (!slices_fit (slices, &launch, error) || !ggpu_queue_finish (device, error))
+  if (!slices_fit (slices, &launch, error)
+      || (slices->items < MOST_ITEMS && !ggpu_queue_finish (device, error)))
     return FALSE;
 
   for (const gsize height = launch.global[1]; launch.offset[1] < height;
@@ -75,7 +82,13 @@ ggpu_slices_launch (GgpuSlices *slices, const GArray *args, GError **error)
 
       g_autoptr (GeglGpuEvent) event = gegl_gpu_kernel_launch (
           slices->kernel, &launch, (const GeglGpuArg *)args->data, (int)args->len, error);
-      if (!event || !ggpu_queue_finish (device, error))
+      if (!event)
+        return FALSE;
+
+      /* A kernel that has earned the largest slices is spared the waits. */
+      if (items >= MOST_ITEMS)
+        continue;
+      if (!ggpu_queue_finish (device, error))
         return FALSE;
 
       const double seconds = (double)(g_get_monotonic_time () - start + 1) / G_TIME_SPAN_SECOND;

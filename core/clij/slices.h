@@ -18,5 +18,5 @@ typedef struct
  * size. */
 void ggpu_slices_prepare (GeglGpuKernel *kernel, int output);
 
-/* Runs all slices, and waits for them. It may be called again with other images. */
+/* Queues all slices. It may be called again with other images. */
 gboolean ggpu_slices_launch (GgpuSlices *slices, const GArray *args, GError **error);
