@@ -229,6 +229,18 @@ blank_comments (char *text, GError **error)
   return TRUE;
 }
 
+/* A string of a macro or a program, such as ImageJ's, ends its rows with a backslash and an n. */
+static void
+unescape_line_ends (char *text)
+{
+  for (char *at = text; (at = strstr (at, "\\n")); at++)
+    if (at > text && (g_ascii_isdigit (at[-1]) || ggpu_is_one_of (at[-1], ". \n")))
+      {
+        at[0] = ' ';
+        at[1] = '\n';
+      }
+}
+
 /* Quotation marks round all of the text, as copied from a command line, are not a cell's. */
 static void
 blank_outer_quotes (char *text)
@@ -262,6 +274,7 @@ ggpu_text_clean (const char *bytes, gsize length, GError **error)
     }
   if (!blank_comments (text, error))
     return NULL;
+  unescape_line_ends (text);
   blank_outer_quotes (text);
   return g_steal_pointer (&text);
 }

@@ -1,70 +1,80 @@
-#include "matrix-io/image.h"
-
+/* Kernels from image files. Most of GEGL's loaders make up what a damaged file lacks, and the one
+ * for JPEG may end the process. So only some are used, and ImageMagick converts the other kinds. */
+#include "matrix-io/array.h"
 #include "matrix-io/check.h"
-#include "matrix-io/clean.h"
+#include "matrix-io/formats.h"
 #include "util/error.h"
 
 #include <gegl-plugin.h>
 #include <gio/gio.h>
 #include <glib/gi18n-lib.h>
-#include <glib/gstdio.h>
-#include <string.h>
 
-/* GEGL's last resort. We call ImageMagick ourselves, since this operation answers a failure with
- * the picture that it loaded before, and doesn't keep the stored numbers. */
-#define MAGICK_LOADER "gegl:magick-load"
-
-/* By content: that needs no MIME database, and survives a wrong extension. */
-static const char *
-loader_from_magic (const char *head, gsize length)
+enum
 {
-#define MAGIC(offset, bytes, loader)          \
-  {                                           \
-    offset, sizeof (bytes) - 1, bytes, loader \
-  }
-  static const struct
-  {
-    gsize offset;
-    gsize length;
-    const char *bytes;
-    const char *loader;
-  } formats[] = {
-    MAGIC (0, "\x89PNG\r\n", "gegl:png-load"), MAGIC (0, "\xff\xd8\xff", "gegl:jpg-load"),
-    MAGIC (0, "II*\0", "gegl:tiff-load"),      MAGIC (0, "MM\0*", "gegl:tiff-load"),
-    MAGIC (0, "II+\0", "gegl:tiff-load"),      MAGIC (0, "MM\0+", "gegl:tiff-load"),
-    MAGIC (0, "v/1\x01", "gegl:exr-load"),     MAGIC (0, "#?RADIANCE", "gegl:rgbe-load"),
-    MAGIC (0, "#?RGBE", "gegl:rgbe-load"),     MAGIC (0, "GIF87a", "gegl:gif-load"),
-    MAGIC (0, "GIF89a", "gegl:gif-load"),      MAGIC (8, "WEBPVP8", "gegl:webp-load"),
-    MAGIC (0, "%PDF-", "gegl:pdf-load"),       MAGIC (0, "P2\n", "gegl:ppm-load"),
-    MAGIC (0, "P3\n", "gegl:ppm-load"),        MAGIC (0, "P5\n", "gegl:ppm-load"),
-    MAGIC (0, "P6\n", "gegl:ppm-load"),
-  };
-#undef MAGIC
-
-  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
-    if (length >= formats[i].offset + formats[i].length
-        && memcmp (head + formats[i].offset, formats[i].bytes, formats[i].length) == 0)
-      return formats[i].loader;
-  return NULL;
-}
+  SVG_HEAD_BYTES = 4096,
+  EXR_TILED = 0x200,
+  EXR_DEEP_OR_PARTS = 0x1800,
+};
 
 const char *
-ggpu_image_find_loader (const char *head, gsize length)
+ggpu_image_find_loader (const char *bytes, gsize length)
 {
-  const char *loader = loader_from_magic (head, length);
+#define HAS(offset, magic) GGPU_HAS_MAGIC (bytes, length, offset, magic)
+  if (HAS (0, "\x89PNG\r\n"))
+    return "gegl:png-load";
+  if (HAS (0, "II*\0") || HAS (0, "MM\0*") || HAS (0, "II+\0") || HAS (0, "MM\0+"))
+    return "gegl:tiff-load";
+  if (HAS (0, "v/1\x01"))
+    return "gegl:exr-load";
+  if (HAS (0, "%PDF-"))
+    return "gegl:pdf-load";
+  if (HAS (0, "\xff\xd8\xff"))
+    return "jpeg:-";
+  if (HAS (0, "GIF87a") || HAS (0, "GIF89a"))
+    return "gif:-";
+  if (HAS (0, "BM") && HAS (6, "\0\0\0\0"))
+    return "bmp:-";
+  if (HAS (8, "WEBPVP8"))
+    return "webp:-";
+  return g_strstr_len (bytes, SVG_HEAD_BYTES, "<svg") ? "gegl:svg-load" : NULL;
+#undef HAS
+}
 
-  if (loader)
-    return loader;
-  if (ggpu_text_is_plausible (head, length))
-    return g_strstr_len (head, (gssize)length, "<svg") ? "gegl:svg-load" : NULL;
+/* A little-endian number, or one too large for any offset if the file ends first. */
+static guint64
+exr_load (const char *bytes, gsize length, guint64 at, int size)
+{
+  return at < length && length - at >= (gsize)size
+             ? MIN (ggpu_bits_load (bytes + at, size, FALSE), G_MAXUINT32)
+             : G_MAXUINT32;
+}
 
-  if (length >= 2 && memcmp (head, "BM", 2) == 0)
-    return MAGICK_LOADER;
+/* Whether it has one plain picture, with all the chunks that the table after its header lists. */
+static gboolean
+exr_is_whole (const char *bytes, gsize length)
+{
+  guint64 flags = exr_load (bytes, length, 4, 4);
+  int chunk_header = flags & EXR_TILED ? 20 : 8;
+  guint64 first_chunk = G_MAXUINT64;
+  guint64 at = 8;
 
-  g_autofree char *content = g_content_type_guess (NULL, (const guchar *)head, length, NULL);
-  g_autofree char *type = g_content_type_get_mime_type (content);
+  /* An attribute has a name, a type, a size and a value. */
+  while (at < length && bytes[at])
+    {
+      for (int i = 0; i < 2 && at < length; i++)
+        at += strlen (bytes + at) + 1;
+      at += 4 + exr_load (bytes, length, at, 4);
+    }
+  for (at++; at < first_chunk; at += 8)
+    {
+      guint64 chunk = exr_load (bytes, length, at, 8);
+      guint64 data = chunk + chunk_header;
 
-  return type && g_str_has_prefix (type, "image/") ? MAGICK_LOADER : NULL;
+      if (chunk <= at || data + exr_load (bytes, length, data - 4, 4) > length)
+        return FALSE;
+      first_chunk = MIN (first_chunk, chunk);
+    }
+  return !(flags & EXR_DEEP_OR_PARTS);
 }
 
 static GeglBuffer *
@@ -108,15 +118,7 @@ stored_format (const Babl *format, gboolean *is_grey)
   int curve = flags & BABL_MODEL_FLAG_LINEAR ? 0 : flags & BABL_MODEL_FLAG_PERCEPTUAL ? 2 : 1;
 
   *is_grey = (flags & BABL_MODEL_FLAG_GRAY) != 0;
-  return babl_format_with_space (names[*is_grey][curve],
-                                 flags & BABL_MODEL_FLAG_CMYK ? NULL : format);
-}
-
-/* Rec. 709's weights, arranged to give equal channels back exactly. */
-static double
-luma (const double *rgb)
-{
-  return rgb[1] + 0.2126 * (rgb[0] - rgb[1]) + 0.0722 * (rgb[2] - rgb[1]);
+  return babl_format_with_space (names[*is_grey][curve], format);
 }
 
 static GgpuMatrix *
@@ -129,7 +131,7 @@ matrix_from_buffer (GeglBuffer *buffer, const GeglRectangle *box)
 
   gegl_buffer_get (buffer, box, 1, format, pixels, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
   for (gsize i = 0; i < ggpu_matrix_size (matrix); i++)
-    matrix->values[i] = is_grey ? pixels[i] : luma (pixels + 3 * i);
+    matrix->values[i] = is_grey ? pixels[i] : ggpu_luma (pixels + 3 * i);
   return matrix;
 }
 
@@ -160,52 +162,57 @@ load_with_gegl (const char *path, const char *loader, GError **error)
 
   g_autoptr (GgpuMatrix) matrix = matrix_from_buffer (buffer, &box);
 
-  return ggpu_matrix_check_finite (matrix, error) ? g_steal_pointer (&matrix) : NULL;
+  /* That is also how some loaders answer a damaged file. */
+  if (ggpu_matrix_count_taps (matrix) > 0)
+    return g_steal_pointer (&matrix);
+  ggpu_fail (error, _ ("the image is all black, or could not be loaded"));
+  return NULL;
 }
 
 /* Through stdin, so that ImageMagick sees no file name that it could take for a command. */
-static gboolean
-convert_to_png (const char *path, const char *png)
+static GgpuMatrix *
+load_with_magick (const char *path, const char *input, GError **error)
 {
-  g_autofree char *name = g_ascii_strdown (path, -1);
-  const char *input = g_str_has_suffix (name, ".tga") ? "tga:-[0]" : "-[0]"; /* It has no magic. */
   g_autofree char *magick = g_find_program_in_path ("magick");
-  g_autoptr (GSubprocessLauncher) launcher
-      = g_subprocess_launcher_new (G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
+      G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
+  g_autoptr (GBytes) output = NULL;
 
   g_subprocess_launcher_set_stdin_file_path (launcher, path);
-  g_subprocess_launcher_set_stdout_file_path (launcher, png);
 
   g_autoptr (GSubprocess) child = g_subprocess_launcher_spawn (
-      launcher, NULL, magick ? magick : "convert", "-limit", "width", "1023", "-limit", "height",
-      "1023", "-limit", "time", "10", input, "-strip", "png:-", NULL);
+      launcher, NULL, magick ? magick : "convert", "-regard-warnings", "-limit", "width", "1023",
+      "-limit", "height", "1023", "-limit", "time", "10", input, "-delete", "1--1", "-strip",
+      "-depth", "8", "-compress", "none", "ppm:-", NULL);
 
-  return child && g_subprocess_wait_check (child, NULL, NULL);
-}
+  if (child && g_subprocess_communicate (child, NULL, NULL, &output, NULL, NULL)
+      && g_subprocess_get_successful (child) && g_bytes_get_size (output) > 0)
+    {
+      g_autofree char *ppm = g_strndup (g_bytes_get_data (output, NULL), g_bytes_get_size (output));
 
-static GgpuMatrix *
-load_with_magick (const char *path, GError **error)
-{
-  g_autofree char *png = NULL;
-  int descriptor = g_file_open_tmp ("gegl-gpu-XXXXXX.png", &png, NULL);
-  GgpuMatrix *matrix = NULL;
-
-  if (descriptor >= 0 && g_close (descriptor, NULL) && convert_to_png (path, png))
-    matrix = load_with_gegl (png, "gegl:png-load", error);
-  else
-    ggpu_fail (error,
-               _ ("this kind of image needs ImageMagick, which is missing or could not read it, "
-                  "or a side is over %d"),
-               GGPU_MATRIX_MAX_SIDE);
-  if (png)
-    g_remove (png);
-  return matrix;
+      if (ggpu_netpbm_has_magic (ppm))
+        return ggpu_matrix_from_netpbm (ppm, strlen (ppm), error);
+    }
+  ggpu_fail (error,
+             _ ("this kind of image needs ImageMagick, which is missing or could not read it, "
+                "or a side is over %d"),
+             GGPU_MATRIX_MAX_SIDE);
+  return NULL;
 }
 
 GgpuMatrix *
-ggpu_matrix_from_image (const char *path, const char *loader, GError **error)
+ggpu_matrix_from_image (const char *path, const char *bytes, gsize length, GError **error)
 {
-  if (g_str_equal (loader, MAGICK_LOADER))
-    return load_with_magick (path, error);
+  const char *loader = ggpu_image_find_loader (bytes, length);
+
+  if (!g_str_has_prefix (loader, "gegl:"))
+    return load_with_magick (path, loader, error);
+  if (g_str_equal (loader, "gegl:tiff-load") && !ggpu_tiff_check (bytes, length, error))
+    return NULL;
+  if (g_str_equal (loader, "gegl:exr-load") && !exr_is_whole (bytes, length))
+    {
+      ggpu_fail (error, _ ("the OpenEXR file is cut short, or is not one plain picture"));
+      return NULL;
+    }
   return load_with_gegl (path, loader, error);
 }

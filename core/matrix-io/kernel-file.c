@@ -1,25 +1,18 @@
 #include "matrix-io/kernel-reader.h"
 
+#include "matrix-io/check.h"
 #include "matrix-io/clean.h"
-#include "matrix-io/image.h"
-#include "matrix-io/jpeg.h"
-#include "matrix-io/npy.h"
+#include "matrix-io/formats.h"
+#include "matrix-io/stamp.h"
 #include "util/error.h"
 
 #include <errno.h>
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
-#include <string.h>
-
-enum
-{
-  HEAD_BYTES = 4096,
-  MAX_JPEG_BYTES = 64 << 20
-};
 
 /* Asked before opening, since opening a pipe waits for a writer. */
 static gboolean
-measure_file (const char *path, guint64 *size, GError **error)
+file_check (const char *path, GError **error)
 {
   GStatBuf status;
 
@@ -29,90 +22,59 @@ measure_file (const char *path, guint64 *size, GError **error)
     return ggpu_fail (error, _ ("this is a folder, not a file"));
   if (!S_ISREG (status.st_mode))
     return ggpu_fail (error, _ ("this is a pipe, a socket or a device, not a regular file"));
-  *size = status.st_size;
-  return TRUE;
-}
-
-/* Up to `limit` bytes. Not mapped: a file that is rewritten meanwhile would raise SIGBUS. */
-static char *
-read_start (const char *path, gsize limit, gsize *length, GError **error)
-{
-  g_autofree char *bytes = g_malloc (limit + 1);
-  FILE *file = g_fopen (path, "rb");
-
-  *length = file ? fread (bytes, 1, limit, file) : 0;
-
-  gboolean done = (file && !ferror (file)) || ggpu_fail (error, "%s", g_strerror (errno));
-
-  if (file)
-    (void)fclose (file);
-  return done ? g_steal_pointer (&bytes) : NULL;
+  return status.st_size <= GGPU_TEXT_MAX_BYTES
+         || ggpu_fail (error, _ ("the file is longer than %d MiB"), GGPU_TEXT_MAX_BYTES >> 20);
 }
 
 static gboolean
-check_text (const char *head, gsize length, guint64 size, GError **error)
+file_read (const char *path, char **bytes, gsize *length, GError **error)
 {
-  if (length >= 4 && memcmp (head, "PK\3\4", 4) == 0)
-    return ggpu_fail (error, _ ("this is a zip file, such as .npz or .xlsx; save the kernel as "
-                                ".npy or .csv"));
-  if (length >= 9 && memcmp (head, "SIMPLE  =", 9) == 0)
-    return ggpu_fail (error, _ ("GEGL can't give a FITS file's numbers; save the kernel as .npy"));
-  if (!ggpu_text_is_plausible (head, length))
-    return ggpu_fail (error, _ ("this is not text, a .npy file or an image that GEGL loads"));
-  return ggpu_text_check_length (size, error);
+  g_autoptr (GError) cause = NULL;
+
+  return file_check (path, error)
+         && (g_file_get_contents (path, bytes, length, &cause)
+             || ggpu_fail (error, "%s", cause->message));
 }
 
-static gboolean
-check_jpeg (const char *path, guint64 size, GError **error)
-{
-  gsize length = 0;
-  g_autofree char *bytes = read_start (path, MIN (size, MAX_JPEG_BYTES), &length, error);
-
-  return bytes
-         && (ggpu_jpeg_is_sound ((const guchar *)bytes, length)
-             || ggpu_fail (error, _ ("the JPEG file is damaged, too large or of an unusual kind")));
-}
-
+/* By content: that needs no MIME database, and survives a wrong extension. */
 static GgpuMatrix *
-read_kernel (const char *path, GError **error)
+file_parse (const char *path, const char *bytes, gsize length, GError **error)
 {
-  guint64 size = 0;
-  gsize length = 0;
-  g_autofree char *head
-      = measure_file (path, &size, error) ? read_start (path, HEAD_BYTES, &length, error) : NULL;
+  if (GGPU_HAS_MAGIC (bytes, length, 0, GGPU_NPY_MAGIC))
+    return ggpu_matrix_from_npy (bytes, length, error);
+  if (GGPU_HAS_MAGIC (bytes, length, 0, GGPU_FITS_MAGIC))
+    return ggpu_matrix_from_fits (bytes, length, error);
+  if (ggpu_netpbm_has_magic (bytes))
+    return ggpu_matrix_from_netpbm (bytes, length, error);
+  if (ggpu_image_find_loader (bytes, length))
+    return ggpu_matrix_from_image (path, bytes, length, error);
 
-  if (!head)
-    return NULL;
-
-  gboolean is_npy = ggpu_npy_has_magic (head, length);
-  const char *loader = is_npy ? NULL : ggpu_image_find_loader (head, length);
-
-  if (g_strcmp0 (loader, "gegl:jpg-load") == 0 && !check_jpeg (path, size, error))
-    return NULL;
-  if (loader)
-    return ggpu_matrix_from_image (path, loader, error);
-  if (!is_npy && !check_text (head, length, size, error))
-    return NULL;
-
-  g_autofree char *bytes
-      = read_start (path, is_npy ? MIN (size, GGPU_NPY_MAX_BYTES) : size, &length, error);
-
-  if (!bytes)
-    return NULL;
-  return is_npy ? ggpu_matrix_from_npy (bytes, length, error)
-                : ggpu_matrix_from_text (bytes, (gssize)length, error);
+  if (GGPU_HAS_MAGIC (bytes, length, 0, "PK\3\4"))
+    ggpu_fail (error, _ ("this is a zip file, such as .npz or .xlsx; save the kernel as "
+                         ".npy or .csv"));
+  else if (!ggpu_text_is_plausible (bytes, length) || GGPU_HAS_MAGIC (bytes, length, 0, "#?R"))
+    ggpu_fail (error, _ ("this kind of file can't be read; save the kernel as text, .npy, FITS, "
+                         "TIFF or PNG"));
+  else
+    return ggpu_matrix_from_text (bytes, (gssize)length, error);
+  return NULL;
 }
 
 GgpuMatrix *
 ggpu_matrix_from_file (const char *path, GError **error)
 {
-  GgpuMatrix *matrix = read_kernel (path, error);
+  g_autofree char *expanded = ggpu_path_expand (path);
+  g_autofree char *bytes = NULL;
+  gsize length = 0;
+  g_autoptr (GgpuMatrix) matrix = file_read (expanded, &bytes, &length, error)
+                                      ? file_parse (expanded, bytes, length, error)
+                                      : NULL;
 
-  if (!matrix)
-    {
-      g_autofree char *name = g_filename_display_name (path);
+  if (matrix && ggpu_matrix_check_finite (matrix, error))
+    return g_steal_pointer (&matrix);
 
-      g_prefix_error (error, "%s: ", name);
-    }
-  return matrix;
+  g_autofree char *name = g_filename_display_name (path);
+
+  g_prefix_error (error, "%s: ", name);
+  return NULL;
 }

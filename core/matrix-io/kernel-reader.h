@@ -7,5 +7,5 @@
 /* `length` is in bytes, or -1 for a string. */
 GgpuMatrix *ggpu_matrix_from_text (const char *text, gssize length, GError **error);
 
-/* Text, NumPy's .npy, or an image that GEGL loads. */
+/* Text, NumPy's .npy, FITS or an image. */
 GgpuMatrix *ggpu_matrix_from_file (const char *path, GError **error);

@@ -64,6 +64,9 @@ read_cell (GgpuTable *table, const Style *style)
                         ? scan_numpy_scalar (start, &value)
                         : ggpu_scan_number (start, decimal_comma, &value);
 
+  /* ImageMagick writes a dash for a cell that is no part of the kernel. */
+  if (!end && *start == '-' && table->size_is_typed)
+    end = start + 1;
   if (!end || !isfinite (value)
       || !(ends_row (style, *end) || *end == (char)style->separator
            || ggpu_is_one_of (*end, GGPU_BLANKS)))

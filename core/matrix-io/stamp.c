@@ -3,11 +3,20 @@
 #include <glib/gstdio.h>
 
 char *
+ggpu_path_expand (const char *path)
+{
+  return path[0] == '~' && G_IS_DIR_SEPARATOR (path[1])
+             ? g_build_filename (g_get_home_dir (), path + 1, NULL)
+             : g_strdup (path);
+}
+
+char *
 ggpu_file_stamp (const char *path)
 {
+  g_autofree char *expanded = ggpu_path_expand (path);
   GStatBuf status;
 
-  if (g_stat (path, &status) != 0)
+  if (g_stat (expanded, &status) != 0)
     return g_strdup ("missing");
 
 #ifdef __linux__

@@ -35,8 +35,111 @@ test_not_a_kernel (void)
   assert_file_refused (scratch_file ("typo", "1\n2x", -1), "line 2: \"2x\"");
   assert_file_refused (scratch_file ("psf.fits", "SIMPLE  = T", -1), "FITS");
   assert_file_refused (scratch_file ("arrays.npz", "PK\3\4\0\0", 6), "zip file");
-  assert_file_refused (scratch_file ("junk.png", "\1\0\2\0", 4),
-                       "not text, a .npy file or an image");
+  assert_file_refused (scratch_file ("junk.png", "\1\0\2\0", 4), "this kind of file can't be read");
+}
+
+static void
+assert_file (const char *path, const char *kernel)
+{
+  GError *error = NULL;
+
+  assert_kernel (ggpu_matrix_from_file (path, &error), &error, kernel, 1e-12);
+}
+
+#define FILE_OF(literal) scratch_file ("kernel", literal, sizeof (literal) - 1)
+
+static void
+test_netpbm (void)
+{
+  assert_file (FILE_OF ("P2\n3 2\n250\n  0  25  50 \n100 200 250 \n"), "0 0.1 0.2; 0.4 0.8 1");
+  assert_file (FILE_OF ("P2\r\n# made by hand\r\n2 1 # size\r\n4000\r\n1000 3000"), "0.25 0.75");
+  assert_file (FILE_OF ("P5 2 1 40\n\n "), "0.25 0.8");
+  assert_file (FILE_OF ("P5\n1 2\n1024\n\1\0\4\0\n"), "0.25; 1");
+  assert_file (FILE_OF ("P3\n2 1\n10\n0 10 0  4 4 4\n"), "0.7152 0.4");
+  assert_file (FILE_OF ("P6\n1 1\n255\n\377\0\0"), "0.2126");
+  assert_file (FILE_OF ("P1\n2 3\n0 1\n00\n1 0\n"), "1 0; 1 1; 0 1");
+  assert_file (FILE_OF ("P4\n9 2\n\200\200\101\0"), "0 1 1 1 1 1 1 1 0; 1 0 1 1 1 1 1 0 1");
+  assert_file (FILE_OF ("P2 kernel\n1 2"), "1 2");
+
+  assert_file_refused (FILE_OF ("P5\n2 2\n255\nabc"), "exactly the 2x2 pixels");
+  assert_file_refused (FILE_OF ("P5\r\n2 1\r\n255\r\na "), "exactly the 2x1 pixels");
+  assert_file_refused (FILE_OF ("P2\n2 1\n255\n1 2 3"), "exactly the 2x1 pixels");
+  assert_file_refused (FILE_OF ("P2\n2 1\n255\n1 -2"), "exactly the 2x1 pixels");
+  assert_file_refused (FILE_OF ("P2\n2 1\n9\n1 10"), "above the header's largest value, 9");
+  assert_file_refused (FILE_OF ("P2\n2 1\n0\n0 0"), "header is damaged");
+  assert_file_refused (FILE_OF ("P5\n2000 1\n255\n"), "a side can be at most");
+}
+
+/* `cards` has a semicolon between two. */
+static const char *
+fits_save (const char *cards, const char *data, gsize length)
+{
+  g_auto (GStrv) lines = g_strsplit (cards, ";", -1);
+  g_autoptr (GString) file = g_string_new (NULL);
+
+  for (char **line = lines; *line; line++)
+    {
+      g_string_append_printf (file, "%-80s", *line);
+      while (g_str_equal (*line, "END") && file->len % 2880 != 0)
+        g_string_append_c (file, ' ');
+    }
+  g_string_append_len (file, data, (gssize)length);
+  return scratch_file ("fits", file->str, (gssize)file->len);
+}
+
+#define FITS_OF(cards, literal) \
+  fits_save ("SIMPLE  = T;" cards ";END", literal, sizeof (literal) - 1)
+#define ROW_OF_TWO "NAXIS   = 1;NAXIS1  = 2"
+
+static void
+test_fits (void)
+{
+  assert_file (FITS_OF ("BITPIX  = 8;NAXIS   = 2;NAXIS1  = 3 / wide;NAXIS2  = 2", "\1\2\3\4\5\377"),
+               "4 5 255; 1 2 3");
+  assert_file (FITS_OF ("BITPIX  = 16;" ROW_OF_TWO ";BZERO   = 32768", "\200\0\0\1"), "0 32769");
+  assert_file (FITS_OF ("BITPIX  = 32;" ROW_OF_TWO ";BSCALE  = 2.5D-1;BZERO   = 1.",
+                        "\377\377\377\376\0\0\0\10"),
+               "0.5 3");
+  assert_file (FITS_OF ("BITPIX  = 64;NAXIS   = 1;NAXIS1  = 1", "\0\0\0\1\0\0\0\0"), "4294967296");
+  assert_file (FITS_OF ("BITPIX  = -32;" ROW_OF_TWO, "\77\200\0\0\300\0\0\0"), "1 -2");
+  assert_file (FITS_OF ("BITPIX  = -64;NAXIS   = 1;NAXIS1  = 1", "\77\340\0\0\0\0\0\0"), "0.5");
+  assert_file (FITS_OF ("BITPIX  = 8;NAXIS   = 3;NAXIS1  = 1;NAXIS2  = 2;NAXIS3  = 1", "\1\2"),
+               "2; 1");
+  assert_file (
+      FITS_OF ("BITPIX  = 8;NAXIS   = 0;END;XTENSION= 'IMAGE   ';BITPIX  = 8;" ROW_OF_TWO, "\1\2"),
+      "1 2");
+
+  assert_file_refused (FITS_OF ("BITPIX  = 8;NAXIS   = 0;END;XTENSION= 'BINTABLE'", ""), "a table");
+  assert_file_refused (
+      FITS_OF ("BITPIX  = 8;NAXIS   = 3;NAXIS1  = 2;NAXIS2  = 2;NAXIS3  = 2", "12345678"),
+      "more than two axes");
+  assert_file_refused (FITS_OF ("BITPIX  = 16;" ROW_OF_TWO, "123"), "ends before");
+  assert_file_refused (FITS_OF ("BITPIX  = 8;" ROW_OF_TWO ";BLANK   = 2", "\1\2"),
+                       "column 2 is not a finite");
+  assert_file_refused (FITS_OF ("BITPIX  = 12;" ROW_OF_TWO, "123"), "header is damaged");
+}
+
+/* GLib reads the home folder's name once, so this runs in a process of its own. */
+static void
+test_home (void)
+{
+  if (!g_test_subprocess ())
+    {
+      g_test_trap_subprocess (NULL, 0, 0);
+      g_test_trap_assert_passed ();
+      return;
+    }
+
+  const char *path = scratch_file ("psf.txt", "1 2", -1);
+  g_autofree char *folder = g_path_get_dirname (path);
+
+  g_setenv ("HOME", folder, TRUE);
+
+  g_autofree char *stamp = ggpu_file_stamp (path);
+  g_autofree char *short_stamp = ggpu_file_stamp ("~/psf.txt");
+
+  assert_file ("~/psf.txt", "1 2");
+  g_assert_cmpstr (short_stamp, ==, stamp);
 }
 
 static void
@@ -88,6 +191,9 @@ add_file_tests (void)
 {
   g_test_add_func ("/file/not-a-file", test_not_a_file);
   g_test_add_func ("/file/not-a-kernel", test_not_a_kernel);
+  g_test_add_func ("/file/netpbm", test_netpbm);
+  g_test_add_func ("/file/fits", test_fits);
+  g_test_add_func ("/file/home", test_home);
   g_test_add_func ("/file/too-long", test_too_long);
   g_test_add_func ("/file/stamp", test_stamp);
 }

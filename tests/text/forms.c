@@ -35,6 +35,8 @@ const Form forms_of_tools[] = {
   READ ("factor-before", "1/8 * [1 2 1; 1 2 1]", BINOMIAL),
   READ ("factor-after", "g = [1 2 1; 1 2 1]/8; % smooth", BINOMIAL),
   READ ("matlab", "w = [2 -0.75 0; 0.25 6 -3];", K),
+  READ ("imagemagick-dash", "3x2: 2,-0.75,- 0.25,6,-3", K),
+  READ ("imagej-macro", "text1=[2 -0.75 0\\n0.25 6 -3\\n]", K),
   READ ("imagemagick", "3x2: 2,-0.75,0 0.25,6,-3", K),
   READ ("opencv-cout", "[2, -0.75, 0;\n 0.25, 6, -3]", K),
   READ ("opencv-yaml", "%YAML:1.0\n---\nw: !!opencv-matrix\n   rows: 2\n   cols: 3\n   dt: d\n"

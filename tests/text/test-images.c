@@ -55,7 +55,10 @@ test_stored_values (void)
                 1e-7);
   assert_image (image_save ("gegl:tiff-save", "bitdepth", -1, "Y' float", 2, 2, floats),
                 "-1.5 0.25; 300 0", 0);
-  assert_image (scratch_file ("plain", "P2\n2 1\n255\n51 255\n", -1), "0.2 1", 1e-7);
+  assert_image (image_save ("gegl:exr-save", "tile", 0, "Y float", 2, 2, floats),
+                "-1.5 0.25; 300 0", 0);
+  assert_image (image_save ("gegl:exr-save", "tile", 16, "Y float", 2, 2, floats),
+                "-1.5 0.25; 300 0", 0);
 }
 
 static void
@@ -76,7 +79,6 @@ test_webp (void)
                 0.01);
 }
 
-/* GEGL has no loader of its own for BMP. */
 static void
 test_bmp (void)
 {
@@ -97,6 +99,8 @@ test_bad_values (void)
                         "row 1, column 2 is not a finite");
   assert_image_refused (image_save ("gegl:png-save", "bitdepth", 8, "Y' u8", 1024, 1, NULL),
                         "is 1024x1, but a side");
+  assert_image_refused (image_save ("gegl:png-save", "bitdepth", 8, "Y' u8", 3, 3, NULL),
+                        "all black");
 }
 
 /* GEGL's loaders have warnings of their own for damaged files. Ours stay fatal. */
@@ -108,57 +112,97 @@ allow_loader_warnings (void)
 }
 
 static void
-test_cut_png (void)
+test_cut_files (void)
 {
-  const char *whole = image_save ("gegl:png-save", "bitdepth", 8, "Y' u8", 64, 64, NULL);
-  g_autofree char *bytes = NULL;
-  gsize length = 0;
+  static const struct
+  {
+    const char *saver;
+    const char *setting;
+    int value;
+    const char *cause;
+  } kinds[] = {
+    { "gegl:png-save", "bitdepth", 8, "could not load" },
+    { "gegl:tiff-save", "bitdepth", 8, "cut short" },
+    { "gegl:exr-save", "tile", 0, "cut short" },
+    { "gegl:jpg-save", "progressive", FALSE, "could not read it" },
+    { "gegl:webp-save", "quality", 100, "could not read it" },
+  };
+  guint8 pixels[64 * 64];
 
   allow_loader_warnings ();
-  g_assert_true (g_file_get_contents (whole, &bytes, &length, NULL));
-  assert_image_refused (scratch_file ("head", bytes, 12), "could not load");
-  assert_image_refused (scratch_file ("most", bytes, (gssize)length - 30), "could not load");
+  for (gsize i = 0; i < sizeof pixels; i++)
+    pixels[i] = (guint8)(i * i % 251);
+  for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
+    {
+      const char *whole
+          = image_save (kinds[i].saver, kinds[i].setting, kinds[i].value, "Y' u8", 64, 64, pixels);
+      g_autofree char *bytes = NULL;
+      gsize length = 0;
+
+      g_assert_true (g_file_get_contents (whole, &bytes, &length, NULL));
+      assert_image_refused (scratch_file ("head", bytes, 20), kinds[i].cause);
+      assert_image_refused (scratch_file ("most", bytes, (gssize)length * 3 / 4), kinds[i].cause);
+    }
 }
 
-/* After the colour profile, which is babl's to check. */
-static gsize
-find_tables (const char *jpeg)
-{
-  const guchar *bytes = (const guchar *)jpeg;
-  gsize at = 2;
-
-  while (bytes[at + 1] >= 0xe0)
-    at += 2 + (bytes[at + 2] << 8 | bytes[at + 3]);
-  return at;
-}
-
-/* Unchecked, some of these files make libjpeg end the process. */
 static void
-test_jpeg (gconstpointer progressive)
+test_jpeg (void)
 {
   static const guint8 pixels[] = { 102, 102, 102, 102, 102, 102 };
-  const char *whole = image_save ("gegl:jpg-save", "progressive", GPOINTER_TO_INT (progressive),
-                                  "R'G'B' u8", 2, 1, pixels);
-  g_autofree char *bytes = NULL;
-  gsize length = 0;
 
-  assert_image (whole, "0.4 0.4", 0.01);
-  g_assert_true (g_file_get_contents (whole, &bytes, &length, NULL));
-  for (gsize cut = 4; cut < length; cut += 13)
-    assert_image_refused (scratch_file ("cut", bytes, (gssize)cut), "JPEG file is damaged");
-  allow_loader_warnings ();
-  for (gsize at = find_tables (bytes); at < length; at++)
+  assert_image (image_save ("gegl:jpg-save", "progressive", TRUE, "R'G'B' u8", 2, 1, pixels),
+                "0.4 0.4", 0.01);
+}
+
+/* A page of a TIFF file that is 2 by 1 pixels, with one tag set to `value`. */
+static void
+tiff_add_page (GByteArray *tiff, int tag, int value, gboolean is_last)
+{
+  const guint16 tags[][2]
+      = { { 254, 0 }, { 256, 2 }, { 257, 1 }, { 258, 16 }, { 259, 1 }, { 262, 1 },
+          { 273, 8 }, { 274, 1 }, { 277, 1 }, { 279, 4 },  { 339, 1 } };
+
+  g_byte_array_append (tiff, (const guint8[]){ 0, G_N_ELEMENTS (tags) }, 2);
+  for (gsize i = 0; i < G_N_ELEMENTS (tags); i++)
     {
-      g_autoptr (GError) error = NULL;
+      guint16 number = tags[i][0] == tag ? value : tags[i][1];
+      guint16 entry[] = { GUINT16_TO_BE (tags[i][0]), GUINT16_TO_BE (3),      0,
+                          GUINT16_TO_BE (1),          GUINT16_TO_BE (number), 0 };
 
-      bytes[at] ^= 0x25;
-
-      g_autoptr (GgpuMatrix) matrix
-          = ggpu_matrix_from_file (scratch_file ("changed", bytes, (gssize)length), &error);
-
-      g_assert_true (!matrix != !error);
-      bytes[at] ^= 0x25;
+      g_byte_array_append (tiff, (const guint8 *)entry, sizeof entry);
     }
+
+  guint32 next = is_last ? 0 : GUINT32_TO_BE (tiff->len + 4);
+
+  g_byte_array_append (tiff, (const guint8 *)&next, sizeof next);
+}
+
+/* The tag is set on the last page. */
+static const char *
+tiff_save (int pages, int tag, int value)
+{
+  g_autoptr (GByteArray) tiff = g_byte_array_new ();
+
+  g_byte_array_append (tiff, (const guint8 *)"MM\0*\0\0\0\14\x33\x33\xff\xff", 12);
+  for (int page = 1; page <= pages; page++)
+    tiff_add_page (tiff, page == pages ? tag : 0, value, page == pages);
+  return scratch_file ("tiff", tiff->data, tiff->len);
+}
+
+static void
+test_tiff (void)
+{
+  assert_image (tiff_save (1, 0, 0), "0.2 1", 1e-7);
+  assert_image (tiff_save (2, 254, 1), "0.2 1", 1e-7);
+  assert_image_refused (tiff_save (3, 0, 0), "has 3 pages");
+  assert_image_refused (tiff_save (1, 339, 2), "signed");
+  assert_image_refused (tiff_save (1, 279, 400), "cut short");
+  assert_image_refused (tiff_save (1, 258, 64), "this kind of TIFF");
+  assert_image_refused (tiff_save (1, 258, 12), "this kind of TIFF");
+  assert_image_refused (tiff_save (1, 259, 50000), "this kind of TIFF");
+  assert_image_refused (tiff_save (1, 262, 5), "this kind of TIFF");
+  assert_image_refused (tiff_save (1, 274, 4), "this kind of TIFF");
+  assert_image_refused (tiff_save (1, 277, 3), "this kind of TIFF");
 }
 
 static void
@@ -196,9 +240,9 @@ main (int argc, char **argv)
   g_test_add_func ("/image/webp", test_webp);
   g_test_add_func ("/image/bmp", test_bmp);
   g_test_add_func ("/image/bad-values", test_bad_values);
-  g_test_add_func ("/image/cut-png", test_cut_png);
-  g_test_add_data_func ("/image/jpeg", GINT_TO_POINTER (FALSE), test_jpeg);
-  g_test_add_data_func ("/image/progressive-jpeg", GINT_TO_POINTER (TRUE), test_jpeg);
+  g_test_add_func ("/image/jpeg", test_jpeg);
+  g_test_add_func ("/image/tiff", test_tiff);
+  g_test_add_func ("/image/cut-files", test_cut_files);
   g_test_add_func ("/color/text", test_color_text);
   return g_test_run ();
 }

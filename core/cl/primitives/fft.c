@@ -239,6 +239,8 @@ job_run (Job *job)
     }
   if (job->lines.flags)
     ggpu_batch_read (job->pass->batch, job->lines.flags, flags, job->n_rounds * sizeof *flags);
+  if (job->lines.flags && !job->pass->batch->queue) /* A dry batch measures the most memory. */
+    flags[0] = GGPU_FFT_FAR_APART;
   for (int round = 0; round < job->n_rounds; round++)
     if (flags[round])
       {

@@ -1,7 +1,7 @@
 /* A libFuzzer target for the function FUZZED, which takes bytes and gives a kernel or a refusal. */
-#include "matrix-io/jpeg.h"
+#include "matrix-io/check.h"
+#include "matrix-io/formats.h"
 #include "matrix-io/kernel-reader.h"
-#include "matrix-io/npy.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,14 +35,18 @@ check_kernel (const GgpuMatrix *matrix)
 int
 LLVMFuzzerTestOneInput (const guint8 *bytes, size_t length)
 {
+  if (length < 2) /* The readers of files count on a magic number. */
+    return 0;
+
   g_autoptr (GError) error = NULL;
-  g_autoptr (GgpuMatrix) matrix = FUZZED ((const char *)bytes, length, &error);
+  g_autoptr (GString) file = g_string_new_len ((const char *)bytes, (gssize)length);
+  g_autoptr (GgpuMatrix) matrix = FUZZED (file->str, length, &error);
 
   g_assert_true (!matrix != !error);
-  if (matrix)
+  if (matrix && ggpu_matrix_check_finite (matrix, &error))
     check_kernel (matrix);
   else
     g_assert_true (g_utf8_validate (error->message, -1, NULL) && !strchr (error->message, '\n'));
-  ggpu_jpeg_is_sound (bytes, length);
+  ggpu_tiff_check (file->str, length, NULL);
   return 0;
 }
