@@ -154,9 +154,9 @@ reals_to_stored (decoded reals)
 {
 #if IMAGE_dst_FORMAT == FORMAT_U8 && defined __NV_CL_C_VERSION
   return CONVERT (PASTE (IMAGE_dst_VECTOR_TYPE, _sat_rte), reals); /* One instruction there. */
-#elif IMAGE_dst_FORMAT <= FORMAT_U16
+#elif IMAGE_dst_FORMAT <= FORMAT_U16 && !USE_DOUBLE
   return CONVERT (IMAGE_dst_VECTOR_TYPE, AS (FROM_LANES (uint), range_clip (reals) + INTEGER_BIAS));
-#elif IMAGE_dst_FORMAT == FORMAT_U32
+#elif IMAGE_dst_FORMAT <= FORMAT_U32
   return CONVERT (IMAGE_dst_VECTOR_TYPE, rint (range_clip (reals)));
 #elif IMAGE_dst_FORMAT == FORMAT_HALF
   dst_pixel pixel = 0;

@@ -77,6 +77,8 @@ curve_to_linear (int curve, real parameter, __global const float *knots, real st
 INLINE real
 curve_from_linear (int curve, real parameter, __global const float *knots, real linear)
 {
+  if (curve == CURVE_SRGB && IMAGE_from_FORMAT == FORMAT_FLOAT && !USE_DOUBLE)
+    linear = linear < CURVE_LEAST_FLOAT && isfinite (linear) ? CURVE_LEAST_FLOAT : linear;
   if (curve == CURVE_SRGB)
     return linear > EXACT (0.003130804954)
                ? EXACT (1.055) * power (linear, 1 / EXACT (2.4)) - EXACT (0.055)

@@ -56,6 +56,12 @@ device_find_flaw (const GgpuDevice *device, GError **error)
   if (g_str_has_prefix (device->version, "OpenCL 1.0")
       || g_str_has_prefix (device->version, "OpenCL 1.1"))
     return "it is older than OpenCL 1.2";
+
+  /* That profile may lack 64-bit integers and rounding to nearest, which kernels assume. */
+  g_autofree char *profile = device_text (device->id, CL_DEVICE_PROFILE, error);
+
+  if (g_str_equal (profile, "EMBEDDED_PROFILE"))
+    return "it has only OpenCL's embedded profile";
   if (!device_flag (device->id, CL_DEVICE_AVAILABLE, error))
     return "it is not available";
   if (!device_flag (device->id, CL_DEVICE_COMPILER_AVAILABLE, error))

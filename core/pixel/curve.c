@@ -5,6 +5,9 @@
 /* The least rise between two knots. It keeps a table invertible where a profile is flat. */
 #define LEAST_RISE 1e-30F
 
+/* Twice the rounding error of a long sum of floats, as a share of its value. */
+#define PLATEAU_RISE 3e-6F
+
 typedef struct
 {
   GgpuCurveTableNew table_new;
@@ -98,6 +101,15 @@ knots_make_rising (float *knots)
     knots[i] = fmaxf (knots[i], nextafterf (knots[i - 1] + LEAST_RISE, INFINITY));
 }
 
+static gboolean
+knots_have_plateau (const float *knots)
+{
+  for (int i = 0; i < GGPU_CURVE_UNIT; i++)
+    if (knots[i + 1] - knots[i] < PLATEAU_RISE * knots[i])
+      return TRUE;
+  return FALSE;
+}
+
 static GgpuCurve *
 curve_new_table (const Babl *space)
 {
@@ -114,6 +126,7 @@ curve_new_table (const Babl *space)
     {
       knots_continue (table + c * GGPU_CURVE_KNOTS);
       knots_make_rising (table + c * GGPU_CURVE_KNOTS);
+      curve->has_plateau |= knots_have_plateau (table + c * GGPU_CURVE_KNOTS);
     }
   curve->kind = GGPU_CURVE_TABLE;
   curve->table = table;

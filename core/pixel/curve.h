@@ -23,13 +23,18 @@ enum
   GGPU_CURVE_KNOTS = GGPU_CURVE_UNIT + GGPU_CURVE_OCTAVE * GGPU_CURVE_OCTAVES + 1,
 };
 
+/* Where floats go to the sRGB curve, a finite number below this is taken for this, since the toe's
+ * slope would make it infinite. kernels/curve.h gets it too. */
+#define GGPU_CURVE_LEAST_FLOAT (-2.6e37F)
+
 /* Curves are interned and live for ever, so equal curves are equal pointers. */
 typedef struct
 {
   GgpuCurveKind kind;
   double gamma;
-  const float *table; /* 3 channels of GGPU_CURVE_KNOTS strictly rising linear values. */
-  double toe;         /* A table's slope below 0, or 0 for odd symmetry. */
+  const float *table;   /* 3 channels of GGPU_CURVE_KNOTS strictly rising linear values. */
+  double toe;           /* A table's slope below 0, or 0 for odd symmetry. */
+  gboolean has_plateau; /* A float's rounding could turn one 16-bit level into the next. */
 } GgpuCurve;
 
 const GgpuCurve *ggpu_curve_linear (void);

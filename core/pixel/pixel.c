@@ -259,8 +259,12 @@ ggpu_pixel_from_format (const Babl *format)
     {
       gboolean palette = babl_format_is_palette (format);
 
+      /* babl doesn't mark the alpha component of HSVA and HSLA, but only their models. */
+      gboolean has_alpha = babl_format_has_alpha (format)
+                           || (!palette && babl_get_model_flags (format) & BABL_MODEL_FLAG_ALPHA);
+
       model = model_describe (&families[palette ? TONE_OF_SPACE : TONE_LINEAR],
-                              babl_format_has_alpha (format) ? STRAIGHT : OPAQUE);
+                              has_alpha ? STRAIGHT : OPAQUE);
       type = palette ? GGPU_TYPE_U8 : GGPU_TYPE_FLOAT;
     }
   return pixel_new (&model, type, babl_format_get_space (format));

@@ -46,6 +46,9 @@ ggpu_step_needs_double (const GgpuStep *step)
 {
   if (step->in_doubles || step->primitive == GGPU_PRIMITIVE_EXTEND)
     return step->in_doubles;
+  if (step->from.type == GGPU_TYPE_U16 && step->from.curve->has_plateau && !step->formula
+      && step->light != step->from.curve && !ggpu_step_is_rank (step))
+    return TRUE;
   return !ggpu_step_is_rank (step) && (!step->formula || ggpu_step_reads_picture (step))
          && (ggpu_pixel_needs_double (&step->from) || ggpu_pixel_needs_double (&step->to));
 }

@@ -137,6 +137,60 @@ test_saved_settings (void)
   ggpu_test_assert_images (after, before, 0);
 }
 
+/* On the plateau, neighbouring levels are the same light but for a float's last bit. */
+static void
+test_flat_on_a_plateau (void)
+{
+  g_autoptr (GgpuTestImage) input = image_new ("R'G'B' u16@plateau", 9, 5, GGPU_TEST_FLAT);
+
+  for (int level = 41000; level <= G_MAXUINT16; level += 701)
+    {
+      for (gsize i = 0; i < ggpu_test_image_size (input); i++)
+        input->values[i] = (level - (int)(i % 3)) / (double)G_MAXUINT16;
+
+      g_autoptr (GgpuTestImage) output = ggpu_test_filter (input, "gpu-gaussian sigma=3");
+
+      ggpu_test_assert_images (output, input, 0);
+    }
+}
+
+static void
+test_very_negative (void)
+{
+  g_autoptr (GgpuTestImage) input = ggpu_test_image_new_from_text (
+      babl_format ("Y float"), "-3.4e38 -3.4e38 -3.4e38 0.5 0.5 0.5 0.5 -inf");
+  g_autoptr (GgpuTestImage) output
+      = ggpu_test_filter (input, "gpu-boxblur radius=1 light=perceptual");
+
+  for (int x = 0; x < 4; x++)
+    g_assert_true (isfinite (output->values[x]) && output->values[x] < -8e36);
+  g_assert_cmpfloat_with_epsilon (output->values[4], 0.5, 1e-5);
+  g_assert_cmpfloat (output->values[7], ==, -INFINITY);
+}
+
+static void
+test_alpha_of_hue_models (void)
+{
+  static const char *const formats[] = { "HSVA float", "HSLA float" };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (formats); i++)
+    {
+      g_autoptr (GeglBuffer) buffer
+          = gegl_buffer_new (GEGL_RECTANGLE (0, 0, 1, 1), babl_format (formats[i]));
+      g_autoptr (GeglNode) graph = gegl_node_new ();
+
+      gegl_buffer_set (buffer, NULL, 0, NULL, (float[]){ 0.1F, 0.5F, 0.5F, 0.25F },
+                       GEGL_AUTO_ROWSTRIDE);
+
+      g_autoptr (GgpuTestImage) output = ggpu_test_render (
+          ggpu_test_add_chain (graph, ggpu_test_add_buffer (graph, buffer), "gpu-min"), NULL);
+
+      g_ptr_array_unref (ggpu_test_take_checked_requests ());
+      g_assert_cmpint (output->channels, ==, 4);
+      g_assert_cmpfloat (output->values[3], ==, 0.25);
+    }
+}
+
 static void
 test_spike (void)
 {
@@ -346,6 +400,9 @@ main (int argc, char **argv)
   g_test_add_func ("/huge-radius-on-a-tiny-image", test_huge_radius);
   ggpu_test_add_rows ("/known", knowns, test_known);
   g_test_add_func ("/saved-settings-give-the-same-picture", test_saved_settings);
+  g_test_add_func ("/flat-stays-flat-on-a-plateau", test_flat_on_a_plateau);
+  g_test_add_func ("/very-negative-stays-finite", test_very_negative);
+  g_test_add_func ("/hue-models-keep-alpha", test_alpha_of_hue_models);
   g_test_add_func ("/spike-spoils-no-later-sum", test_spike);
   g_test_add_func ("/pieces-read-their-neighbours", test_pieces);
   ggpu_test_add_rows ("/hidden-colour-never-shows", blurs, test_hidden_color);

@@ -36,7 +36,8 @@ ref_working_format (const Babl *format)
 {
   static const char *const types[] = { "u8", "u16", "u32", "half", "float", "double", NULL };
   BablModelFlag known = BABL_MODEL_FLAG_GRAY | BABL_MODEL_FLAG_RGB | BABL_MODEL_FLAG_CMYK;
-  gboolean has_alpha = babl_format_has_alpha (format);
+  gboolean has_alpha
+      = babl_format_has_alpha (format) || g_pattern_match_simple ("HS?A *", babl_get_name (format));
 
   if (babl_format_is_palette (format))
     return babl_format_with_space (has_alpha ? "R'G'B'A u8" : "R'G'B' u8", format);

@@ -23,9 +23,17 @@ icc_add_fixed (GByteArray *icc, const double *numbers, int n)
     icc_add (icc, (guint32)lround (numbers[i] * 65536));
 }
 
-static void
-icc_add_curve (GByteArray *icc, gboolean table, int channel)
+typedef enum
 {
+  PARAMETRIC,
+  TABLE,
+  PLATEAU, /* A table that reaches white early, as a profile for film does. */
+} Curve;
+
+static void
+icc_add_curve (GByteArray *icc, Curve curve, int channel)
+{
+  gboolean table = curve != PARAMETRIC;
   static const double rec709[]
       = { 1 / 0.45, 1 / 1.0992968, 0.0992968 / 1.0992968, 1 / 4.5, 0.0812429 };
   static const int entries = 18;
@@ -37,7 +45,7 @@ icc_add_curve (GByteArray *icc, gboolean table, int channel)
     icc_add_fixed (icc, rec709, G_N_ELEMENTS (rec709));
   for (int i = 0; table && i < entries; i++)
     {
-      double x = i / (entries - 1.0);
+      double x = MIN (i / (entries - (curve == PLATEAU ? 7.0 : 1.0)), 1);
       guint16 level = (guint16)lround (65535 * (0.2 * x + 0.8 * pow (x, 2 + channel)));
 
       level = GUINT16_TO_BE (level);
@@ -47,7 +55,7 @@ icc_add_curve (GByteArray *icc, gboolean table, int channel)
 
 /* The least of an ICC profile that babl accepts. */
 static const Babl *
-space_new (gboolean table)
+space_new (Curve curve)
 {
   static const char *const tags[] = { "rTRC", "gTRC", "bTRC", "rXYZ", "gXYZ", "bXYZ", "wtpt" };
   static const double points[][3] = { { 0.5151, 0.2412, 0.0011 },
@@ -83,7 +91,7 @@ space_new (gboolean table)
       while (icc->len % SLOT != 0)
         icc_add (icc, 0);
       if (t < 3)
-        icc_add_curve (icc, table, t);
+        icc_add_curve (icc, curve, t);
       else if (t < N_TAGS)
         {
           icc_add_name (icc, "XYZ ");
@@ -101,12 +109,11 @@ space_new (gboolean table)
 const Babl *
 ggpu_test_space (const char *name)
 {
-  static const Babl *own[2];
-  gboolean table = g_str_equal (name, "table");
+  static const char *const names[] = { "parametric", "table", "plateau" };
+  static const Babl *own[G_N_ELEMENTS (names)];
 
-  if (!table && !g_str_equal (name, "parametric"))
-    return babl_space (name);
-  if (!own[table])
-    own[table] = space_new (table);
-  return own[table];
+  for (Curve curve = PARAMETRIC; curve <= PLATEAU; curve++)
+    if (g_str_equal (name, names[curve]))
+      return own[curve] ? own[curve] : (own[curve] = space_new (curve));
+  return babl_space (name);
 }

@@ -4,6 +4,7 @@
 
 #include <glib/gstdio.h>
 #include <string.h>
+#include <unistd.h>
 
 static char *scratch_folder;
 
@@ -55,7 +56,11 @@ scratch_file (const char *name, const void *bytes, gssize length)
   char *path = g_build_filename (scratch_folder, name, NULL);
 
   g_test_queue_destroy (scratch_remove, path);
-  if (bytes)
-    g_assert_true (g_file_set_contents_full (path, bytes, length, 0, 0600, NULL));
+  if (!bytes)
+    return path;
+
+  /* In place, so a longer file keeps its end unless it is cut. */
+  g_assert_true (g_file_set_contents_full (path, bytes, length, 0, 0600, NULL));
+  g_assert_cmpint (truncate (path, length < 0 ? (off_t)strlen (bytes) : length), ==, 0);
   return path;
 }

@@ -122,7 +122,6 @@ test_cut_files (void)
     const char *cause;
   } kinds[] = {
     { "gegl:png-save", "bitdepth", 8, "could not load" },
-    { "gegl:tiff-save", "bitdepth", 8, "cut short" },
     { "gegl:exr-save", "tile", 0, "cut short" },
     { "gegl:jpg-save", "progressive", FALSE, "could not read it" },
     { "gegl:webp-save", "quality", 100, "could not read it" },

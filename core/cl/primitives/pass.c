@@ -9,7 +9,7 @@ static gboolean
 step_looks_up (const GgpuStep *step)
 {
   return step->light != step->from.curve && step->from.type <= GGPU_TYPE_U16
-         && !step->from.premultiplied;
+         && !step->from.premultiplied && !ggpu_step_needs_double (step);
 }
 
 /* An integer that may be skipped needs a key beyond its own range. */
@@ -193,6 +193,7 @@ define_arithmetic (GString *text, const GgpuStep *step)
   define (text, "WORKING_CURVE", converts ? step->light->kind : GGPU_CURVE_LINEAR);
   define (text, "ABSOLUTE", step->absolute);
   define (text, "LOOKS_UP", step_looks_up (step));
+  g_string_append (text, "#define CURVE_LEAST_FLOAT " G_STRINGIFY (GGPU_CURVE_LEAST_FLOAT) "\n");
   define (text, "CURVE_UNIT", GGPU_CURVE_UNIT);
   define (text, "CURVE_OCTAVE", GGPU_CURVE_OCTAVE);
   define (text, "CURVE_OCTAVES", GGPU_CURVE_OCTAVES);

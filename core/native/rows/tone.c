@@ -76,7 +76,7 @@ floats_are_far (GgpuFloats v, Form form)
   GgpuFloats size = ggpu_floats_abs (v);
 
   if (form != FORM_GAMMA)
-    return v > GGPU_POWER_NEAR;
+    return (form == FORM_SRGB_FROM_LINEAR ? size : v) > GGPU_POWER_NEAR;
   return (size > GGPU_POWER_NEAR) | ((size > 0) & (size < 1 / GGPU_POWER_NEAR));
 }
 
@@ -100,6 +100,14 @@ floats_after_power (GgpuFloats v, GgpuFloats raised, const Toe *toe, Form form)
   return ggpu_floats_select (v > toe->end, raised, v * toe->slope);
 }
 
+/* Keeps the toe of a finite colour finite. */
+GGPU_INLINE GgpuFloats
+floats_limit (GgpuFloats v, const Toe *toe)
+{
+  return ggpu_floats_select ((v < GGPU_CURVE_LEAST_FLOAT) & (v > -INFINITY) & (toe->slope > 1),
+                             ggpu_floats_of (GGPU_CURVE_LEAST_FLOAT), v);
+}
+
 /* For `n` vectors that lie `period` values apart. */
 GGPU_INLINE void
 bundle_transfer (const float *from, gssize ahead, float *to, int n, int period,
@@ -118,7 +126,16 @@ bundle_transfer (const float *from, gssize ahead, float *to, int n, int period,
     raised[k] = floats_before_power (v, form);
   }
   if (G_UNLIKELY (ggpu_bytes_any ((GgpuBytes)far)))
-    bundle_raise (raised, n, power, TRUE);
+    {
+      bundle_raise (raised, n, power, TRUE);
+      if (form == FORM_SRGB_FROM_LINEAR)
+        {
+          FOR_EACH_IN_BUNDLE (k, n)
+          GGPU_AT (GgpuFloats, to + k * period)
+              = floats_limit (GGPU_AT (const GgpuFloats, from + k * period), toe);
+          from = to;
+        }
+    }
   else
     bundle_raise (raised, n, power, FALSE);
   FOR_EACH_IN_BUNDLE (k, n)
