@@ -184,6 +184,7 @@ device_tests_add (void)
     { "/devices/asked-no-such-index", { run_on_processor, "63", "63" } },
     { "/devices/asked-lame", { run_on_processor, "Lame GPU", "lame", "lame" } },
     { "/devices/asked-index", { run_on_device, NULL, "1", "lame" } },
+    { "/devices/embedded-profile", { run_on_processor, "embedded profile", .traits = "embedded" } },
     { "/devices/probe-idle", { run_on_processor, "wrong answer", .traits = "idle" } },
     { "/devices/probe-inexact", { run_on_processor, "wrong answer", .traits = "inexact" } },
     { "/devices/broken-platforms-first", { run_on_device, .traits = "broken" } },

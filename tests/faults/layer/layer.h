@@ -75,6 +75,7 @@ typedef enum
   TRAIT_GARBLING = 1 << 9,  /* One byte of what clEnqueueReadBufferRect reads is wrong. */
   TRAIT_SLOW = 1 << 10,     /* It says that it has one compute unit, at 1 MHz. */
   TRAIT_ROOMY = 1 << 11,    /* It takes as many bytes of arguments as NVIDIA's GPUs. */
+  TRAIT_EMBEDDED = 1 << 12, /* It has only the embedded profile. */
 } LayerTraits;
 
 typedef struct

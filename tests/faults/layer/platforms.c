@@ -156,6 +156,8 @@ clGetDeviceInfo (cl_device_id device, cl_device_info what, size_t size, void *va
     return lame_device_answer (what, size, value, size_out);
   if (what == CL_DEVICE_TYPE)
     return ANSWER (cl_device_type, traits & TRAIT_GPU ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
+  if (what == CL_DEVICE_PROFILE && traits & TRAIT_EMBEDDED)
+    return ANSWER_TEXT ("EMBEDDED_PROFILE");
   if (what == CL_DRIVER_VERSION && traits & TRAIT_UPDATED)
     return ANSWER_TEXT ("999.0");
   if ((what == CL_DEVICE_MAX_COMPUTE_UNITS || what == CL_DEVICE_MAX_CLOCK_FREQUENCY)
