@@ -181,11 +181,12 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Blurs, blurs_clear)
 
 /* A step correlates, so it convolves with a kernel that is turned. */
 static GgpuStep
-blur_new (GgpuStep step, GgpuMatrix *psf, gboolean is_gaussian, gboolean convolves)
+blur_new (const GgpuCommon *common, GgpuMatrix *psf, gboolean is_gaussian, gboolean convolves)
 {
+  GgpuStep step = ggpu_step_on_floats (0, common->pixel.channels - common->pixel.has_alpha);
   int radius = psf->width / 2;
 
-  step.is_finite = TRUE;
+  step.border = common->border;
   if (is_gaussian)
     {
       step.primitive = GGPU_PRIMITIVE_SEPARABLE;
@@ -225,20 +226,21 @@ halo_longest (const GgpuHalo *halo)
   return MAX (MAX (halo->left, halo->right), MAX (halo->top, halo->bottom));
 }
 
-/* The estimate needs a value at each unseen pixel within `radius` of a seen one. */
+/* Adds what was seen, and returns the first estimate. That needs a value at each unseen pixel
+ * within `radius` of a seen one. In this order, the fewest images are held at once. */
 static int
-graph_add_start (GgpuGraph *graph, int seen, int radius)
+graph_add_start (GgpuGraph *graph, int radius, int *seen)
 {
   const int colours = ggpu_graph_colours (graph);
+  const GgpuMap *weigh = GGPU_MAP (weighted_colours, GGPU_OF (GGPU_INPUT));
+  const int mean = ggpu_graph_is_opaque (graph)
+                       ? -1
+                       : ggpu_graph_box (graph, ggpu_graph_map (graph, colours + 1, weigh), radius);
 
-  if (ggpu_graph_is_opaque (graph))
-    return seen;
-
-  int weighted
-      = ggpu_graph_map (graph, colours + 1, GGPU_MAP (weighted_colours, GGPU_OF (GGPU_INPUT)));
-  int mean = ggpu_graph_box (graph, weighted, radius);
-
-  return ggpu_graph_map (graph, colours, GGPU_MAP (deconvolve_start, GGPU_OF (seen, mean)));
+  *seen = ggpu_graph_map (graph, colours, GGPU_MAP (deconvolve_seen, GGPU_OF (GGPU_INPUT)));
+  if (mean < 0)
+    return *seen;
+  return ggpu_graph_map (graph, colours, GGPU_MAP (deconvolve_start, GGPU_OF (*seen, mean)));
 }
 
 static int
@@ -274,12 +276,8 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
   if (common->border == GGPU_BORDER_CONSTANT)
     unpadded.border = GGPU_BORDER_CLAMP;
 
-  GgpuGraph graph = ggpu_graph_start (&unpadded, GGPU_LIGHT_LINEAR);
-  G_GNUC_UNUSED g_autoptr (GgpuPlan) owned = graph.plan;
-  int seen = ggpu_graph_map (&graph, ggpu_graph_colours (&graph),
-                             GGPU_MAP (deconvolve_seen, GGPU_OF (GGPU_INPUT)));
-  g_auto (Blurs) blurs = { blur_new (ggpu_graph_step (&graph, seen), psf, is_gaussian, TRUE),
-                           blur_new (ggpu_graph_step (&graph, seen), psf, is_gaussian, FALSE) };
+  g_auto (Blurs) blurs = { blur_new (&unpadded, psf, is_gaussian, TRUE),
+                           blur_new (&unpadded, psf, is_gaussian, FALSE) };
   int radius = halo_longest (&blurs.of_estimate.halo);
 
   if (common->is_infinite && 2 * radius * iterations > MOST_REACH_WITHOUT_EDGES)
@@ -293,13 +291,14 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
   if (common->border == GGPU_BORDER_CONSTANT)
     blurs_set_constant (&blurs, common);
 
-  int estimate = graph_add_start (&graph, seen, radius);
+  GgpuGraph graph = ggpu_graph_start (&unpadded, GGPU_LIGHT_LINEAR);
+  int seen;
+  int estimate = graph_add_start (&graph, radius, &seen);
 
   for (int i = 0; i < iterations; i++)
     estimate = graph_add_iteration (&graph, &blurs, seen, estimate,
                                     ggpu_settings_double (settings, "damping"));
-  return ggpu_plan_ref (
-      ggpu_graph_finish (&graph, GGPU_MAP (deconvolve_finish, GGPU_OF (GGPU_INPUT, estimate))));
+  return ggpu_graph_finish (&graph, GGPU_MAP (deconvolve_finish, GGPU_OF (GGPU_INPUT, estimate)));
 }
 
 const GgpuDescription ggpu_filter_deconvolve = {

@@ -191,6 +191,7 @@ ggpu_batch_finish (GgpuBatch *batch, GgpuStats *stats, GError **error)
   if (!success)
     g_propagate_error (error, batch->error);
   g_ptr_array_unref (batch->memory);
+  g_clear_pointer (&batch->transforms, g_ptr_array_unref);
   g_ptr_array_unref (batch->spare);
   g_ptr_array_unref (batch->host_data);
   g_ptr_array_unref (batch->events);

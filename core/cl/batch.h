@@ -23,6 +23,7 @@ typedef struct
 
   GPtrArray *memory;
   GPtrArray *spare;      /* The part of `memory` that later commands may reuse. */
+  GPtrArray *transforms; /* What primitives/fft.c keeps for later steps; NULL before the first. */
   GPtrArray *host_data;  /* The GBytes that queued writes still read. */
   GPtrArray *events;     /* Of launches and writes that nobody has waited for. */
   guint n_finished;      /* The events that came before those. */

@@ -326,6 +326,43 @@ setup_init_codecs (Setup *setup, const GgpuStep *step)
     }
 }
 
+void
+ggpu_kept_clear (GgpuKept *kept)
+{
+  if (kept->prepared)
+    kept->method->free_prepared (kept->prepared);
+  *kept = (GgpuKept){ 0 };
+}
+
+/* A method that runs alone has the only matrix of its job, so nothing in use is replaced. */
+static gboolean
+job_keeps (const GgpuJob *job, int turn)
+{
+  return ggpu_job_method (job, turn)->owns_blocks && ggpu_job_step (job, turn)->weights;
+}
+
+/* Returns NULL if memory has run out. */
+static gpointer
+job_prepare (const GgpuJob *job, int turn, const GgpuBlockNeeds *block)
+{
+  const GgpuMethod *method = ggpu_job_method (job, turn);
+  const GgpuStep *step = ggpu_job_step (job, turn);
+  const gboolean is_double = ggpu_step_needs_double (step);
+  GgpuKept *all = job->kept;
+
+  if (!job_keeps (job, turn))
+    return method->prepare (step, block);
+  for (const GgpuKept *kept = all; kept < all + GGPU_MOST_KEPT; kept++)
+    if (kept->weights == step->weights && kept->method == method && kept->is_double == is_double
+        && kept->width == block->width && kept->height == block->height)
+      return kept->prepared;
+  ggpu_kept_clear (&all[GGPU_MOST_KEPT - 1]);
+  memmove (all + 1, all, (GGPU_MOST_KEPT - 1) * sizeof *all);
+  *all = (GgpuKept){ method,       step->weights, is_double,
+                     block->width, block->height, method->prepare (step, block) };
+  return all->prepared;
+}
+
 gboolean
 ggpu_job_run (const GgpuJob *job)
 {
@@ -345,15 +382,14 @@ ggpu_job_run (const GgpuJob *job)
       const GgpuMethod *method = ggpu_job_method (job, turn);
 
       setup_init_codecs (&setups[turn], ggpu_job_step (job, turn));
-      setups[turn].prepared = method->prepare && !run.failed
-                                  ? method->prepare (ggpu_job_step (job, turn), &run.layout.block)
-                                  : NULL;
+      setups[turn].prepared
+          = method->prepare && !run.failed ? job_prepare (job, turn, &run.layout.block) : NULL;
       run.failed |= method->prepare && !setups[turn].prepared;
     }
   for (int i = 0; i < strips.n_cells && !run.failed; i++)
     strip_run (&run, &strips, i, shared);
   for (int turn = 0; turn < n_steps; turn++)
-    if (setups[turn].prepared)
+    if (setups[turn].prepared && !job_keeps (job, turn))
       ggpu_job_method (job, turn)->free_prepared (setups[turn].prepared);
   g_cond_clear (&run.merged);
   g_mutex_clear (&run.mutex);

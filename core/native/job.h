@@ -5,6 +5,25 @@
 #include "native/method.h"
 #include "plan/schedule.h"
 
+/* What a method has prepared from a matrix, such as its spectrum. It serves any later job with the
+ * same matrix and blocks. */
+typedef struct
+{
+  const GgpuMethod *method;
+  const GgpuMatrix *weights;
+  gboolean is_double;
+  int width;
+  int height;
+  gpointer prepared;
+} GgpuKept;
+
+enum
+{
+  GGPU_MOST_KEPT = 2 /* An iteration has a kernel and its reverse. */
+};
+
+void ggpu_kept_clear (GgpuKept *kept);
+
 typedef struct
 {
   const GgpuPlan *plan;
@@ -19,6 +38,7 @@ typedef struct
   const GgpuSink *sink;
   double *totals; /* For a reduction, which takes only the grid of its blocks from the sink. */
   GeglRectangle area;
+  GgpuKept *kept; /* GGPU_MOST_KEPT of them, the newest first. They start as zeros. */
 } GgpuJob;
 
 /* The job's step number `turn`, and its method. */

@@ -14,6 +14,7 @@ enum
 {
   BLOCK_SIDE = 512,      /* Of a typical block. */
   PART_BYTES = 96 << 20, /* Of an image between fusions, unless its halo needs more. */
+  ITERATED_STEPS = 8,    /* Of more, the halo makes a block's images too large for the cache. */
 };
 
 #ifdef GGPU_HAVE_AVX2
@@ -55,11 +56,22 @@ image_is_made_alone (const GgpuPlan *plan, int image)
   return method->sharing || method->owns_blocks;
 }
 
+/* Whether the image is both blurred and read again, as what one iteration hands to the next is. */
+static gboolean
+candidate_ends_iteration (const GgpuCandidate *candidate)
+{
+  GgpuPrimitive reader = ggpu_plan_step (candidate->plan, candidate->reader)->primitive;
+
+  return candidate->n_readers > 1
+         && (reader == GGPU_PRIMITIVE_SEPARABLE || reader == GGPU_PRIMITIVE_DENSE);
+}
+
 static gboolean
 candidate_joins (const GgpuCandidate *candidate)
 {
   return !image_is_made_alone (candidate->plan, candidate->image)
          && !image_is_made_alone (candidate->plan, candidate->result)
+         && !(candidate->n_steps >= ITERATED_STEPS && candidate_ends_iteration (candidate))
          && ggpu_candidate_suits_block (candidate, BLOCK_SIDE);
 }
 
@@ -141,15 +153,19 @@ ggpu_native_render (const GgpuPiece *piece, GError **error)
   g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_joins);
   g_autofree const GgpuMethod **methods = g_new (const GgpuMethod *, ggpu_plan_count_images (plan));
   GgpuGrid parts = piece_cut (piece, schedule);
+  GgpuKept kept[GGPU_MOST_KEPT] = { 0 };
+  gboolean is_done = TRUE;
 
   for (int image = GGPU_N_SOURCES; image < ggpu_plan_count_images (plan); image++)
     methods[image] = method_choose (ggpu_plan_step (plan, image));
-  for (int i = 0; i < parts.n_cells; i++)
+  for (int i = 0; i < parts.n_cells && is_done; i++)
     {
       GeglRectangle part = ggpu_grid_cell (&parts, i);
 
-      if (!part_render (piece, (GgpuJob){ plan, schedule, .methods = methods }, &part))
-        return ggpu_fail_with (error, GGPU_ERROR_MEMORY, "Not enough memory for the filter");
+      is_done = part_render (piece, (GgpuJob){ plan, schedule, .methods = methods, .kept = kept },
+                             &part);
     }
-  return TRUE;
+  for (int i = 0; i < GGPU_MOST_KEPT; i++)
+    ggpu_kept_clear (&kept[i]);
+  return is_done || ggpu_fail_with (error, GGPU_ERROR_MEMORY, "Not enough memory for the filter");
 }

@@ -66,7 +66,7 @@ ggpu_grid_index (const GgpuGrid *grid, int x, int y)
 static inline const GgpuView *
 ggpu_tile_map_view_at (const GgpuTileMap *map, int x, int y)
 {
-  return &map->tiles[ggpu_grid_index (&map->grid, x, y)].view;
+  return &map->tiles[map->grid.n_cells == 1 ? 0 : ggpu_grid_index (&map->grid, x, y)].view;
 }
 
 /* The pixel at (x, y) of one of the map's views. */

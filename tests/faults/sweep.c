@@ -194,6 +194,9 @@ static const JobSpec composed_jobs[] = {
   { "gpu-lensblur radius=2 highlights=1", "R'G'B'A u8", 40, 30 },
   { "gpu-outline", "R'G'B'A u8", 40, 30 },
   { "gpu-denoise noise=0.2", "Y' u8", 8, 8 },
+  { "gpu-bilateral sigma=1", "R'G'B'A u8", 40, 30 },
+  { "gpu-deconvolve iterations=2", "R'G'B'A u8", 40, 30 },
+  { "gpu-despeckle", "R'G'B'A u8", 40, 30 },
   { "gpu-dehaze radius=1", "R'G'B'A u8", 19, 7 },
 };
 

@@ -48,6 +48,13 @@ static const Contract contracts[] = {
   { "gpu-laplacian",
     COMMON LIGHT RESPONSE "ksize=int(1)1..31 sigma=double(0)0..500 absolute=false" },
   { "gpu-denoise", RESTORING "noise=double(0.03)0..0.5 chroma=double(1.5)0..5" },
+  { "gpu-bilateral", RESTORING "sigma=double(3)0..50 tolerance=double(0.1)0..*" },
+  { "gpu-deconvolve",
+    RESTORING "psf=gaussian{0:gaussian,1:disc,2:motion,3:custom} size=double(1)0..500 "
+              "angle=double(0)-360..360 'kernel=string(1 2 1; 2 4 2; 1 2 1)' kernel-file=string() "
+              "iterations=int(20)0..500 damping=double(0)0..*" },
+  { "gpu-despeckle",
+    RESTORING "radius=int(1)0..20 threshold=double(0.1)0..* specks=both{0:both,1:light,2:dark}" },
   { "gpu-sobel", COMMON LIGHT RESPONSE "direction=magnitude{0:magnitude,1:x,2:y} ksize=int(3)1..31 "
                                        "scharr=false absolute=false" },
   { "gpu-unsharp", RESTORING "sigma=double(2)0..500 amount=double(1)0..50 threshold=double(0)0..* "

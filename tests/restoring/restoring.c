@@ -67,6 +67,8 @@ main (int argc, char **argv)
   add_promise_tests ();
   add_guided_tests ();
   add_dehaze_tests ();
+  add_deconvolve_tests ();
+  add_despeckle_tests ();
   add_denoise_tests ();
   return ggpu_test_main ();
 }

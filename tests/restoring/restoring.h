@@ -25,4 +25,6 @@ void node_watch (GeglNode *node, GeglRectangle *dirty);
 void add_promise_tests (void);
 void add_guided_tests (void);
 void add_dehaze_tests (void);
+void add_deconvolve_tests (void);
+void add_despeckle_tests (void);
 void add_denoise_tests (void);

@@ -9,6 +9,7 @@ enum
   PACK_SPAN = 1024, /* The places of a line that one group fills. */
   LEAST_ROOM = 2 << 20,
   MOST_ROOM = 256 << 20,
+  MOST_KEPT = 2, /* An iteration has a kernel and its reverse. */
 };
 
 /* Costs are in the direct method's multiplications. */
@@ -25,12 +26,20 @@ typedef struct
   const GgpuPass *pass;
 } Demand;
 
+/* A kernel's transform, which serves any step with that kernel in blocks of the same shape. */
+typedef struct
+{
+  GgpuMatrix *weights;
+  GgpuFftBlocks blocks;
+  GgpuFftTransform transform;
+} Kept;
+
 typedef struct
 {
   const GgpuPass *pass;
   GgpuProgram *program;
   GgpuFftBlocks blocks;
-  GgpuFftTransform transform;
+  GgpuFftTransform *transform;
   GgpuFftLines lines;
   GgpuMemory *marks; /* For each place, whether its window holds a number above the limit. */
   int together;      /* The blocks of a round, but for the last. */
@@ -156,7 +165,7 @@ static void
 job_correlate (Job *job, const GgpuMemory *limits)
 {
   job_pack (job, limits, FALSE);
-  ggpu_fft_transform_correlate (&job->transform, &job->lines, GGPU_FFT_WEIGHTS);
+  ggpu_fft_transform_correlate (job->transform, &job->lines, GGPU_FFT_WEIGHTS);
 }
 
 static void
@@ -165,8 +174,8 @@ job_mark (Job *job, const GgpuMemory *limits)
   for (int subset = 0; subset < ggpu_fft_count_subsets (job->pass->step->weights); subset++)
     {
       job_pack (job, limits, TRUE);
-      ggpu_fft_transform_correlate (&job->transform, &job->lines, subset);
-      ggpu_fft_transform_mark (&job->transform, &job->lines, job->marks);
+      ggpu_fft_transform_correlate (job->transform, &job->lines, subset);
+      ggpu_fft_transform_mark (job->transform, &job->lines, job->marks);
     }
 }
 
@@ -287,18 +296,69 @@ job_release (Job *job)
 
   for (gsize i = 0; i < G_N_ELEMENTS (all); i++)
     ggpu_batch_release (job->pass->batch, all[i]);
-  ggpu_fft_transform_release (&job->transform);
 }
 
 static void
-pass_run (const GgpuPass *pass, const GgpuFftBlocks *blocks)
+kept_free (gpointer data)
 {
-  Job job = { .pass = pass, .program = pixels_program (pass), .blocks = *blocks };
+  Kept *kept = data;
+
+  ggpu_matrix_unref (kept->weights);
+  g_free (kept);
+}
+
+/* The batch's transform of the pass's kernel, with its blocks laid over the pass's output; or NULL
+ * if there is none, or `fresh` blocks are clearly quicker. */
+static Kept *
+kept_find (const Demand *demand, const GgpuFftBlocks *fresh)
+{
+  const double most_waste = 1.15;
+  const GgpuPass *pass = demand->pass;
+  const GPtrArray *all = pass->batch->transforms;
+
+  for (guint i = 0; all && i < all->len; i++)
+    {
+      Kept *kept = all->pdata[i];
+      GgpuFftBlocks *blocks = &kept->blocks;
+
+      blocks->columns = ggpu_divide_up (pass->dst->width, blocks->width);
+      blocks->count = blocks->columns * ggpu_divide_up (pass->dst->height, blocks->height);
+      if (kept->weights == pass->step->weights && kept->transform.as_double == pass->as_double
+          && blocks_cost (&demand->demand, blocks) <= most_waste * fresh->cost)
+        return kept;
+    }
+  return NULL;
+}
+
+/* It replaces the oldest. */
+static Kept *
+kept_add (const GgpuPass *pass, const GgpuFftBlocks *blocks)
+{
+  GgpuBatch *batch = pass->batch;
+  Kept *kept = g_new (Kept, 1);
+
+  if (!batch->transforms)
+    batch->transforms = g_ptr_array_new_with_free_func (kept_free);
+  if (batch->transforms->len == MOST_KEPT)
+    {
+      ggpu_fft_transform_release (&((Kept *)batch->transforms->pdata[0])->transform);
+      g_ptr_array_remove_index (batch->transforms, 0);
+    }
+  *kept = (Kept){ ggpu_matrix_ref (pass->step->weights), *blocks,
+                  ggpu_fft_transform_new (batch, pass->step, blocks) };
+  g_ptr_array_add (batch->transforms, kept);
+  return kept;
+}
+
+static void
+pass_run (const GgpuPass *pass, Kept *kept)
+{
+  const GgpuFftBlocks *blocks = &kept->blocks;
+  Job job = { pass, pixels_program (pass), *blocks, &kept->transform };
 
   ggpu_batch_note (pass->batch, "fft");
   job.together = ggpu_divide_up (blocks->count, blocks_count_rounds (pass, blocks));
   job.n_rounds = ggpu_divide_up (blocks->count, job.together);
-  job.transform = ggpu_fft_transform_new (pass->batch, pass->step, blocks);
   job_alloc (&job);
   job_run (&job);
   job_release (&job);
@@ -320,6 +380,9 @@ ggpu_cl_try_fft (const GgpuPass *pass, double multiplications)
 
   if (blocks.cost >= multiplications * numbers)
     return FALSE;
-  pass_run (pass, &blocks);
+
+  Kept *kept = kept_find (&demand, &blocks);
+
+  pass_run (pass, kept ? kept : kept_add (pass, &blocks));
   return TRUE;
 }

@@ -12,6 +12,7 @@ enum
 {
   RING_BYTES = 512 << 10, /* Blocks are narrow enough for their rings to stay in the cache. */
   LEAST_WIDTH = 128,
+  FLOATS_WIDTH = 512, /* Plain floats lie between fused steps, and should stay in the cache too. */
 };
 
 typedef struct
@@ -42,6 +43,11 @@ separable_size (const GgpuStep *step, const GeglRectangle *area, GgpuBlockNeeds 
   gsize n_rows = (gsize)step->columns->height * (step->columns->width + GGPU_SLIDE_ROWS);
   int width = LEAST_WIDTH;
 
+  if (step->from.is_floats && step->columns->width <= GGPU_TILE / 8)
+    {
+      needs->width = MIN (needs->width, FLOATS_WIDTH);
+      needs->height = MIN (needs->height, GGPU_TILE);
+    }
   while (2 * width <= needs->width
          && n_rows * ggpu_step_working_stride (step, 2 * width) <= RING_BYTES)
     width *= 2;

@@ -74,16 +74,14 @@ map_splits_stored (const Map *map, const GgpuCodec *codec)
 }
 
 static void
-span_split (const GgpuSpan *span, const GgpuPixel *pixel, float *planes)
+pixels_split (const guint8 *pixels, int n, const GgpuPixel *pixel, float *planes)
 {
   if (pixel->type == GGPU_TYPE_U8)
-    CALL_FOR_CHANNELS (pixel->channels, numbers_split, planes, span->pixels, span->n, GGPU_TYPE_U8);
+    CALL_FOR_CHANNELS (pixel->channels, numbers_split, planes, pixels, n, GGPU_TYPE_U8);
   else if (pixel->type == GGPU_TYPE_U16)
-    CALL_FOR_CHANNELS (pixel->channels, numbers_split, planes, span->pixels, span->n,
-                       GGPU_TYPE_U16);
+    CALL_FOR_CHANNELS (pixel->channels, numbers_split, planes, pixels, n, GGPU_TYPE_U16);
   else
-    CALL_FOR_CHANNELS (pixel->channels, numbers_split, planes, span->pixels, span->n,
-                       GGPU_TYPE_FLOAT);
+    CALL_FOR_CHANNELS (pixel->channels, numbers_split, planes, pixels, n, GGPU_TYPE_FLOAT);
 }
 
 /* Puts a chunk that has been read into an input's planes, as nominal numbers. */
@@ -116,6 +114,7 @@ static void
 map_read (const Map *map, int index, int x, int y, int n)
 {
   GgpuInput *input = &map->task->input[index];
+  const guint8 *in_memory = ggpu_input_find_in_memory (input, x, y);
   GgpuSpan span;
 
   if (!map_splits_stored (map, input->codec))
@@ -124,11 +123,17 @@ map_read (const Map *map, int index, int x, int y, int n)
       map_split_values (map, index, n);
       return;
     }
+  if (in_memory)
+    {
+      pixels_split (in_memory, n, &input->codec->step->from, map_plane (map, index));
+      return;
+    }
   for (ggpu_span_init (&span, input, x, y, n); ggpu_span_next (&span);)
     {
       for (int at = 0; at < span.n * input->codec->from_size; at += CACHE_LINE)
         ggpu_prefetch (span.pixels + at, span.ahead);
-      span_split (&span, &input->codec->step->from, (float *)map_plane (map, index) + span.done);
+      pixels_split (span.pixels, span.n, &input->codec->step->from,
+                    (float *)map_plane (map, index) + span.done);
     }
 }
 
@@ -200,6 +205,12 @@ map_write (const Map *map, int x, int y, int n)
 {
   const GgpuTask *task = map->task;
 
+  /* One plane is a row already. */
+  if (task->step->to.is_floats && task->step->to.channels == 1 && !map->is_double)
+    {
+      ggpu_tile_map_write (task->output, x, y, n, map_plane (map, GGPU_MOST_INPUTS));
+      return;
+    }
   map_join (map, n, task->step->to.is_floats ? 1 : task->input->codec->unit);
   if (task->step->to.is_floats)
     ggpu_tile_map_write (task->output, x, y, n, map->values);

@@ -106,6 +106,9 @@ codec_init_arithmetic (GgpuCodec *codec)
 
   /* Whole numbers stay whole where they can, so that integer kernels are exact. */
   codec->unit = mixes || codec->is_curved ? 1 : ggpu_type_unit (step->from.type);
+  codec->is_copy = step->from.is_floats && step->to.is_floats && !codec->is_double
+                   && codec->shrinking == 1 && step->gain == 1 && step->delta == 0
+                   && !step->absolute;
   codec->is_vector
       = !codec->is_double && (!mixes || codec->channels <= 4)
         && (!codec->converts_centre || (step->alpha == GGPU_ALPHA_KEEP && codec->channels <= 4));

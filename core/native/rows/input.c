@@ -268,6 +268,25 @@ ggpu_span_init (GgpuSpan *span, GgpuInput *input, int x, int y, int n)
   input->last_row = span->row;
 }
 
+void
+ggpu_input_copy_row (GgpuInput *input, int x, int y, int n, guint8 *to)
+{
+  const GgpuCodec *codec = input->codec;
+  const GeglRectangle *rect = &input->rect;
+  const int row = input_map_row (input, y);
+  const guint8 *pixels = row < 0 ? NULL : ggpu_input_find_in_memory (input, rect->x, rect->y + row);
+  GgpuSpan span;
+
+  if (pixels)
+    ggpu_bordered_row_copy (&(GgpuBorderedRow){ pixels, rect->width, codec->from_size,
+                                                codec->step->border, codec->step->border_pixel },
+                            x - rect->x, n, to);
+  else
+    for (ggpu_span_init (&span, input, x, y, n); ggpu_span_next (&span);)
+      memcpy (to + (gsize)span.done * codec->from_size, span.pixels,
+              (gsize)span.n * codec->from_size);
+}
+
 GgpuPresent
 ggpu_input_find_present (const GgpuInput *input, int x, int y, int n)
 {

@@ -29,6 +29,17 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (GgpuInput, ggpu_input_clear)
 /* The scratch that ggpu_input_for_source() may take. */
 gsize ggpu_input_buffer_size (const GeglRectangle *rect, int pixel_size);
 
+/* The pixel at (x, y), which lies inside, with the rest of its row after it; or NULL unless the
+ * image is in plain memory. This spares the iteration over chunks. */
+static inline const guint8 *
+ggpu_input_find_in_memory (const GgpuInput *input, int x, int y)
+{
+  return input->source ? NULL : ggpu_tile_map_pixel (&input->held, &input->held.tiles->view, x, y);
+}
+
+/* Copies the stored pixels (x, y) to (x + n - 1, y), which may lie anywhere. */
+void ggpu_input_copy_row (GgpuInput *input, int x, int y, int n, guint8 *to);
+
 /* Whether the border makes row `y` the same as the one above it. */
 gboolean ggpu_input_row_repeats (const GgpuInput *input, int y);
 

@@ -52,6 +52,11 @@ ggpu_row_read (GgpuInput *input, int x, int y, int n, void *values)
   const GgpuCodec *codec = input->codec;
   GgpuSpan span;
 
+  if (codec->is_copy && !input->source)
+    {
+      ggpu_input_copy_row (input, x, y, n, values);
+      return;
+    }
   for (ggpu_span_init (&span, input, x, y, n); ggpu_span_next (&span);)
     {
       guint8 *chunk = (guint8 *)values + (gsize)span.done * codec->working_size;
@@ -115,7 +120,9 @@ ggpu_row_write (const GgpuTask *task, int x, int y, int n, void *values)
   gsize size = codec->working_size;
   GgpuSpan centre;
 
-  if (codec->converts_centre)
+  if (codec->is_copy)
+    ggpu_tile_map_write (task->output, x, y, n, values);
+  else if (codec->converts_centre)
     for (ggpu_span_init (&centre, task->centre, x, y, n); ggpu_span_next (&centre);)
       part_write (task, x + centre.done, y, centre.n, (guint8 *)values + centre.done * size,
                   centre.pixels);
