@@ -26,6 +26,7 @@ typedef struct
   int input_heights[GGPU_MOST_BANDS];
   double *totals; /* If the plan ends in a reduction. */
   double *measured;
+  GgpuProgress progress;
 } Bands;
 
 static void
@@ -146,8 +147,12 @@ static GgpuClImage
 band_launch (GgpuBatch *batch, int band, gconstpointer data)
 {
   const Bands *bands = data;
-  GgpuClPlan work = { bands->plan, bands->regions[band], .bounds = bands->bounds,
-                      .totals = bands->totals, .measured = bands->measured };
+  GgpuClPlan work = { bands->plan,
+                      bands->regions[band],
+                      .bounds = bands->bounds,
+                      .totals = bands->totals,
+                      .measured = bands->measured,
+                      .progress = bands->progress };
 
   for (int i = 0; i < ggpu_plan_count_sources (bands->plan); i++)
     {
@@ -207,6 +212,8 @@ ggpu_cl_render (GgpuContext *context, const GgpuPiece *piece, guint64 bytes, Ggp
   g_auto (Bands) bands = bands_new (batch, plan, &piece->sources->bounds, &piece->rect);
 
   bands.measured = piece->measured;
+  if (bands.n_bands == 1) /* Waiting for one band's steps would hold up the others' transfers. */
+    bands.progress = piece->progress;
   bands_render (&bands, batch, piece);
 
   gboolean success = ggpu_batch_finish (batch, stats, error);

@@ -3,6 +3,7 @@
 
 #include "cl/batch.h"
 #include "plan/region.h"
+#include "tiles/piece.h"
 
 /* A plan of at least one step, with images on the device. */
 typedef struct
@@ -18,6 +19,8 @@ typedef struct
 
   double *totals;   /* If the last step is a reduction: what its totals are merged into. */
   double *measured; /* Optional: where to store what other reductions find. */
+
+  GgpuProgress progress; /* Only for a batch that is not dry. */
 } GgpuClPlan;
 
 /* Queues the steps, and returns the output: the given one, or else memory of the batch. A reduction

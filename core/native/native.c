@@ -75,14 +75,15 @@ candidate_joins (const GgpuCandidate *candidate)
          && ggpu_candidate_suits_block (candidate, BLOCK_SIDE);
 }
 
-/* Runs each fusion on `part` of the piece. The images between them lie in GEGL's buffers, which can
- * swap. */
+/* Runs each fusion on one part of the piece. The images between them lie in GEGL's buffers, which
+ * can swap. */
 static gboolean
-part_render (const GgpuPiece *piece, GgpuJob job, const GeglRectangle *part)
+part_render (const GgpuPiece *piece, GgpuJob job, const GgpuGrid *parts, int index)
 {
+  const GeglRectangle part = ggpu_grid_cell (parts, index);
   const GgpuPlan *plan = piece->plan;
   g_autofree GgpuSource *sources = g_new0 (GgpuSource, ggpu_plan_count_images (plan));
-  g_autofree GeglRectangle *regions = ggpu_regions_new (plan, &piece->sources->bounds, part);
+  g_autofree GeglRectangle *regions = ggpu_regions_new (plan, &piece->sources->bounds, &part);
   gboolean is_done = TRUE;
 
   memcpy (sources, piece->sources, ggpu_plan_count_sources (plan) * sizeof (GgpuSource));
@@ -94,6 +95,9 @@ part_render (const GgpuPiece *piece, GgpuJob job, const GeglRectangle *part)
       const Babl *format = ggpu_plan_pixel (plan, result)->format;
       GgpuSink sink = *piece->sink;
 
+      if (piece->progress.report)
+        piece->progress.report ((index + (double)i / job.schedule->n_fusions) / parts->n_cells,
+                                piece->progress.data);
       job.fusion = &job.schedule->fusions[i];
       job.area = regions[result];
       job.sink = &sink;
@@ -159,12 +163,8 @@ ggpu_native_render (const GgpuPiece *piece, GError **error)
   for (int image = GGPU_N_SOURCES; image < ggpu_plan_count_images (plan); image++)
     methods[image] = method_choose (ggpu_plan_step (plan, image));
   for (int i = 0; i < parts.n_cells && is_done; i++)
-    {
-      GeglRectangle part = ggpu_grid_cell (&parts, i);
-
-      is_done = part_render (piece, (GgpuJob){ plan, schedule, .methods = methods, .kept = kept },
-                             &part);
-    }
+    is_done = part_render (piece, (GgpuJob){ plan, schedule, .methods = methods, .kept = kept },
+                           &parts, i);
   for (int i = 0; i < GGPU_MOST_KEPT; i++)
     ggpu_kept_clear (&kept[i]);
   return is_done || ggpu_fail_with (error, GGPU_ERROR_MEMORY, "Not enough memory for the filter");

@@ -21,6 +21,7 @@ enum
 {
   MOST_RETRIES = 3,
   LEAST_SIDE = 8,
+  MANY_STEPS = 64, /* Their halo may keep a request in one piece, which then reports progress. */
   MOST_HALO_SHARE = 64, /* A piece that is a smaller part of its window isn't worth the trip. */
 };
 
@@ -37,6 +38,7 @@ typedef struct
   GArray *waiting; /* The sweep's pieces, the next one last. */
   double pixels;   /* Of all sweeps. */
   double pixels_left;
+  double piece_pixels; /* Of the piece that is being made. */
 
   guint64 most_bytes; /* Halved by each shortage. */
   int retries;
@@ -106,16 +108,29 @@ run_count_piece (Run *run, const GeglRectangle *piece)
 
   run->n_pieces++;
   run->pixels_left -= ggpu_rect_area (piece);
-  if (request->progress && (run->n_pieces > 1 || run->waiting->len > 0))
+  if (request->progress
+      && (run->n_pieces > 1 || run->waiting->len > 0 || run->sweep.plan->n_steps >= MANY_STEPS))
     request->progress (1 - run->pixels_left / run->pixels, request->progress_data);
 }
 
+static void
+run_report_steps (double fraction, gpointer data)
+{
+  const Run *run = data;
+
+  run->request->progress (1 - (run->pixels_left - fraction * run->piece_pixels) / run->pixels,
+                          run->request->progress_data);
+}
+
 static GgpuPiece
-run_piece (const Run *run, const GeglRectangle *rect)
+run_piece (Run *run, const GeglRectangle *rect)
 {
   GgpuPiece piece = run->sweep;
 
   piece.rect = *rect;
+  run->piece_pixels = ggpu_rect_area (rect);
+  if (run->request->progress && piece.plan->n_steps >= MANY_STEPS)
+    piece.progress = (GgpuProgress){ run_report_steps, run };
   return piece;
 }
 

@@ -4,6 +4,13 @@
 #include "plan/plan.h"
 #include "tiles/tiles.h"
 
+/* Hears how much of a piece's steps is done, from 0 to less than 1, on the caller's thread. */
+typedef struct
+{
+  void (*report) (double fraction, gpointer data); /* May be NULL. */
+  gpointer data;
+} GgpuProgress;
+
 typedef struct
 {
   const GgpuPlan *plan;      /* It has at least one step. */
@@ -17,4 +24,6 @@ typedef struct
   /* Other reductions are allowed only on OpenCL, in a piece that is the whole picture. What they
    * find is stored here. */
   double *measured;
+
+  GgpuProgress progress;
 } GgpuPiece;

@@ -16,6 +16,9 @@ typedef struct
 static const Row rows[] = {
   { "unsharp", "gpu-unsharp light=linear amount=3 threshold=0.02", 8 },
   { "high-pass", "gpu-unsharp light=linear mode=high-pass", 8, .changes_flat = TRUE },
+  { "bilateral", "gpu-bilateral light=linear sigma=1.5 tolerance=0.2", 3 },
+  { "deconvolve", "gpu-deconvolve light=linear size=0.6 iterations=3", 14 },
+  { "despeckle", "gpu-despeckle light=linear", 1 },
   { "guided", "gpu-guided light=linear radius=3 detail=2.5", 6 },
   { "guided2", "gpu-guided2 light=linear radius=3", 6, .has_aux = TRUE },
   { "denoise", "gpu-denoise light=linear noise=0.1", 72 }, /* Whole periods of its grid. */
