@@ -88,13 +88,14 @@ add_filter (GeglNode *graph, const char *format, const char *row, const char *ch
   return ggpu_test_add_chain (graph, ggpu_test_add_image (graph, input), chain);
 }
 
-/* Each pixel is a piece, so a margin that lagged behind its slider would show. */
+/* With no cache each pixel is a request, so a margin that lagged behind its slider would show. */
 static void
 test_sliders (void)
 {
   g_autoptr (GeglNode) graph = gegl_node_new ();
   GeglNode *node = add_filter (graph, "Y' u8", "10 20 30 40 50", "gpu-user-my-shift");
 
+  gegl_node_set (node, "cache-policy", GEGL_CACHE_POLICY_NEVER, NULL);
   assert_row (node, "Y' u8", "10 15 20 25 25");
   g_ptr_array_unref (ggpu_test_take_checked_requests ());
   ggpu_test_node_set (node, "by=-3 the-gain=2 flips=true");
