@@ -7,6 +7,7 @@ module_dir = meson.project_build_root() / 'operations'
 test_env = {
   'GEGL_PATH': ':'.join(module_dir, gegl_dep.get_variable('pluginsdir')),
   'XDG_CACHE_HOME': meson.current_build_dir() / 'cache',
+  'XDG_DATA_HOME': meson.current_build_dir() / 'data',
   'POCL_EXTRA_BUILD_FLAGS': '-cl-opt-disable',
   'G_TEST_SRCDIR': meson.current_source_dir(),
   'G_TEST_BUILDDIR': meson.current_build_dir(),
