@@ -43,7 +43,7 @@ enum
 /* Magnitudes are far apart if the largest is more than this many times both the least and 1. The
  * next limit is then the largest divided by the second number. */
 #define GGPU_FFT_MOST_RATIO(as_double) ((as_double) ? 1 << 30 : 1 << 10)
-#define GGPU_FFT_LIMIT_STEP(as_double) (GGPU_FFT_MOST_RATIO (as_double) / 32)
+#define GGPU_FFT_LIMIT_STEP(as_double) (GGPU_FFT_MOST_RATIO (as_double) >> 5)
 
 /* A rectangle of output, cut into blocks. */
 typedef struct

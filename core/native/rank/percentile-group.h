@@ -142,7 +142,7 @@ ggpu_group_look_up (const GgpuGroup *group, const GgpuPercentileWindow *window, 
       guint16 column = group->x[i] - x;
       guint16 row = group->y[i] - y;
 
-      places[i] = (column < width) & (row < height) ? row * width + column : width * height;
+      places[i] = ((column < width) & (row < height)) ? row * width + column : width * height;
     }
   for (int i = GGPU_GROUP_SIZE - 1; i >= 0; i--)
     bits = 2 * bits + window->cells[places[i]];
