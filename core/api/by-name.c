@@ -2,7 +2,6 @@
 
 #include "clij/dialect/value.h"
 #include "filters/condition.h"
-#include "filters/filters.h"
 #include "matrix-io/color.h"
 #include "matrix-io/kernel-reader.h"
 #include "util/error.h"
@@ -210,14 +209,12 @@ filter_find (const char *name, GError **error)
 }
 
 GgpuPlan *
-ggpu_filter_plan_by_name (const char *name, const Babl *format, const Babl *aux_format,
-                          const GeglGpuArg *args, int n_args, GError **error)
+ggpu_filter_plan_with_args (const GgpuDescription *filter, const Babl *format,
+                            const Babl *aux_format, const GeglRectangle *aux_bounds,
+                            const GeglGpuArg *args, int n_args, GError **error)
 {
-  const GgpuDescription *filter = filter_find (name, error);
-  g_auto (GgpuSettings) settings = { 0 };
-
-  if (!filter)
-    return NULL;
+  const char *name = filter->name;
+  g_auto (GgpuSettings) settings = { .data = filter->data };
 
   filter->declare (&settings);
   for (int i = 0; i < n_args; i++)
@@ -236,5 +233,18 @@ ggpu_filter_plan_by_name (const char *name, const Babl *format, const Babl *aux_
       return NULL;
     }
   common.aux_format = aux_format;
+  common.aux_bounds = *aux_bounds;
+  common.lacks_input = !format;
   return ggpu_filter_plan (filter, &common, &settings, error);
+}
+
+GgpuPlan *
+ggpu_filter_plan_by_name (const char *name, const Babl *format, const Babl *aux_format,
+                          const GeglGpuArg *args, int n_args, GError **error)
+{
+  const GgpuDescription *filter = filter_find (name, error);
+
+  return filter ? ggpu_filter_plan_with_args (filter, format, aux_format, &(GeglRectangle){ 0 },
+                                              args, n_args, error)
+                : NULL;
 }

@@ -10,15 +10,20 @@ typedef struct
 {
   const Babl *format;
   const Babl *aux_format;
+  GeglRectangle aux_bounds;
   gboolean is_stored;
   GgpuPlan *plan;
+  GError *error; /* So that a bad kernel is compiled only once. */
 } KeptPlan;
 
 static void
 kept_plan_free (gpointer data)
 {
-  ggpu_plan_unref (((KeptPlan *)data)->plan);
-  g_free (data);
+  KeptPlan *kept = data;
+
+  g_clear_pointer (&kept->plan, ggpu_plan_unref);
+  g_clear_error (&kept->error);
+  g_free (kept);
 }
 
 static void
@@ -32,31 +37,57 @@ link_free (gpointer data)
   g_free (link);
 }
 
-const GgpuPlan *
-ggpu_link_plan (GgpuLink *link, const Babl *format, const Babl *aux_format,
-                gboolean holds_measurements, GError **error)
+static const KeptPlan *
+link_find_plan (GgpuLink *link, KeptPlan wanted)
 {
-  KeptPlan fresh = { format, aux_format, holds_measurements && link->has_auto_light };
   const GeglGpuArg stored = GEGL_GPU_ARG_TEXT ("light", "stored");
 
   for (const GSList *item = link->plans; item; item = item->next)
     {
       const KeptPlan *kept = item->data;
 
-      if (kept->format == format && kept->aux_format == aux_format
-          && kept->is_stored == fresh.is_stored)
-        return kept->plan;
+      if (kept->format == wanted.format && kept->aux_format == wanted.aux_format
+          && gegl_rectangle_equal (&kept->aux_bounds, &wanted.aux_bounds)
+          && kept->is_stored == wanted.is_stored)
+        return kept;
     }
 
   g_autoptr (GArray) args = g_array_copy (link->args);
 
-  if (fresh.is_stored)
+  if (wanted.is_stored)
     g_array_append_val (args, stored);
-  fresh.plan = ggpu_filter_plan_by_name (link->filter->name, format, aux_format,
-                                         (GeglGpuArg *)args->data, (int)args->len, error);
-  if (fresh.plan)
-    link->plans = g_slist_prepend (link->plans, g_memdup2 (&fresh, sizeof fresh));
-  return fresh.plan;
+  wanted.plan = ggpu_filter_plan_with_args (link->filter, wanted.format, wanted.aux_format,
+                                            &wanted.aux_bounds, (GeglGpuArg *)args->data,
+                                            (int)args->len, &wanted.error);
+  g_prefix_error (&wanted.error, "%s: ", link->name);
+  link->plans = g_slist_prepend (link->plans, g_memdup2 (&wanted, sizeof wanted));
+  return link->plans->data;
+}
+
+const GgpuPlan *
+ggpu_link_plan (GgpuLink *link, const Babl *format, const Babl *aux_format,
+                GeglRectangle aux_bounds, gboolean holds_measurements, GError **error)
+{
+  const KeptPlan *kept
+      = link_find_plan (link, (KeptPlan){ format, aux_format, aux_bounds,
+                                          holds_measurements && link->has_auto_light });
+
+  if (!kept->plan)
+    g_propagate_error (error, g_error_copy (kept->error));
+  return kept->plan;
+}
+
+/* Ours, and then those for users' kernels. */
+static GPtrArray *
+filters_list (void)
+{
+  const GgpuDescription *const *const lists[] = { ggpu_filters, ggpu_user_filters () };
+  GPtrArray *filters = g_ptr_array_new ();
+
+  for (gsize i = 0; i < G_N_ELEMENTS (lists); i++)
+    for (const GgpuDescription *const *filter = lists[i]; *filter; filter++)
+      g_ptr_array_add (filters, (gpointer)*filter);
+  return filters;
 }
 
 /* Levenshtein's distance. */
@@ -102,12 +133,14 @@ word_find (const char *word, GPtrArray *known, const char *owner, const char *ki
 static GgpuLink *
 link_new (const char *word, GError **error)
 {
+  g_autoptr (GPtrArray) filters = filters_list ();
   g_autoptr (GPtrArray) names = g_ptr_array_new_with_free_func (g_free);
 
   if (g_str_has_prefix (word, "ocl:") || g_str_has_prefix (word, "gegl:gpu-"))
     word = strchr (word, ':') + 1;
-  for (const GgpuDescription *const *filter = ggpu_filters; *filter; filter++)
-    g_ptr_array_add (names, g_strconcat ("gpu-", (*filter)->name, NULL));
+  for (guint i = 0; i < filters->len; i++)
+    g_ptr_array_add (names,
+                     g_strconcat ("gpu-", ((GgpuDescription *)filters->pdata[i])->name, NULL));
 
   int index = word_find (word, names, "gegl-gpu", "filter", error);
 
@@ -115,7 +148,7 @@ link_new (const char *word, GError **error)
     return NULL;
 
   const GgpuLink link
-      = { ggpu_filters[index], g_strdup (word), g_array_new (FALSE, FALSE, sizeof (GeglGpuArg)) };
+      = { filters->pdata[index], g_strdup (word), g_array_new (FALSE, FALSE, sizeof (GeglGpuArg)) };
 
   return g_memdup2 (&link, sizeof link);
 }
@@ -175,21 +208,33 @@ link_take_setting (GgpuLink *link, const GgpuSettings *settings, char *word, GEr
   return TRUE;
 }
 
-/* Takes the words up to the next filter, and tries the planner. */
+/* Turns `gegl`'s aux=[ load path=FILE ] into aux=FILE, and returns how many words that passes. */
+static int
+words_shorten_aux (char **words)
+{
+  if (!g_str_equal (words[0], "aux=[") || !words[1] || !g_str_has_suffix (words[1], "load")
+      || !words[2] || !g_str_has_prefix (words[2], "path=") || g_strcmp0 (words[3], "]") != 0)
+    return 0;
+  words[3] = memcpy (words[2] + strlen ("path") - strlen ("aux"), "aux", strlen ("aux"));
+  return 3;
+}
+
+/* Takes the words up to the next filter. */
 static gboolean
 link_take_settings (GgpuLink *link, char ***words, GError **error)
 {
-  const Babl *format = babl_format ("R'G'B'A u8");
-  g_auto (GgpuSettings) settings = { 0 };
+  g_auto (GgpuSettings) settings = { .data = link->filter->data };
 
   link->filter->declare (&settings);
   link->has_auto_light = ggpu_settings_find (&settings, "light") != NULL;
   for (; **words && strchr (**words, '='); ++*words)
-    if (!link_take_setting (link, &settings, **words, error))
-      return FALSE;
-  if (link->filter->has_aux && !link->aux)
-    return ggpu_fail (error, "it needs a second picture: aux=FILE, or aux=FOLDER");
-  return ggpu_link_plan (link, format, link->aux ? format : NULL, FALSE, error) != NULL;
+    {
+      *words += words_shorten_aux (*words);
+      if (!link_take_setting (link, &settings, **words, error))
+        return FALSE;
+    }
+  return !link->filter->has_aux || link->aux
+         || ggpu_fail (error, "it needs a second picture: aux=FILE, or aux=FOLDER");
 }
 
 GPtrArray *
@@ -214,6 +259,9 @@ ggpu_chain_parse (char **words, GError **error)
           g_prefix_error (error, "%s: ", link->name);
           return NULL;
         }
+      if (!ggpu_link_plan (link, NULL, link->aux ? babl_format ("RGBA float") : NULL,
+                           (GeglRectangle){ 0 }, FALSE, error))
+        return NULL;
     }
   return g_steal_pointer (&chain);
 }
@@ -238,12 +286,15 @@ property_print (const GgpuProperty *property)
 void
 ggpu_chain_print_words (void)
 {
-  for (const GgpuDescription *const *filter = ggpu_filters; *filter; filter++)
-    {
-      g_auto (GgpuSettings) settings = { 0 };
+  g_autoptr (GPtrArray) filters = filters_list ();
 
-      (*filter)->declare (&settings);
-      g_print ("gpu-%s%s", (*filter)->name, (*filter)->has_aux ? " aux=" : "");
+  for (guint k = 0; k < filters->len; k++)
+    {
+      const GgpuDescription *filter = filters->pdata[k];
+      g_auto (GgpuSettings) settings = { .data = filter->data };
+
+      filter->declare (&settings);
+      g_print ("gpu-%s%s", filter->name, filter->has_aux ? " aux=" : "");
       for (int i = 0; i < settings.n_items; i++)
         property_print (&settings.items[i].property);
       g_print ("\n");

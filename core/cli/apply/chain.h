@@ -22,7 +22,8 @@ GPtrArray *ggpu_chain_parse (char **words, GError **error);
 
 /* A plan that the link keeps. For measurements, light=auto means stored. Not thread-safe. */
 const GgpuPlan *ggpu_link_plan (GgpuLink *link, const Babl *format, const Babl *aux_format,
-                                gboolean holds_measurements, GError **error);
+                                GeglRectangle aux_bounds, gboolean holds_measurements,
+                                GError **error);
 
 /* Whether a filter has precision=float. */
 gboolean ggpu_chain_asks_for_float (const GPtrArray *chain);

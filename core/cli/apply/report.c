@@ -84,7 +84,7 @@ line_print (const char *subject, const char *message)
   g_autofree char *line = g_utf8_make_valid (raw, -1);
 
   for (char *c = line; *c; c++)
-    if (g_ascii_iscntrl (*c))
+    if (g_ascii_iscntrl (*c) && *c != '\n')
       *c = '?';
   bar_erase ();
   g_printerr ("%s\n", line);

@@ -40,7 +40,7 @@ struct Stage
   GeglBuffer *buffer;
   int top; /* The rows that it holds, up to but not including `bottom`. */
   int bottom;
-  gboolean is_read_whole;
+  gboolean is_kept_whole;
 };
 
 struct GgpuStream
@@ -141,7 +141,20 @@ stream_add_aux (GgpuStream *stream, GgpuPicture *aux, GError **error)
 static gboolean
 plan_reads_all (const GgpuPlan *plan)
 {
-  return ggpu_plan_wraps (plan) || ggpu_plan_count_whole_reductions (plan) > 0;
+  return ggpu_plan_wraps (plan) || ggpu_plan_is_whole (plan)
+         || ggpu_plan_count_whole_reductions (plan) > 0;
+}
+
+/* A user's kernel may work in another type or curve, from which babl converts. */
+static GgpuPixel
+link_output (const GgpuLink *link, const GgpuPlan *plan, const GgpuPixel *input)
+{
+  const GgpuCommon common = {
+    *input,
+    .precision = link->asks_for_float ? GGPU_PRECISION_FLOAT : GGPU_PRECISION_INPUT,
+  };
+
+  return ggpu_plan_custom (plan) ? ggpu_common_output (&common) : plan->output;
 }
 
 /* Puts a link after `end`, in the same stage if their plans join. Returns the new end. */
@@ -156,6 +169,7 @@ stream_add_link (GgpuStream *stream, Stage *end, GgpuLink *link, GgpuPicture *au
     return NULL;
 
   const GgpuPlan *plan = ggpu_link_plan (link, end->pixel.format, aux ? aux->pixel.format : NULL,
+                                         aux ? aux->bounds : (GeglRectangle){ 0 },
                                          feed->page->holds_measurements, error);
   GgpuPlan *joined = plan && end->plan ? ggpu_plan_join (end->plan, plan) : NULL;
 
@@ -186,7 +200,7 @@ stream_add_link (GgpuStream *stream, Stage *end, GgpuLink *link, GgpuPicture *au
                                        .name = g_strdup (link->name),
                                        .input = end,
                                        .aux = plan->aux.format ? aux : NULL,
-                                       .pixel = plan->output,
+                                       .pixel = link_output (link, plan, &end->pixel),
                                        .bounds = ggpu_plan_output_bounds (plan, &end->bounds),
                                    });
 }
@@ -240,9 +254,10 @@ stream_choose_band (GgpuStream *stream, guint64 memory)
 
       halo = MAX (halo, (guint64)ggpu_halo_height (&own));
       measures |= ggpu_plan_count_whole_reductions (stage->plan) > 0;
-      stage->input->is_read_whole = plan_reads_all (stage->plan);
+      stage->is_kept_whole = ggpu_plan_is_whole (stage->plan);
+      stage->input->is_kept_whole |= plan_reads_all (stage->plan);
       if (stage->aux)
-        stage->aux->is_read_whole = stage->input->is_read_whole;
+        stage->aux->is_kept_whole = plan_reads_all (stage->plan);
     }
 
   /* In one band, a device gets the picture once for both its statistics and its result. */
@@ -292,7 +307,7 @@ ggpu_stream_bytes (const GgpuStream *stream)
       const int height = stage->bounds.height;
 
       bytes += stage_row_size (stage)
-               * (stage->is_read_whole ? height : MIN (2 * stream->band + TILE_SIDE, height));
+               * (stage->is_kept_whole ? height : MIN (2 * stream->band + TILE_SIDE, height));
     }
   return bytes;
 }
@@ -410,7 +425,9 @@ stage_make_band (Stage *stage, int band, GError **error) /* NOLINT(misc-no-recur
     .aux = stage->aux ? stage_buffer (stage->aux) : NULL,
     .aux_bounds = stage->aux ? stage->aux->bounds : stage->bounds,
     .bounds = stage->input->bounds,
-    .rect = stage_rows (stage, stage->bottom, tile_floor (stage->bottom + band)),
+    .rect = ggpu_plan_is_whole (stage->plan)
+                ? stage->bounds
+                : stage_rows (stage, stage->bottom, tile_floor (stage->bottom + band)),
     .output = stage_buffer (stage),
     .statistics = &stage->statistics,
   };

@@ -53,9 +53,8 @@ def test_statistics_are_of_the_whole_page():
 def test_every_filter_matches_gegl():
     Image.fromarray(noise((40, 50, 4))).save("in.png")
     lines = [line.split() for line in apply("--list").stdout.splitlines()]
-    chain = [
-        name for name, *settings in lines if "aux=" not in settings and "file=" not in settings
-    ]
+    ours = [line for line in lines if not re.match("gpu-(kernel|user)", line[0])]
+    chain = [name for name, *settings in ours if "aux=" not in settings]
     assert len(chain) >= 12
     settings = ["kernel=0 1 1; 0 0 2", "normalize=true", "border=constant", "border-color=red"]
     # A long chain would blur away the mistakes of its first filters.
@@ -151,6 +150,44 @@ def test_files_share_a_device():
     for index in range(4):
         expected = np.stack([minimum(page) for page in tifffile.imread(f"{index}.tif")])
         assert_equal(tifffile.imread(f"out/{index}.tif"), expected)
+
+
+SHIFT = """%s
+__kernel void shift (IMAGE_src_TYPE src, IMAGE_dst_TYPE dst, int rows)
+{
+  const int2 at = (int2)(get_global_id (0), get_global_id (1));
+  const sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE;
+
+  WRITE_IMAGE (dst, at, READ_IMAGE (src, edge, at + (int2)(0, rows)).x);
+}
+"""
+
+
+def test_users_kernels():
+    env = DEBUG | {"GEGL_GPU_DEVICE": "opencl", "GEGL_GPU_KERNEL_PATH": os.getcwd()}
+    picture = noise((300, 9000), "uint16")
+    shifted = np.pad(picture, [(0, 2), (0, 0)], "edge")[2:]
+    tifffile.imwrite("in.tif", picture)
+    tifffile.imwrite("shifted.tif", shifted)
+    Path("shift.cl").write_text(SHIFT % "// @filter Shift\n// @slider rows min=0 max=5 default=0\n")
+    Path("bad.cl").write_text(SHIFT % "oops")
+
+    def run(chain, status=0):
+        words = ["in.tif", "-o", "out.tif", "--force", "--memory=16", "--", *chain.split()]
+        return apply(*words, env=env, status=status).stderr
+
+    for chain in [
+        "gpu-kernel file=shift.cl args=rows=2",
+        "gpu-kernel file=shift.cl args=rows=2 type=float margin=2",
+        "gpu-user-shift rows=2",
+    ]:
+        assert "backend=opencl" in run(chain)
+        assert_equal(tifffile.imread("out.tif"), shifted)
+    run("gpu-kernel2 file=difference.cl margin=0 aux=[ load path=shifted.tif ]")
+    assert_equal(tifffile.imread("out.tif"), abs(picture.astype(int) - shifted).astype("uint16"))
+    assert 'Did you mean "rows"' in run("gpu-user-shift row=2", 2)
+    assert "none.cl" in run("gpu-kernel file=none.cl", 2)
+    assert "oops" in run("gpu-kernel file=bad.cl args=rows=2", 1)
 
 
 def test_auto_counts_the_whole_batch():
