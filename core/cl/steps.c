@@ -6,6 +6,11 @@
 
 #include <string.h>
 
+enum
+{
+  MOST_REPORTS = 20 /* Of progress. */
+};
+
 typedef struct
 {
   GgpuBatch *batch;
@@ -13,6 +18,7 @@ typedef struct
   GgpuClImage *images;
   gboolean has_measured; /* Until the first reduction, each step has its own numbers. */
   double measured[GGPU_FORMULA_NUMBERS];
+  guint mark; /* Behind the commands that the next report of progress waits for. */
 } Run;
 
 /* Whether a step's kernels can run maps as they read and write: see kernels/maps.h. */
@@ -22,7 +28,8 @@ step_takes_maps (const GgpuStep *step)
   return (step->primitive == GGPU_PRIMITIVE_BOX || step->primitive == GGPU_PRIMITIVE_SEPARABLE
           || step->primitive == GGPU_PRIMITIVE_DENSE || step->primitive == GGPU_PRIMITIVE_BILATERAL
           || step->primitive == GGPU_PRIMITIVE_DENOISE || ggpu_cl_median_takes_maps (step))
-         && step->from.is_floats && step->gain == 1 && step->delta == 0 && !step->absolute;
+         && step->from.is_floats && !step->in_doubles && step->gain == 1 && step->delta == 0
+         && !step->absolute;
 }
 
 /* A kernel has one way to decode pixels, and computes in floats. */
@@ -154,6 +161,21 @@ run_release_inputs (const Run *run, const GgpuSchedule *schedule, int image)
       ggpu_batch_release (run->batch, run->images[step->inputs[i]].memory);
 }
 
+/* Follows fusion number `index`. A report is one behind the queue, so the device never idles. */
+static void
+run_report_progress (Run *run, int index, int n_fusions)
+{
+  const GgpuProgress *progress = &run->work->progress;
+  const int period = ggpu_divide_up (n_fusions, MOST_REPORTS);
+  const guint earlier = run->mark;
+
+  if (!progress->report || (index + 1) % period != 0 || !ggpu_batch_is_live (run->batch))
+    return;
+  run->mark = ggpu_batch_mark (run->batch);
+  if (ggpu_batch_wait_until (run->batch, earlier))
+    progress->report ((index + 1.0 - period) / n_fusions, progress->data);
+}
+
 GgpuClImage
 ggpu_cl_run_plan (GgpuBatch *batch, const GgpuClPlan *work)
 {
@@ -172,6 +194,7 @@ ggpu_cl_run_plan (GgpuBatch *batch, const GgpuClPlan *work)
         run_fusion (&run, fusion);
       for (int i = 0; i < fusion->n_steps; i++)
         run_release_inputs (&run, schedule, fusion->images[i]);
+      run_report_progress (&run, (int)(fusion - schedule->fusions), schedule->n_fusions);
     }
   if (work->measured && run.has_measured)
     memcpy (work->measured, run.measured, sizeof run.measured);

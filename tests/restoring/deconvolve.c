@@ -204,8 +204,7 @@ void
 add_deconvolve_tests (void)
 {
   ggpu_test_add_rows ("/deconvolve/stars", star_rows, test_stars);
-  if (g_str_equal (ggpu_test_backend (), "native"))
-    g_test_add_func ("/deconvolve/progress", test_progress);
+  g_test_add_func ("/deconvolve/progress", test_progress);
   g_test_add_data_func ("/deconvolve/small-requests/gaussian", NULL,
                         test_small_requests_share_their_halo);
   g_test_add_data_func ("/deconvolve/small-requests/file", "file",
