@@ -252,7 +252,7 @@ writer_write_pages (Writer *writer, int first, int n_pages, GError **error)
             for (gsize k = 0; has_blank && k < n_rows * width; k++)
               values[k] = isnan (values[k]) ? blank : values[k];
             if (fits_write_imgnull (writer->file, TDOUBLE, 1 + row * (LONGLONG)width,
-                                    (LONGLONG)(n_rows * width), values, has_blank ? &blank : NULL,
+                                    n_rows * (LONGLONG)width, values, has_blank ? &blank : NULL,
                                     &writer->status)
                 == NUM_OVERFLOW)
               {

@@ -39,7 +39,7 @@ typedef struct
 /* Leaves `page` alone unless the current one is of that kind. The caller owns its header. */
 void ggpu_tiff_describe_plain (TIFF *tiff, GgpuPage *page);
 
-gboolean ggpu_tiff_read_plain (GgpuTiffPlain *reader, const GgpuPicture *picture, int page, int y,
+gboolean ggpu_tiff_read_plain (GgpuTiffPlain *reader, const GgpuPicture *picture, int index, int y,
                                int n_rows, guint8 *rows, GError **error);
 
 gboolean ggpu_tiff_write (const GgpuWriting *writing, GError **error);
