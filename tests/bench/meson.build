@@ -17,7 +17,7 @@ bench_driver = custom_target(
 test('benchmark', find_program('smoke.sh'),
   args: meson.current_build_dir(),
   env: test_env,
-  depends: [bench_measurer, bench_driver, test_depends],
+  depends: [bench_measurer, bench_driver, test_depends, user_files],
   suite: 'unsanitized',
   timeout: 300,
 )
