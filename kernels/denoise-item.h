@@ -13,7 +13,7 @@ typedef float lanes;
 INLINE float
 reciprocal (float a)
 {
-#if defined(__NV_CL_C_VERSION) && !defined(PORTABLE)
+#ifdef __NV_CL_C_VERSION
   asm("rcp.approx.ftz.f32 %0, %0;" : "+f"(a));
   return a;
 #else

@@ -112,6 +112,8 @@ dct_of_present (const lanes *v, lanes *t)
       for (int i = 0; i < 8; i++)
         filled[i] = IF_PRESENT (v[i], v[i], mean);
       dct (filled, again);
+
+      /* The other lanes keep their bits, so that no result depends on the vector it is in. */
       UNROLL
       for (int i = 7; i >= 0; i--)
         t[i] = IF_PRESENT (t[0], t[i], again[i]);
@@ -166,14 +168,12 @@ line_add_noise (const lanes *noisy, const lanes *pilot, bool has_pilot, bool has
 }
 
 /* A band is one horizontal frequency of a column of blocks. It is walked down in rounds of eight
- * rows, which are four blocks, and these arrays slide along: the last six rows, and the new ones.
- */
+ * rows, which are four blocks, and its arrays hold the last six rows and the new ones. */
 #define KEPT_ROWS 6
 #define BAND_ROWS (KEPT_ROWS + 8)
 
 /* One round, after the new rows have been put behind the kept ones. It finishes the first eight
- * rows: their `noise`, and for each pair of them a `variance`, which says how little to trust it.
- */
+ * rows: their `noise`, and for each pair of them a `variance`, which is high where it is unsure. */
 INLINE void
 band_advance (lanes *noisy, lanes *pilot, lanes *sums, lanes *weights, bool has_pilot,
               bool has_mean, lanes *noise, lanes *variance)

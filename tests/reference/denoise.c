@@ -253,10 +253,10 @@ pixel_smooth (Plane *const *planes, int count, int x, int y, double *result)
       {
         double square = 0;
 
-        if (hypot (dx, dy) > 5 || isnan (*at (planes[0], x + dx, y + dy)))
-          continue;
         for (int c = 0; c < count; c++)
           square += pow (*at (planes[c], x + dx, y + dy) - *at (planes[c], x, y), 2);
+        if (hypot (dx, dy) > 5 || isnan (square))
+          continue;
 
         double weight = dx == 0 && dy == 0 ? 2 : pow (1 + square / 0.4, -2);
 
@@ -321,7 +321,7 @@ denoise_filter (const RefJob *job)
   double noise = ref_number (job->settings, "noise", 0.03);
   g_autoptr (RefPicture) picture = ref_picture_new (job, "perceptual", 1);
   double noises[REF_MAX_CHANNELS];
-  Plane *planes[REF_MAX_CHANNELS];
+  Plane *planes[REF_MAX_CHANNELS] = { NULL };
   double *result[REF_MAX_CHANNELS];
 
   if (noise == 0)

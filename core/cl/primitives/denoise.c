@@ -15,7 +15,7 @@ enum
   LEAST_ROUNDS = 8,
   GROUPS_PER_UNIT = 16, /* With fewer, units stand idle towards the end. */
 
-  ROUND_COST = 1200,
+  ROUND_COST = 1200, /* In operations, for an item. */
 };
 
 typedef struct
