@@ -107,7 +107,8 @@ def guided(picture, guide, radius, tolerance):
 
 def mean_colour(picture):
     """All that the strongest denoising leaves of noise that repeats."""
-    return dict.fromkeys(picture, [statistics.fmean(values) for values in zip(*picture.values())])
+    mean = tuple(statistics.fmean(values) for values in zip(*picture.values()))
+    return dict.fromkeys(picture, mean)
 
 
 def dehaze(picture):
