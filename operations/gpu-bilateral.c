@@ -76,7 +76,9 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 const GgpuDescription ggpu_filter_bilateral = {
   .name = "bilateral",
   .title = N_ ("Surface Blur"),
-  .description = N_ ("Smooths surfaces such as skin and sky, and keeps the edges between them"),
+  .description = N_ (
+      "Smooths surfaces such as skin and sky, and keeps the edges between them (bilateral filter)"),
+  .menu = GGPU_MENU_BLUR,
   .categories = "blur:enhance:noise-reduction",
   .declare = declare,
   .plan = plan,

@@ -30,7 +30,8 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 const GgpuDescription ggpu_filter_boxblur = {
   .name = "boxblur",
   .title = N_ ("Box Blur"),
-  .description = N_ ("Replaces each pixel with the mean of a rectangle around it"),
+  .description = N_ ("Replaces each pixel with the mean, or average, of a rectangle around it"),
+  .menu = GGPU_MENU_BLUR,
   .categories = "blur",
   .declare = declare,
   .plan = plan,

@@ -84,7 +84,6 @@ declare_psf (GgpuSettings *settings)
     .tooltip = N_ (
         "The path of a text file, a NumPy file or an image. If set, it replaces the kernel above"),
     .visible = "psf {custom}",
-    .precedes_error = TRUE,
   };
 
   size.range.slider_maximum = 50;
@@ -111,6 +110,7 @@ declare (GgpuSettings *settings)
     .label = N_ ("Damping"),
     .tooltip = N_ ("Differences that are fainter than this are taken for noise, and not sharpened"),
     .range = { .maximum = 1e6, .slider_maximum = 0.02, .step = 0.0005, .digits = 4 },
+    .is_advanced = TRUE,
   };
 
   declare_psf (settings);
@@ -136,7 +136,7 @@ kernel_read (const GgpuSettings *settings, GError **error)
     kernel->values[i] = MAX (given->values[i], 0);
   if (ggpu_matrix_sum (kernel) == 0)
     ggpu_fail (error, _ ("%s has no weight above 0, so it describes no blur"),
-               *file ? file : "kernel");
+               *file ? file : _ ("Kernel"));
   else if (!isfinite (ggpu_matrix_sum (kernel)))
     ggpu_fail (error, _ ("the kernel's weights are too large to add up"));
   else
@@ -304,7 +304,9 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 const GgpuDescription ggpu_filter_deconvolve = {
   .name = "deconvolve",
   .title = N_ ("Deconvolve"),
-  .description = N_ ("Undoes a known blur: softness, missed focus, motion or a measured one"),
+  .description = N_ ("Sharpens by undoing a known blur: softness, missed focus or camera shake "
+                     "(deblur, Richardson-Lucy deconvolution)"),
+  .menu = GGPU_MENU_ENHANCE,
   .categories = "enhance:sharpen",
   .declare = declare,
   .plan = plan,

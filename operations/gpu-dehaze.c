@@ -128,7 +128,8 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 
   if (is_automatic && common->is_infinite)
     {
-      ggpu_fail (error, _ ("The picture has no edges. Crop it, or turn auto-color off"));
+      ggpu_fail (error, _ ("The picture has no edges. Crop it, or turn off “Find the haze's color” "
+                           "(auto-color)"));
       return NULL;
     }
 
@@ -160,6 +161,7 @@ const GgpuDescription ggpu_filter_dehaze = {
   .name = "dehaze",
   .title = N_ ("Remove Haze"),
   .description = N_ ("Clears haze, mist and fog, and brings back contrast and color (dehaze)"),
+  .menu = GGPU_MENU_ENHANCE,
   .categories = "enhance",
   .declare = declare,
   .plan = plan,

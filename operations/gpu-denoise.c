@@ -60,8 +60,9 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 const GgpuDescription ggpu_filter_denoise = {
   .name = "denoise",
   .title = N_ ("Denoise"),
-  .description
-  = N_ ("Removes grain and color noise from a photograph, and keeps edges and texture"),
+  .description = N_ ("Removes grain and color noise from a photograph, and keeps edges and texture "
+                     "(noise reduction)"),
+  .menu = GGPU_MENU_NOISE,
   .categories = "enhance:noise-reduction",
   .declare = declare,
   .plan = plan,

@@ -114,7 +114,9 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 const GgpuDescription ggpu_filter_despeckle = {
   .name = "despeckle",
   .title = N_ ("Remove Specks"),
-  .description = N_ ("Removes dust and hot pixels, and leaves all other pixels as they are"),
+  .description
+  = N_ ("Removes dust and hot pixels, and leaves all other pixels as they are (despeckle)"),
+  .menu = GGPU_MENU_NOISE,
   .categories = "enhance:noise-reduction",
   .declare = declare,
   .plan = plan,

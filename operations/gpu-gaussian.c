@@ -44,7 +44,8 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 const GgpuDescription ggpu_filter_gaussian = {
   .name = "gaussian",
   .title = N_ ("Gaussian Blur"),
-  .description = N_ ("Blurs smoothly, with weights that follow a bell curve"),
+  .description = N_ ("Blurs and softens smoothly, with weights that follow a bell curve"),
+  .menu = GGPU_MENU_BLUR,
   .categories = "blur",
   .declare = declare,
   .plan = plan,

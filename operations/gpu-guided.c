@@ -63,6 +63,7 @@ const GgpuDescription ggpu_filter_guided = {
   .description
   = N_ ("Smooths skin and surfaces, or adds clarity and local contrast, and keeps edges "
         "(guided filter)"),
+  .menu = GGPU_MENU_ENHANCE,
   .categories = "enhance",
   .declare = declare,
   .plan = plan,

@@ -72,6 +72,7 @@ const GgpuDescription ggpu_filter_guided2 = {
   .description
   = N_ ("Refines a rough mask so that it follows the edges of a second picture, such as "
         "hair or leaves (guided filter)"),
+  .menu = GGPU_MENU_SHAPES,
   .categories = "enhance",
   .has_aux = TRUE,
   .declare = declare,

@@ -26,7 +26,6 @@ declare_source (GgpuSettings *settings, const char *example)
     .kind = GGPU_PROPERTY_TEXT,
     .label = N_ ("Arguments"),
     .tooltip = N_ ("The kernel's numbers by name, such as Nx=5 Ny=3"),
-    .precedes_error = TRUE,
   };
 
   ggpu_settings_add (settings, &file);
@@ -59,6 +58,7 @@ declare_properties (GgpuSettings *settings, const char *example)
     .tooltip = N_ ("How far the kernel reads around a pixel. -1 gives it the whole image, which is "
                    "always right; a number allows pieces"),
     .range = range,
+    .is_advanced = TRUE,
   };
   GgpuProperty type = {
     .name = "type",
@@ -68,6 +68,7 @@ declare_properties (GgpuSettings *settings, const char *example)
     = N_ ("What the kernel reads and writes. Fix it where the kernel's constants assume a range"),
     .choices = types,
     .type_name = "GgpuKernelType",
+    .is_advanced = TRUE,
   };
 
   declare_source (settings, example);

@@ -40,7 +40,8 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 const GgpuDescription ggpu_filter_laplacian = {
   .name = "laplacian",
   .title = N_ ("Laplacian"),
-  .description = N_ ("Finds edges and spots by the second derivative"),
+  .description = N_ ("Detects edges and spots by the second derivative"),
+  .menu = GGPU_MENU_EDGES,
   .categories = "edge-detect",
   .declare = declare,
   .plan = plan,

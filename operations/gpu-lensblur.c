@@ -43,6 +43,7 @@ declare (GgpuSettings *settings)
     .label = N_ ("Angle"),
     .tooltip = N_ ("Turns an aperture that has corners, in degrees clockwise"),
     .range = ggpu_angle_range (),
+    .is_advanced = TRUE,
   };
   GgpuProperty highlights = {
     .name = "highlights",
@@ -57,6 +58,7 @@ declare (GgpuSettings *settings)
     .label = N_ ("Threshold"),
     .tooltip = N_ ("Pixels that are brighter than this count as lights"),
     .range = { .initial = 0.9, .maximum = 0.99, .slider_maximum = 0.99, .step = 0.01, .digits = 2 },
+    .is_advanced = TRUE,
   };
 
   ggpu_settings_add (settings, &radius);
@@ -141,6 +143,7 @@ const GgpuDescription ggpu_filter_lensblur = {
   .title = N_ ("Lens Blur"),
   .description = N_ ("Blurs like a lens that is out of focus, with bokeh: lights become bright "
                      "discs or polygons"),
+  .menu = GGPU_MENU_BLUR,
   .categories = "blur",
   .declare = declare,
   .plan = plan,

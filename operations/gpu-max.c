@@ -22,7 +22,9 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 const GgpuDescription ggpu_filter_max = {
   .name = "max",
   .title = N_ ("Maximum"),
-  .description = N_ ("Replaces each pixel with the lightest one around it (dilation)"),
+  .description = N_ ("Grows light areas and opaque shapes: each pixel becomes the lightest one "
+                     "around it (dilate, dilation)"),
+  .menu = GGPU_MENU_SHAPES,
   .categories = "enhance",
   .reference_arguments = "radius=4 shape=diamond",
   .reference_hash = "68ce2e974895c41c212755178c8d7dfe",

@@ -41,7 +41,9 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 const GgpuDescription ggpu_filter_median = {
   .name = "median",
   .title = N_ ("Median"),
-  .description = N_ ("Removes noise and keeps edges, by taking the middle value around each pixel"),
+  .description = N_ ("Removes noise, dust and scratches and keeps edges, by taking the middle "
+                     "value around each pixel"),
+  .menu = GGPU_MENU_NOISE,
   .categories = "blur:noise-reduction",
   .reference_arguments = "radius=5 shape=disc",
   .reference_hash = "ed88cfb6403385a328dfb379d368d6b9",

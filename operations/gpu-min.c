@@ -20,7 +20,9 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 const GgpuDescription ggpu_filter_min = {
   .name = "min",
   .title = N_ ("Minimum"),
-  .description = N_ ("Replaces each pixel with the darkest one around it (erosion)"),
+  .description = N_ ("Shrinks light areas and thickens dark lines: each pixel becomes the darkest "
+                     "one around it (erode, erosion)"),
+  .menu = GGPU_MENU_SHAPES,
   .categories = "enhance",
   .reference_arguments = "radius=5 shape=disc",
   .reference_hash = "f9d716ebd292bd40a25ebf825f1bf96b",

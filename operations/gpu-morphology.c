@@ -109,7 +109,9 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 const GgpuDescription ggpu_filter_morphology = {
   .name = "morphology",
   .title = N_ ("Morphology"),
-  .description = N_ ("Removes or isolates details that are smaller than a shape"),
+  .description = N_ ("Removes or isolates details that are smaller than a shape, and fills holes "
+                     "(opening, closing, top hat)"),
+  .menu = GGPU_MENU_SHAPES,
   .categories = "enhance",
   .reference_arguments = "radius=6 shape=disc",
   .reference_hash = "9e568169427c59bbe05834f13ff29ec4",

@@ -46,6 +46,7 @@ const GgpuDescription ggpu_filter_motionblur = {
   .name = "motionblur",
   .title = N_ ("Motion Blur"),
   .description = N_ ("Blurs along a straight line, like the streaks of a moving camera"),
+  .menu = GGPU_MENU_BLUR,
   .categories = "blur",
   .declare = declare,
   .plan = plan,

@@ -99,6 +99,7 @@ const GgpuDescription ggpu_filter_outline = {
   .name = "outline",
   .title = N_ ("Outline"),
   .description = N_ ("Draws a smooth outline, stroke or glow around text and other shapes"),
+  .menu = GGPU_MENU_SHAPES,
   .categories = "light",
   .always_extends = TRUE,
   .declare = declare,

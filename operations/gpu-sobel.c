@@ -24,6 +24,7 @@ declare (GgpuSettings *settings)
     .kind = GGPU_PROPERTY_BOOLEAN,
     .label = N_ ("Scharr kernel"),
     .tooltip = N_ ("Uses a kernel of 3 by 3 that responds more evenly to all directions"),
+    .is_advanced = TRUE,
   };
 
   ggpu_settings_add (settings, &direction);
@@ -57,7 +58,8 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 const GgpuDescription ggpu_filter_sobel = {
   .name = "sobel",
   .title = N_ ("Sobel"),
-  .description = N_ ("Finds edges by the first derivative"),
+  .description = N_ ("Detects edges by the first derivative, or gradient"),
+  .menu = GGPU_MENU_EDGES,
   .categories = "edge-detect",
   .declare = declare,
   .plan = plan,

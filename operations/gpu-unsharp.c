@@ -78,6 +78,7 @@ const GgpuDescription ggpu_filter_unsharp = {
   .name = "unsharp",
   .title = N_ ("Sharpen"),
   .description = N_ ("Sharpens with an unsharp mask, or keeps only the detail as a high pass"),
+  .menu = GGPU_MENU_ENHANCE,
   .categories = "enhance:sharpen",
   .declare = declare,
   .plan = plan,

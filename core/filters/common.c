@@ -22,6 +22,7 @@ ggpu_declare_alpha (GgpuSettings *settings)
                    "transparent pixels from showing"),
     .choices = values,
     .type_name = "GgpuAlpha",
+    .is_advanced = TRUE,
   };
 
   ggpu_settings_add (settings, &alpha);
@@ -46,6 +47,7 @@ ggpu_declare_light (GgpuSettings *settings, const char *visible)
     .visible = visible,
     .choices = values,
     .type_name = "GgpuLight",
+    .is_advanced = TRUE,
   };
 
   ggpu_settings_add (settings, &light);
@@ -70,6 +72,7 @@ ggpu_declare_border (GgpuSettings *settings)
     .tooltip = N_ ("What the filter sees beyond the edges of the image"),
     .choices = values,
     .type_name = "GgpuBorder",
+    .is_advanced = TRUE,
   };
   GgpuProperty color = {
     .name = "border-color",
@@ -78,6 +81,7 @@ ggpu_declare_border (GgpuSettings *settings)
     .tooltip = N_ ("The color beyond the edges of the image"),
     .visible = "border {constant}",
     .initial = "rgba(0,0,0,0)",
+    .is_advanced = TRUE,
   };
   GgpuProperty value = {
     .name = "border-value",
@@ -91,6 +95,7 @@ ggpu_declare_border (GgpuSettings *settings)
                .slider_maximum = 1,
                .step = 0.01,
                .digits = 4 },
+    .is_advanced = TRUE,
   };
 
   ggpu_settings_add (settings, &border);
@@ -114,6 +119,7 @@ ggpu_declare_precision (GgpuSettings *settings)
                    "next filter"),
     .choices = values,
     .type_name = "GgpuPrecision",
+    .is_advanced = TRUE,
   };
 
   ggpu_settings_add (settings, &precision);

@@ -1,4 +1,5 @@
-/* When a property applies: "BOOLEAN" or "ENUM {NICK, ...}". "! " in front negates. */
+/* When a property applies: "BOOLEAN" or "ENUM {NICK, ...}". "! " in front negates, and " & " joins
+ * such terms. It is a part of the language that GIMP 3 reads. */
 #pragma once
 
 #include <glib.h>

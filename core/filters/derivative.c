@@ -28,7 +28,6 @@ ggpu_declare_ksize (GgpuSettings *settings, int initial, const char *visible)
     .tooltip = N_ ("An odd number of pixels. A larger kernel is smoother and much stronger"),
     .visible = visible,
     .range = range,
-    .precedes_error = TRUE,
   };
 
   ggpu_settings_add (settings, &ksize);
@@ -39,8 +38,9 @@ ggpu_ksize_read (const GgpuSettings *settings, int *ksize, GError **error)
 {
   *ksize = ggpu_settings_int (settings, "ksize");
   return *ksize % 2 == 1
-         || ggpu_fail (error, _ ("ksize is %d; it must be an odd number from 1 to %d"), *ksize,
-                       MOST_KSIZE);
+         || ggpu_fail (error,
+                       _ ("Kernel size (ksize) is %d; it must be an odd number from 1 to %d"),
+                       *ksize, MOST_KSIZE);
 }
 
 GgpuMatrix *

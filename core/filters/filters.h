@@ -4,12 +4,24 @@
 
 #include "filters/common.h"
 
+/* The submenus of GIMP's Filters > GPU. */
+typedef enum
+{
+  GGPU_MENU_CUSTOM,
+  GGPU_MENU_BLUR,
+  GGPU_MENU_ENHANCE,
+  GGPU_MENU_NOISE,
+  GGPU_MENU_SHAPES,
+  GGPU_MENU_EDGES,
+} GgpuMenu;
+
 /* Texts are marked with N_(). */
 typedef struct
 {
   const char *name; /* Without "gpu-". */
   const char *title;
-  const char *description;
+  const char *description; /* GIMP's search reads it, so it has the words that people try. */
+  GgpuMenu menu;
   const char *categories;  /* GEGL's, with colons between. */
   gboolean has_aux;        /* It takes a second picture. */
   gboolean always_extends; /* As if it had `extend`, and that were on. */
@@ -27,6 +39,9 @@ typedef struct
 
   /* Optional: a cheap string that changes with the files that the planner reads. */
   char *(*stamp) (const GgpuSettings *settings);
+
+  /* Optional: advice on settings that are valid but probably not meant, or else NULL. */
+  char *(*hint) (const GgpuSettings *settings);
 
   /* For a description that is made at run time. Its functions find this in the settings. */
   gconstpointer data;

@@ -36,6 +36,7 @@ ggpu_declare_response (GgpuSettings *settings, gboolean is_derivative)
     .label = N_ ("Scale"),
     .tooltip = N_ ("Multiplies the result"),
     .range = unbounded_range (1, 10),
+    .is_advanced = !is_derivative,
   };
   GgpuProperty absolute = {
     .name = "absolute",
@@ -49,6 +50,7 @@ ggpu_declare_response (GgpuSettings *settings, gboolean is_derivative)
     .label = N_ ("Offset"),
     .tooltip = N_ ("Is added to the result; 0.5 turns zero into middle gray"),
     .range = unbounded_range (0, 1),
+    .is_advanced = TRUE,
   };
 
   ggpu_settings_add (settings, &scale);

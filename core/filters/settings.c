@@ -86,6 +86,15 @@ ggpu_settings_text (const GgpuSettings *settings, const char *name)
   return setting_text (settings_get (settings, name));
 }
 
+char *
+ggpu_settings_label (const GgpuSettings *settings, const char *name)
+{
+  const char *label = _ (settings_get (settings, name)->property.label);
+
+  return g_ascii_strcasecmp (label, name) == 0 ? g_strdup (label)
+                                               : g_strdup_printf ("%s (%s)", label, name);
+}
+
 GgpuMatrix *
 ggpu_settings_matrix (const GgpuSettings *settings, const char *name, GError **error)
 {
@@ -97,9 +106,10 @@ ggpu_settings_matrix (const GgpuSettings *settings, const char *name, GError **e
     return ggpu_matrix_from_file (setting_text (setting), error);
 
   GgpuMatrix *matrix = ggpu_matrix_from_text (setting_text (setting), -1, error);
+  g_autofree char *label = ggpu_settings_label (settings, name);
 
   if (!matrix)
-    g_prefix_error (error, "%s: ", name);
+    g_prefix_error (error, "%s: ", label);
   return matrix;
 }
 

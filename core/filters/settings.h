@@ -52,8 +52,8 @@ typedef struct
   const char *visible;
   gboolean is_multiline;
 
-  /* Dialogs show an error below this property, its likely cause, and not at their far end. */
-  gboolean precedes_error;
+  /* Few people need it, so dialogs keep it behind "More settings", like a range that follows. */
+  gboolean is_advanced;
 } GgpuProperty;
 
 /* It owns its value. */
@@ -87,6 +87,9 @@ double ggpu_settings_double (const GgpuSettings *settings, const char *name);
 
 int ggpu_settings_int (const GgpuSettings *settings, const char *name); /* Or boolean, or enum. */
 const char *ggpu_settings_text (const GgpuSettings *settings, const char *name); /* Never NULL. */
+
+/* For a message: the dialog's label, and the name that scripts use if that is another word. */
+char *ggpu_settings_label (const GgpuSettings *settings, const char *name);
 
 /* Reads a matrix or a matrix file. The error names the property or the file. */
 GgpuMatrix *ggpu_settings_matrix (const GgpuSettings *settings, const char *name, GError **error);

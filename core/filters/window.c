@@ -54,6 +54,7 @@ ggpu_declare_anchor (GgpuSettings *settings, const char *visible)
     .tooltip = N_ ("The column that lies on the pixel being computed, from 0; -1 is the middle"),
     .visible = visible,
     .range = range,
+    .is_advanced = TRUE,
   };
   GgpuProperty y = {
     .name = "anchor-y",
@@ -62,6 +63,7 @@ ggpu_declare_anchor (GgpuSettings *settings, const char *visible)
     .tooltip = N_ ("The row that lies on the pixel being computed, from 0; -1 is the middle"),
     .visible = visible,
     .range = range,
+    .is_advanced = TRUE,
   };
 
   ggpu_settings_add (settings, &x);
@@ -80,10 +82,13 @@ ggpu_anchor_read (const GgpuSettings *settings, const GgpuMatrix *matrix, int *a
   *anchor_y = y < 0 ? matrix->height / 2 : y;
   if (x_inside && y < matrix->height)
     return TRUE;
+
+  g_autofree char *label = ggpu_settings_label (settings, x_inside ? "anchor-y" : "anchor-x");
+
   return ggpu_fail (error,
                     _ ("%s is %d, outside the %dx%d kernel; use 0 to %d, or -1 for the middle"),
-                    x_inside ? "anchor-y" : "anchor-x", x_inside ? y : x, matrix->width,
-                    matrix->height, (x_inside ? matrix->height : matrix->width) - 1);
+                    label, x_inside ? y : x, matrix->width, matrix->height,
+                    (x_inside ? matrix->height : matrix->width) - 1);
 }
 
 void
@@ -113,7 +118,6 @@ ggpu_declare_window_up_to (GgpuSettings *settings, int most_radius)
     .tooltip = N_ ("Rows of numbers; those that are not 0 make up the window"),
     .initial = "0 1 0; 1 1 1; 0 1 0",
     .visible = "shape {custom}",
-    .precedes_error = TRUE,
   };
 
   ggpu_settings_add (settings, &shape);

@@ -1,13 +1,28 @@
 #include "gegl/operation.h"
 
+typedef enum
+{
+  MESSAGE_ERROR,
+  MESSAGE_HINT,
+  N_MESSAGES
+} Message;
+
+/* Each message is two properties: its text, and whether there is any. */
+static const struct
+{
+  const char *text;
+  const char *flag;
+} message_names[N_MESSAGES] = { { "error", "has-error" }, { "hint", "has-hint" } };
+
 typedef struct
 {
   GgpuSettings settings;
 
   GMutex mutex; /* Guards the rest. */
   char *error;
-  char *shown; /* "error" and "has-error" as the host last knew them. */
-  gboolean shown_any;
+  char *hint; /* NULL until it is read after a planning, so that only dialogs pay for it. */
+  char *shown[N_MESSAGES]; /* The properties as the host last knew them. NULL is empty. */
+  gboolean shown_any[N_MESSAGES];
   gboolean warned;
   GSource *idle;
 } GgpuOperationPrivate;
@@ -34,52 +49,73 @@ ggpu_operation_attach_source (GgpuOperation *self, GSource *source, GSourceFunc 
 }
 
 static char *
-error_dup (GgpuOperation *self)
+message_dup (GgpuOperation *self, Message message)
 {
   GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+  const GgpuOperationClass *klass = GGPU_OPERATION_GET_CLASS (self);
 
-  if (GGPU_OPERATION_GET_CLASS (self)->check)
-    GGPU_OPERATION_GET_CLASS (self)->check (self);
+  if (klass->check)
+    klass->check (self);
 
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
-  return g_strdup (priv->error);
+
+  if (message == MESSAGE_ERROR)
+    return g_strdup (priv->error);
+  if (!priv->hint && klass->description->hint && !*priv->error)
+    priv->hint = klass->description->hint (&priv->settings);
+  if (!priv->hint)
+    priv->hint = g_strdup ("");
+  return g_strdup (priv->hint);
+}
+
+static void
+message_show (GgpuOperation *self, Message message)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+  char *text = message_dup (self, message);
+
+  g_mutex_lock (&priv->mutex);
+  gboolean is_news = !g_str_equal (text, priv->shown[message] ? priv->shown[message] : "")
+                     || priv->shown_any[message] != (*text != '\0');
+  g_free (priv->shown[message]);
+  priv->shown[message] = text;
+  priv->shown_any[message] = *text != '\0';
+  g_mutex_unlock (&priv->mutex);
+
+  if (is_news)
+    {
+      g_object_notify (G_OBJECT (self), message_names[message].text);
+      g_object_notify (G_OBJECT (self), message_names[message].flag);
+    }
 }
 
 static gboolean
-error_show (gpointer ref)
+messages_show (gpointer ref)
 {
   g_autoptr (GgpuOperation) self = g_weak_ref_get (ref);
   if (!self)
     return G_SOURCE_REMOVE;
 
   GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
-  char *error = error_dup (self);
 
   g_mutex_lock (&priv->mutex);
-  gboolean is_news = !g_str_equal (error, priv->shown) || priv->shown_any != (*error != '\0');
-  g_free (priv->shown);
-  priv->shown = error;
-  priv->shown_any = *error != '\0';
   g_clear_pointer (&priv->idle, g_source_unref);
   g_mutex_unlock (&priv->mutex);
 
-  if (is_news)
-    {
-      g_object_notify (G_OBJECT (self), "error");
-      g_object_notify (G_OBJECT (self), "has-error");
-    }
+  for (Message message = 0; message < N_MESSAGES; message++)
+    message_show (self, message);
   return G_SOURCE_REMOVE;
 }
 
 /* A notification from inside prepare() deadlocks, and dialogs want theirs in the main thread. */
 static void
-error_show_later (GgpuOperation *self)
+messages_show_later (GgpuOperation *self)
 {
   GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
 
   if (!priv->idle)
-    priv->idle = ggpu_operation_attach_source (self, g_idle_source_new (), error_show);
+    priv->idle = ggpu_operation_attach_source (self, g_idle_source_new (), messages_show);
 }
 
 void
@@ -93,10 +129,11 @@ ggpu_operation_set_error (GgpuOperation *self, const GError *error)
   g_free (priv->error);
   priv->error = message;
   priv->warned = priv->warned && !is_news;
+  g_clear_pointer (&priv->hint, g_free);
   g_mutex_unlock (&priv->mutex);
 
-  if (is_news)
-    error_show_later (self);
+  if (is_news || GGPU_OPERATION_GET_CLASS (self)->description->hint)
+    messages_show_later (self);
 }
 
 void
@@ -166,45 +203,61 @@ setting_get (const GgpuSetting *setting, GValue *value)
     }
 }
 
+/* Of a property that is no setting. */
+static Message
+message_of (const GParamSpec *pspec)
+{
+  return g_str_has_suffix (pspec->name, message_names[MESSAGE_HINT].text) ? MESSAGE_HINT
+                                                                          : MESSAGE_ERROR;
+}
+
+/* Hosts save and restore a message like a setting. That only tells us what they are showing. */
+static void
+message_set (GgpuOperation *self, Message message, const GValue *value)
+{
+  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
+
+  if (G_VALUE_HOLDS_BOOLEAN (value))
+    priv->shown_any[message] = g_value_get_boolean (value);
+  else
+    {
+      g_free (priv->shown[message]);
+      priv->shown[message] = g_value_dup_string (value);
+    }
+}
+
 static void
 set_property (GObject *object, guint id, const GValue *value, GParamSpec *pspec)
 {
   GgpuOperation *self = GGPU_OPERATION (object);
-  GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
+  GgpuSetting *setting = ggpu_settings_find (ggpu_operation_settings (self), pspec->name);
 
-  /* Hosts save and restore the error like a setting. That only tells us what they are showing. */
-  if (g_str_equal (pspec->name, "error"))
-    {
-      G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
-      g_free (priv->shown);
-      priv->shown = g_strdup (g_value_get_string (value) ? g_value_get_string (value) : "");
-    }
-  else if (g_str_equal (pspec->name, "has-error"))
-    {
-      G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
-      priv->shown_any = g_value_get_boolean (value);
-    }
+  if (!setting)
+    message_set (self, message_of (pspec), value);
   else
     {
-      setting_set (ggpu_settings_find (&priv->settings, pspec->name), value);
-      if (GGPU_OPERATION_GET_CLASS (self)->changed)
+      setting_set (setting, value);
+      if (GGPU_OPERATION_GET_CLASS (self)->changed
+          && !g_str_equal (pspec->name, GGPU_MORE_SETTINGS))
         GGPU_OPERATION_GET_CLASS (self)->changed (self);
     }
-  error_show_later (self);
+  messages_show_later (self);
 }
 
 static void
 get_property (GObject *object, guint id, GValue *value, GParamSpec *pspec)
 {
-  if (g_str_equal (pspec->name, "error"))
-    g_value_take_string (value, error_dup (GGPU_OPERATION (object)));
-  else if (g_str_equal (pspec->name, "has-error"))
-    {
-      g_autofree char *error = error_dup (GGPU_OPERATION (object));
-      g_value_set_boolean (value, *error != '\0');
-    }
+  const GgpuSetting *setting = ggpu_settings_find (ggpu_operation_settings (object), pspec->name);
+  g_autofree char *text
+      = setting ? NULL : message_dup (GGPU_OPERATION (object), message_of (pspec));
+
+  if (setting)
+    setting_get (setting, value);
+  else if (G_VALUE_HOLDS_BOOLEAN (value))
+    g_value_set_boolean (value, *text != '\0');
   else
-    setting_get (ggpu_settings_find (ggpu_operation_settings (object), pspec->name), value);
+    g_value_set_string (value, text);
 }
 
 void
@@ -255,7 +308,9 @@ finalize (GObject *object)
   g_clear_pointer (&priv->idle, g_source_unref);
   ggpu_settings_clear (&priv->settings);
   g_free (priv->error);
-  g_free (priv->shown);
+  g_free (priv->hint);
+  for (Message message = 0; message < N_MESSAGES; message++)
+    g_free (priv->shown[message]);
   g_mutex_clear (&priv->mutex);
   G_OBJECT_CLASS (ggpu_operation_parent_class)->finalize (object);
 }
@@ -267,7 +322,6 @@ ggpu_operation_init (GgpuOperation *self)
 
   g_mutex_init (&priv->mutex);
   priv->error = g_strdup ("");
-  priv->shown = g_strdup ("");
 }
 
 static void

@@ -10,6 +10,9 @@ typedef GeglOperationFilter GgpuOperationParent;
 typedef GeglOperationFilterClass GgpuOperationParentClass;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (GgpuOperationParent, g_object_unref)
 
+/* The switch that shows a dialog's advanced controls. No plan depends on it. */
+#define GGPU_MORE_SETTINGS "more-settings"
+
 #define GGPU_TYPE_OPERATION (ggpu_operation_get_type ())
 G_DECLARE_DERIVABLE_TYPE (GgpuOperation, ggpu_operation, GGPU, OPERATION, GgpuOperationParent)
 

@@ -4,6 +4,21 @@
 
 static const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_CONSTRUCT | GEGL_PARAM_PAD_INPUT;
 
+static const char *const menus[] = {
+  [GGPU_MENU_CUSTOM] = N_ ("Custom Filters"),       [GGPU_MENU_BLUR] = N_ ("Blur"),
+  [GGPU_MENU_ENHANCE] = N_ ("Sharpen and Enhance"), [GGPU_MENU_NOISE] = N_ ("Reduce Noise"),
+  [GGPU_MENU_SHAPES] = N_ ("Shapes and Masks"),     [GGPU_MENU_EDGES] = N_ ("Find Edges"),
+};
+
+/* Only operations have it: the C library has no dialogs. */
+static const GgpuProperty more_settings = {
+  .name = GGPU_MORE_SETTINGS,
+  .kind = GGPU_PROPERTY_BOOLEAN,
+  .label = N_ ("More settings"),
+  .tooltip
+  = N_ ("Shows the settings that are seldom needed. They apply whether they are shown or not"),
+};
+
 static void
 class_set_keys (gpointer klass, const GgpuDescription *description)
 {
@@ -11,10 +26,12 @@ class_set_keys (gpointer klass, const GgpuDescription *description)
   g_autofree char *compat_name = g_strconcat ("gegl:gpu-", description->name, NULL);
   g_autofree char *title = g_strconcat ("GPU: ", _ (description->title), NULL);
   g_autofree char *menu_label = g_strconcat (_ (description->title), "...", NULL);
+  g_autofree char *menu_path
+      = g_strconcat ("<Image>/Filters/GPU/", _ (menus[description->menu]), NULL);
 
   gegl_operation_class_set_keys (klass, "name", name, "compat-name", compat_name, "title", title,
                                  "description", _ (description->description), "categories",
-                                 description->categories, "gimp:menu-path", "<Image>/Filters/GPU",
+                                 description->categories, "gimp:menu-path", menu_path,
                                  "gimp:menu-label", menu_label, NULL);
 
   /* GIMP then gives a layer alpha, without which it would not let it grow. */
@@ -78,6 +95,26 @@ property_enum_type (const GgpuProperty *property)
                                  (GEnumValue *)g_array_free (translated, FALSE));
 }
 
+/* GIMP gives GEGL's file-path properties a file chooser, but 3.0 hides them from scripts, and the
+ * next property too. 3.2.6 is the first version known not to. */
+static gboolean
+host_takes_file_paths (void)
+{
+  static const char *const names[]
+      = { "gimp_major_version", "gimp_minor_version", "gimp_micro_version" };
+  GModule *host = g_module_open (NULL, G_MODULE_BIND_LAZY);
+  guint version = 0;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
+    {
+      gpointer part = NULL;
+
+      version = 1000 * version + (g_module_symbol (host, names[i], &part) ? *(guint *)part : 0);
+    }
+  g_module_close (host);
+  return version >= 3002006;
+}
+
 static GParamSpec *
 property_spec_new (const GgpuProperty *property)
 {
@@ -99,18 +136,40 @@ property_spec_new (const GgpuProperty *property)
     case GGPU_PROPERTY_COLOR:
       return gegl_param_spec_color_from_string (name, label, tooltip, initial, flags);
     default:
-      /* A path is a plain string too: GIMP 3 hides GEGL's file-path properties from scripts. */
+      if (property->kind == GGPU_PROPERTY_MATRIX_FILE && host_takes_file_paths ())
+        return gegl_param_spec_file_path (name, label, tooltip, FALSE, FALSE, initial, flags);
       return g_param_spec_string (name, label, tooltip, initial, flags);
     }
+}
+
+static gboolean
+property_is_advanced (const GgpuProperty *property)
+{
+  return property->is_advanced || property->range.follows;
+}
+
+/* GIMP 3 leaves the heading of a hidden text box in the dialog, so that becomes empty instead. */
+static void
+spec_hide_heading (GParamSpec *pspec, const char *visible)
+{
+  g_autofree char *label = g_strdup_printf ("[%s : shown-label, 1 : '']", visible);
+
+  gegl_param_spec_set_property_key (pspec, "shown-label", g_param_spec_get_nick (pspec));
+  gegl_param_spec_set_property_key (pspec, "label", label);
 }
 
 static void
 class_add_property (gpointer klass, const GgpuProperty *property)
 {
   GParamSpec *pspec = property_spec_new (property);
+  g_autofree char *visible = property_is_advanced (property)
+                                 ? g_strjoin (" & ", GGPU_MORE_SETTINGS, property->visible, NULL)
+                                 : g_strdup (property->visible);
 
-  if (property->visible)
-    gegl_param_spec_set_property_key (pspec, "visible", property->visible);
+  if (visible)
+    gegl_param_spec_set_property_key (pspec, "visible", visible);
+  if (visible && property->is_multiline)
+    spec_hide_heading (pspec, visible);
   if (property->range.in_pixels)
     gegl_param_spec_set_property_key (pspec, "unit", "pixel-distance");
   if (property->is_multiline)
@@ -120,31 +179,33 @@ class_add_property (gpointer klass, const GgpuProperty *property)
   ggpu_operation_class_add_property (klass, pspec);
 }
 
-/* "error" and "has-error", unless the class has them. */
 static void
-class_add_error (gpointer klass)
+class_add_properties (gpointer klass, const GgpuSettings *settings, gboolean advanced)
 {
-  if (g_object_class_find_property (klass, "error"))
-    return;
+  for (int i = 0; i < settings->n_items; i++)
+    if (property_is_advanced (&settings->items[i].property) == advanced)
+      class_add_property (klass, &settings->items[i].property);
+}
 
-  const char *tooltip
-      = _ ("What is wrong with the settings, if anything. Setting this has no effect");
-  GParamSpec *text
-      = g_param_spec_string ("error", _ ("The image is left unchanged"), tooltip, "", flags);
-
-  /* GIMP 3 shows an empty error unless a condition hides it, and a condition can't test a string.
-   */
-  GParamSpec *flag
-      = g_param_spec_boolean ("has-error", g_param_spec_get_nick (text), tooltip, FALSE, flags);
+/* "NAME" and "has-NAME". GIMP 3 shows an empty message unless a condition hides it, and a condition
+ * can't test a string. */
+static void
+class_add_message (gpointer klass, const char *name, const char *heading, const char *tooltip)
+{
+  g_autofree char *flag_name = g_strconcat ("has-", name, NULL);
+  GParamSpec *text = g_param_spec_string (name, heading, tooltip, "", flags);
+  GParamSpec *flag = g_param_spec_boolean (flag_name, heading, tooltip, FALSE, flags);
 
   gegl_param_spec_set_property_key (text, "error", "true");
   gegl_param_spec_set_property_key (flag, "error", "true");
-  gegl_param_spec_set_property_key (text, "visible", "has-error");
+  gegl_param_spec_set_property_key (text, "visible", flag_name);
   gegl_param_spec_set_property_key (flag, "visible", "0");
   ggpu_operation_class_add_property (klass, text);
   ggpu_operation_class_add_property (klass, flag);
 }
 
+/* What comes and goes lies below what causes it, so that no control moves from under the pointer.
+ */
 static void
 class_init (gpointer klass, gpointer data)
 {
@@ -154,13 +215,15 @@ class_init (gpointer klass, gpointer data)
   GGPU_OPERATION_CLASS (klass)->description = description;
   class_set_keys (klass, description);
   description->declare (&settings);
-  for (int i = 0; i < settings.n_items; i++)
-    {
-      class_add_property (klass, &settings.items[i].property);
-      if (settings.items[i].property.precedes_error)
-        class_add_error (klass);
-    }
-  class_add_error (klass);
+  class_add_properties (klass, &settings, FALSE);
+  class_add_property (klass, &more_settings);
+  class_add_properties (klass, &settings, TRUE);
+  class_add_message (
+      klass, "error", _ ("The image is left unchanged"),
+      _ ("What is wrong with the settings, if anything. Setting this has no effect"));
+  if (description->hint)
+    class_add_message (klass, "hint", _ ("Hint"),
+                       _ ("Advice on the settings, if there is any. Setting this has no effect"));
 }
 
 static void
@@ -170,6 +233,7 @@ instance_init (GTypeInstance *instance, gpointer klass)
 
   ggpu_operation_settings (instance)->data = description->data;
   description->declare (ggpu_operation_settings (instance));
+  ggpu_settings_add (ggpu_operation_settings (instance), &more_settings);
 }
 
 void

@@ -9,7 +9,8 @@
 
 enum
 {
-  RESPONSE_RESET = 1
+  RESPONSE_RESET = 1,
+  MESSAGE_WIDTH = 300, /* With its icon, less than the narrowest column of controls. */
 };
 
 static guint8 *
@@ -97,35 +98,24 @@ aux_new (GgpuGraph *graph, GtkSizeGroup *labels)
   return ggpu_control_labelled (_ ("Second input"), combo, labels);
 }
 
+/* Shows the property `name`, an error or a hint, in a width that its text doesn't change. */
 static void
-error_update (GObject *operation, GParamSpec *pspec, GtkWidget *box)
+message_pack (GtkBox *column, GObject *operation, const char *name, const char *icon)
 {
-  g_autofree char *message = NULL;
-
-  g_object_get (operation, "error", &message, NULL);
-  g_object_set (box, "visible", *message != '\0', NULL);
-  gtk_label_set_text (g_object_get_data (G_OBJECT (box), "label"), message);
-  gtk_dialog_set_response_sensitive (GTK_DIALOG (gtk_widget_get_toplevel (box)), GTK_RESPONSE_OK,
-                                     !*message);
-}
-
-static void
-error_pack (GtkBox *column, GObject *operation)
-{
+  g_autofree char *flag = g_strconcat ("has-", name, NULL);
   GtkWidget *box = gtk_hbox_new (FALSE, 12);
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR,
-                                   "selectable", TRUE, "xalign", 0.0, NULL);
+  GtkWidget *label
+      = g_object_new (GTK_TYPE_LABEL, "wrap", TRUE, "wrap-mode", PANGO_WRAP_WORD_CHAR, "selectable",
+                      TRUE, "xalign", 0.0, "width-request", MESSAGE_WIDTH, NULL);
 
-  gtk_box_pack_start (GTK_BOX (box),
-                      gtk_image_new_from_icon_name (GIMP_ICON_DIALOG_WARNING, GTK_ICON_SIZE_DIALOG),
+  gtk_box_pack_start (GTK_BOX (box), gtk_image_new_from_icon_name (icon, GTK_ICON_SIZE_DIALOG),
                       FALSE, FALSE, 0);
   gtk_box_pack_start (GTK_BOX (box), label, TRUE, TRUE, 0);
   gtk_box_pack_start (column, box, FALSE, FALSE, 6);
   gtk_widget_show_all (box);
   gtk_widget_set_no_show_all (box, TRUE);
-  g_object_set_data (G_OBJECT (box), "label", label);
-  g_signal_connect_object (operation, "notify::error", G_CALLBACK (error_update), box, 0);
-  error_update (operation, NULL, box);
+  g_object_bind_property (operation, name, label, "label", G_BINDING_SYNC_CREATE);
+  g_object_bind_property (operation, flag, box, "visible", G_BINDING_SYNC_CREATE);
 }
 
 static void
@@ -139,7 +129,9 @@ controls_pack (GtkBox *column, GgpuGraph *graph)
     gtk_box_pack_start (column, aux_new (graph, labels), FALSE, FALSE, 0);
   for (GParamSpec **pspec = settings; *pspec; pspec++)
     gtk_box_pack_start (column, ggpu_control_new (operation, *pspec, labels), FALSE, FALSE, 0);
-  error_pack (column, operation);
+  message_pack (column, operation, "error", GIMP_ICON_DIALOG_WARNING);
+  if (g_object_class_find_property (G_OBJECT_GET_CLASS (operation), "has-hint"))
+    message_pack (column, operation, "hint", GIMP_ICON_DIALOG_INFORMATION);
   g_object_unref (labels);
 }
 
@@ -162,6 +154,9 @@ ggpu_dialog_run (GgpuGraph *graph)
     gtk_box_pack_start (GTK_BOX (content), preview_new (graph), TRUE, TRUE, 0);
   gtk_box_pack_start (GTK_BOX (content), column, FALSE, FALSE, 0);
   controls_pack (GTK_BOX (column), graph);
+  g_object_bind_property (gegl_node_get_gegl_operation (graph->filter), "has-error",
+                          gtk_dialog_get_widget_for_response (GTK_DIALOG (dialog), GTK_RESPONSE_OK),
+                          "sensitive", G_BINDING_SYNC_CREATE | G_BINDING_INVERT_BOOLEAN);
   gtk_widget_show_all (content);
 
   while ((response = gimp_dialog_run (GIMP_DIALOG (dialog))) == RESPONSE_RESET)

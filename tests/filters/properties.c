@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#define BASE "precision=input{0:input,1:float} error=string() has-error=false "
+#define BASE "precision=input{0:input,1:float} error=string() has-error=false more-settings=false "
 #define BORDER                                                               \
   "border=clamp{0:clamp,1:reflect,2:reflect-101,3:wrap,4:constant,5:value} " \
   "border-color=color(0,0,0,0) border-value=double(0)-*..* "
@@ -44,7 +44,9 @@ static const Contract contracts[] = {
     BASE LIGHT "radius=double(4)0..500 color=color(0,0,0,1) softness=double(0)0..500" },
   { "gpu-filter2d", COMMON LIGHT EXTEND ANCHOR RESPONSE
     "'kernel=string(0 -1 0; -1 5 -1; 0 -1 0)' kernel-file=string() "
-    "flip=false normalize=false" },
+    "flip=false normalize=false hint=string() has-hint=false "
+    "preset=custom{0:custom,1:sharpen,2:sharpen-more,3:soften,4:emboss,5:edges,"
+    "6:horizontal-lines,7:vertical-lines}" },
   { "gpu-laplacian",
     COMMON LIGHT RESPONSE "ksize=int(1)1..31 sigma=double(0)0..500 absolute=false" },
   { "gpu-denoise", RESTORING "noise=double(0.03)0..0.5 chroma=double(1.5)0..5" },
@@ -105,7 +107,8 @@ test_keys (gconstpointer data)
   g_autofree char *alias = g_strconcat ("gegl:", contract->name, NULL);
 
   g_assert_cmpstr (gegl_operation_get_key (alias, "name"), ==, operation);
-  g_assert_cmpstr (gegl_operation_get_key (operation, "gimp:menu-path"), ==, "<Image>/Filters/GPU");
+  g_assert_true (g_str_has_prefix (gegl_operation_get_key (operation, "gimp:menu-path"),
+                                   "<Image>/Filters/GPU/"));
   g_assert_nonnull (gegl_operation_get_key (operation, "gimp:menu-label"));
 
   /* GIMP drops a saved filter whose version differs. */

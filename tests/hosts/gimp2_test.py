@@ -143,7 +143,7 @@ def main():
         problems[f"{text} is refused"] = message not in messages and f"no message says {message}"
     problems["a refusal changes nothing"] = notes["refused before"] != notes["refused after"]
     problems["the menu is translated"] = (
-        "<Image>/Filters/GPU/Faltung..." not in notes["menu"] and f"it has {notes['menu']}"
+        "<Image>/Filters/GPU/Eigene Filter/Faltung..." not in notes["menu"] and f"it has {notes['menu']}"
     )
     problems["nothing warns"] = re.search(r"gegl-gpu.*(WARN|CRITICAL).*", messages)
     return report(problems)

@@ -159,7 +159,8 @@ def check_released_file():
 
 def check_keys(names):
     for name in names:
-        if Gegl.Operation.get_key(f"ocl:{name}", "gimp:menu-path") != "<Image>/Filters/GPU":
+        path = Gegl.Operation.get_key(f"ocl:{name}", "gimp:menu-path")
+        if not path.startswith("<Image>/Filters/GPU/"):
             return f"{name} is not in the menu"
     return None
 

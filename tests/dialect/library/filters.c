@@ -227,7 +227,7 @@ property_dup_default (GParamSpec *property)
   return G_VALUE_HOLDS_STRING (value) ? g_value_dup_string (value) : g_strdup ("transparent");
 }
 
-/* Every property of the operation is an argument, and its default changes nothing. */
+/* Every property that is not just for dialogs is an argument, and its default changes nothing. */
 static void
 test_defaults (gconstpointer data)
 {
@@ -244,7 +244,7 @@ test_defaults (gconstpointer data)
     {
       g_autofree char *value = property_dup_default (properties[i]);
 
-      if (!g_str_has_suffix (properties[i]->name, "error"))
+      if (!g_regex_match_simple ("(error|hint|more-settings)$", properties[i]->name, 0, 0))
         g_string_append_printf (settings, "%s='%s' ", properties[i]->name, value);
     }
 
