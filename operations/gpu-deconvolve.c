@@ -82,7 +82,7 @@ declare_psf (GgpuSettings *settings)
     .kind = GGPU_PROPERTY_MATRIX_FILE,
     .label = N_ ("Kernel file"),
     .tooltip = N_ (
-        "The path of a text file, a NumPy file or an image. If set, it replaces the kernel above"),
+        "The path of a text file, a NumPy file or an image. If set, it replaces the typed kernel"),
     .visible = "psf {custom}",
   };
 

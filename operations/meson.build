@@ -43,7 +43,7 @@ filters_library = static_library('gegl-gpu-filters', filter_sources,
 operation_sources = files(
   'gegl/chain.c',
   'gegl/enlarger.c',
-  'gegl/filter.c',
+  'gegl/filter.c', 'gegl/gimp.c',
   'gegl/module.c',
   'gegl/neighbours.c',
   'gegl/operation.c',

@@ -1,5 +1,7 @@
 #include "gegl/operation.h"
 
+#include "gegl/gimp.h"
+
 typedef enum
 {
   MESSAGE_ERROR,
@@ -53,19 +55,24 @@ message_dup (GgpuOperation *self, Message message)
 {
   GgpuOperationPrivate *priv = ggpu_operation_get_instance_private (self);
   const GgpuOperationClass *klass = GGPU_OPERATION_GET_CLASS (self);
+  const GgpuDescription *description = klass->description;
 
   if (klass->check)
     klass->check (self);
 
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&priv->mutex);
 
-  if (message == MESSAGE_ERROR)
-    return g_strdup (priv->error);
-  if (!priv->hint && klass->description->hint && !*priv->error)
-    priv->hint = klass->description->hint (&priv->settings);
-  if (!priv->hint)
-    priv->hint = g_strdup ("");
-  return g_strdup (priv->hint);
+  if (message == MESSAGE_HINT && !priv->hint)
+    {
+      char *hint = description->hint && !*priv->error ? description->hint (&priv->settings) : NULL;
+
+      priv->hint = hint ? hint : g_strdup ("");
+    }
+
+  char *text = g_strdup (message == MESSAGE_HINT ? priv->hint : priv->error);
+
+  ggpu_gimp_break_lines (text);
+  return text;
 }
 
 static void

@@ -1,5 +1,6 @@
 #include "gegl/register.h"
 
+#include "gegl/gimp.h"
 #include "gegl/operation.h"
 
 static const GParamFlags flags = G_PARAM_READWRITE | G_PARAM_CONSTRUCT | GEGL_PARAM_PAD_INPUT;
@@ -95,26 +96,6 @@ property_enum_type (const GgpuProperty *property)
                                  (GEnumValue *)g_array_free (translated, FALSE));
 }
 
-/* GIMP gives GEGL's file-path properties a file chooser, but 3.0 hides them from scripts, and the
- * next property too. 3.2.6 is the first version known not to. */
-static gboolean
-host_takes_file_paths (void)
-{
-  static const char *const names[]
-      = { "gimp_major_version", "gimp_minor_version", "gimp_micro_version" };
-  GModule *host = g_module_open (NULL, G_MODULE_BIND_LAZY);
-  guint version = 0;
-
-  for (gsize i = 0; i < G_N_ELEMENTS (names); i++)
-    {
-      gpointer part = NULL;
-
-      version = 1000 * version + (g_module_symbol (host, names[i], &part) ? *(guint *)part : 0);
-    }
-  g_module_close (host);
-  return version >= 3002006;
-}
-
 static GParamSpec *
 property_spec_new (const GgpuProperty *property)
 {
@@ -136,7 +117,7 @@ property_spec_new (const GgpuProperty *property)
     case GGPU_PROPERTY_COLOR:
       return gegl_param_spec_color_from_string (name, label, tooltip, initial, flags);
     default:
-      if (property->kind == GGPU_PROPERTY_MATRIX_FILE && host_takes_file_paths ())
+      if (property->kind == GGPU_PROPERTY_MATRIX_FILE && ggpu_gimp_takes_file_paths ())
         return gegl_param_spec_file_path (name, label, tooltip, FALSE, FALSE, initial, flags);
       return g_param_spec_string (name, label, tooltip, initial, flags);
     }
@@ -179,11 +160,29 @@ class_add_property (gpointer klass, const GgpuProperty *property)
   ggpu_operation_class_add_property (klass, pspec);
 }
 
+/* The parts of a dialog, from the top. What comes and goes lies below what causes it, so that no
+ * control moves from under the pointer. GIMP 3 gives a text box the room that a message has left,
+ * so that comes last. */
+typedef enum
+{
+  PART_PLAIN,
+  PART_ADVANCED,
+  PART_TEXT_BOX,
+} Part;
+
+static Part
+property_part (const GgpuProperty *property)
+{
+  if (property->is_multiline)
+    return PART_TEXT_BOX;
+  return property_is_advanced (property) ? PART_ADVANCED : PART_PLAIN;
+}
+
 static void
-class_add_properties (gpointer klass, const GgpuSettings *settings, gboolean advanced)
+class_add_part (gpointer klass, const GgpuSettings *settings, Part part)
 {
   for (int i = 0; i < settings->n_items; i++)
-    if (property_is_advanced (&settings->items[i].property) == advanced)
+    if (property_part (&settings->items[i].property) == part)
       class_add_property (klass, &settings->items[i].property);
 }
 
@@ -204,8 +203,6 @@ class_add_message (gpointer klass, const char *name, const char *heading, const 
   ggpu_operation_class_add_property (klass, flag);
 }
 
-/* What comes and goes lies below what causes it, so that no control moves from under the pointer.
- */
 static void
 class_init (gpointer klass, gpointer data)
 {
@@ -215,9 +212,10 @@ class_init (gpointer klass, gpointer data)
   GGPU_OPERATION_CLASS (klass)->description = description;
   class_set_keys (klass, description);
   description->declare (&settings);
-  class_add_properties (klass, &settings, FALSE);
+  class_add_part (klass, &settings, PART_PLAIN);
   class_add_property (klass, &more_settings);
-  class_add_properties (klass, &settings, TRUE);
+  class_add_part (klass, &settings, PART_ADVANCED);
+  class_add_part (klass, &settings, PART_TEXT_BOX);
   class_add_message (
       klass, "error", _ ("The image is left unchanged"),
       _ ("What is wrong with the settings, if anything. Setting this has no effect"));

@@ -62,17 +62,19 @@ assert_controls (const char *operation)
   for (guint i = 0; i < n_pspecs; i++)
     {
       gboolean is_message = gegl_param_spec_get_property_key (pspecs[i], "error") != NULL;
+      gboolean is_text_box = gegl_param_spec_get_property_key (pspecs[i], "multiline") != NULL;
       gboolean shows = !is_message && control_shows (node, pspecs[i]);
       g_autofree char *initial
           = g_strdup_value_contents (g_param_spec_get_default_value (pspecs[i]));
 
       g_assert_true (g_ascii_isupper (*g_param_spec_get_nick (pspecs[i])));
       g_assert_nonnull (g_param_spec_get_blurb (pspecs[i]));
-      g_assert_false (shows && (is_past_switch || g_str_has_prefix (initial, "-1")));
+      g_assert_false (shows && g_str_has_prefix (initial, "-1"));
+      g_assert_false (shows && is_past_switch && !is_text_box);
 
-      /* A message would push the controls after it down. */
+      /* A message would push the controls after it down, and a text box stretches. */
       g_assert_true (is_message || !is_past_message);
-      is_past_message |= is_message;
+      is_past_message |= is_message || is_text_box;
       is_past_switch |= g_str_equal (pspecs[i]->name, "more-settings");
     }
   g_assert_true (is_past_switch && is_past_message);
@@ -115,10 +117,10 @@ static const View views[] = {
   { "footprint", "gpu-min shape=custom", "shape footprint more-settings" },
   { "footprint-more", "gpu-min shape=custom border=constant more-settings=true",
     "shape footprint more-settings anchor-x anchor-y border border-color alpha precision" },
-  { "convolution", "gpu-filter2d", "preset kernel kernel-file normalize extend more-settings" },
+  { "convolution", "gpu-filter2d", "preset kernel-file normalize extend more-settings kernel" },
   { "emboss", "gpu-filter2d preset=emboss", "preset extend more-settings" },
   { "washed-out", "gpu-filter2d kernel='1 2 1'",
-    "preset kernel kernel-file normalize extend more-settings hint" },
+    "preset kernel-file normalize extend more-settings kernel hint" },
   { "even", "gpu-sobel ksize=4", "direction ksize scale absolute more-settings error" },
   { "denoise", "gpu-denoise", "noise chroma more-settings" },
   { "deconvolve", "gpu-deconvolve psf=motion", "psf size angle iterations more-settings" },
@@ -242,12 +244,13 @@ test_twins (gconstpointer data)
   ggpu_test_assert_images (actual, expected, 0);
 }
 
-/* One node for all rows, so that each hint also has to go again. */
+/* One node for all rows, so that each hint also has to go again. GIMP 3 needs short lines. */
 static void
 test_hints (void)
 {
   static const char *const rows[][2] = {
-    { "kernel='1 2 1; 2 4 2; 1 2 1'", "*16*washes*Normalize*" },
+    { "kernel='1 2 1; 2 4 2; 1 2 1'", "The weights add up to 16, which\nwashes the image out. Turn "
+                                      "on\nNormalize to keep its brightness" },
     { "scale=0.0625", "" },
     { "scale=1 kernel='0.25 0.25'", "*0.5*darkens*Normalize*" },
     { "normalize=true", "" },
