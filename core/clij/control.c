@@ -22,19 +22,11 @@ static const char *const keys[N_KEYS] = { "label", "tooltip", "default", "min", 
 
 /* Our operations, GEGL's nodes and chains, or GIMP's presets give these a meaning. */
 static const char *const taken_names[] = {
-  "alpha",       "light",
-  "precision",   "border-color",
-  "extend",      "error",
-  "has-error",
-  "has-hint",   "more-settings",
-  "input",       "aux",
-  "output",      "name",
-  "operation",   "gegl-operation",
-  "passthrough", "cache-policy",
-  "dont-cache",  "use-opencl",
-  "id",          "ref",
-  "opi",         "time",
-  "icon-name",   "frozen",
+  "alpha",       "light",        "precision",  "border-color",  "extend",
+  "error",       "has-error",    "has-hint",   "more-settings", "input",
+  "aux",         "output",       "name",       "operation",     "gegl-operation",
+  "passthrough", "cache-policy", "dont-cache", "use-opencl",    "id",
+  "ref",         "opi",          "time",       "icon-name",     "frozen",
   NULL,
 };
 
