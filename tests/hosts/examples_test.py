@@ -71,6 +71,21 @@ def noisy_photo(before, after):
     return grain(after) < grain(before) / 10 and stripes(after) > 0.7 * stripes(before)
 
 
+def shaken_photo(before, after):
+    def trunk(picture):
+        """How much darker the tree is than the meadow beside it."""
+        rows = range(155, 172)
+        return sum(picture[218, y] + picture[210, y] - 2 * picture[214, y] for y in rows)
+
+    return trunk(after) > 2 * trunk(before) > 0
+
+
+def star_field(before, after):
+    keeps_flux = abs(sum(after.values()) / sum(before.values()) - 1) < 1e-3
+    brightest = max(before, key=before.get)
+    return keeps_flux and after[brightest] > 5 * before[brightest]
+
+
 def check_example(graph, folder):
     command, source = re.search(rf"`{graph.name}`\n\n    (gegl-gpu apply (\S+) .*)", PAGE).groups()
     shell(f"gegl {graph.name} -o graph.png && rm -f out.png && {command}", folder)
