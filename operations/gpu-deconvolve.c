@@ -288,6 +288,7 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
                  2 * radius * iterations, MOST_REACH_WITHOUT_EDGES);
       return NULL;
     }
+  blurs.of_ratio.is_finite = TRUE;
   if (common->border == GGPU_BORDER_CONSTANT)
     blurs_set_constant (&blurs, common);
 

@@ -120,8 +120,8 @@ typedef struct
   /* Convert: the result has no edges. Beyond the input's it holds what the border puts there. */
   gboolean pads;
 
-  /* The planner's promise that the input holds no infinity, and unless this is a rank step no NaN.
-   */
+  /* The planner's promise that the input holds no infinity. For a dense step it also holds no NaN,
+   * and nothing above GGPU_FFT_MOST_RATIO, so an FFT need not wait to hear of such values. */
   gboolean is_finite;
 
   /* Arithmetic. `light` is `from.curve`, or the linear or sRGB curve. */

@@ -281,7 +281,7 @@ job_alloc (Job *job)
   job->lines.values = ggpu_batch_alloc (batch, column * length);
   job->lines.extremes = ggpu_batch_alloc (batch, column * job->lines.parts * 2);
   job->lines.ranges = ggpu_batch_alloc (batch, column * GGPU_FFT_RANGE_REALS);
-  if (ggpu_type_is_integer (job->pass->step->from.type))
+  if (ggpu_type_is_integer (job->pass->step->from.type) || job->pass->step->is_finite)
     return;
   job->marks = ggpu_batch_alloc (batch, n_lines * length);
   job->lines.limits = ggpu_batch_alloc (batch, column);
