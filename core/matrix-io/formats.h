@@ -1,5 +1,5 @@
-/* The kinds of kernel file other than text. Each reader takes the whole file, with a zero after it,
- * and leaves the check for finite values to its caller. */
+/* The kinds of kernel file other than text. Each reader takes the file, or the start of a huge one,
+ * with a zero after it, and leaves the check for finite values to its caller. */
 #pragma once
 
 #include "plan/matrix.h"
@@ -11,11 +11,15 @@
   ((length) >= (offset) + sizeof (magic) - 1         \
    && memcmp ((bytes) + (offset), magic, sizeof (magic) - 1) == 0)
 
+/* A file's kind is told from this much. */
+#define GGPU_HEAD_BYTES 4096
+
 #define GGPU_NPY_MAGIC "\x93NUMPY"
 #define GGPU_FITS_MAGIC "SIMPLE  ="
 
 GgpuMatrix *ggpu_matrix_from_npy (const char *bytes, gsize length, GError **error);
 GgpuMatrix *ggpu_matrix_from_fits (const char *bytes, gsize length, GError **error);
+GgpuMatrix *ggpu_matrix_from_radiance (const char *bytes, gsize length, GError **error);
 
 /* PBM, PGM and PPM. */
 gboolean ggpu_netpbm_has_magic (const char *bytes);

@@ -1,8 +1,11 @@
 /* Kernels from image files. Most of GEGL's loaders make up what a damaged file lacks, and the one
- * for JPEG may end the process. So only some are used, and ImageMagick converts the other kinds. */
+ * for JPEG may end the process. So files are checked first. ImageMagick converts the other kinds.
+ */
 #include "matrix-io/array.h"
 #include "matrix-io/check.h"
+#include "matrix-io/clean.h"
 #include "matrix-io/formats.h"
+#include "matrix-io/jpeg.h"
 #include "util/error.h"
 
 #include <gegl-plugin.h>
@@ -11,9 +14,10 @@
 
 enum
 {
-  SVG_HEAD_BYTES = 4096,
   EXR_TILED = 0x200,
   EXR_DEEP_OR_PARTS = 0x1800,
+  GIF_HAS_PALETTE = 0x80,
+  WEBP_ANIMATED = 2,
 };
 
 const char *
@@ -29,20 +33,29 @@ ggpu_image_find_loader (const char *bytes, gsize length)
   if (HAS (0, "%PDF-"))
     return "gegl:pdf-load";
   if (HAS (0, "\xff\xd8\xff"))
-    return "jpeg:-";
+    return "gegl:jpg-load";
   if (HAS (0, "GIF87a") || HAS (0, "GIF89a"))
-    return "gif:-";
-  if (HAS (0, "BM") && HAS (6, "\0\0\0\0"))
-    return "bmp:-";
+    return "gegl:gif-load";
   if (HAS (8, "WEBPVP8"))
-    return "webp:-";
-  return g_strstr_len (bytes, SVG_HEAD_BYTES, "<svg") ? "gegl:svg-load" : NULL;
+    return HAS (15, "X") && length > 20 && bytes[20] & WEBP_ANIMATED ? "webp:-" : "gegl:webp-load";
+
+  gsize head = MIN (length, GGPU_HEAD_BYTES);
+
+  if (ggpu_text_is_plausible (bytes, head))
+    return g_strstr_len (bytes, (gssize)head, "<svg") ? "gegl:svg-load" : NULL;
+  if (HAS (0, "BM"))
+    return "bmp:-";
 #undef HAS
+
+  g_autofree char *content = g_content_type_guess (NULL, (const guchar *)bytes, head, NULL);
+  g_autofree char *type = g_content_type_get_mime_type (content);
+
+  return type && g_str_has_prefix (type, "image/") ? "-" : NULL;
 }
 
 /* A little-endian number, or one too large for any offset if the file ends first. */
 static guint64
-exr_load (const char *bytes, gsize length, guint64 at, int size)
+load_number (const char *bytes, gsize length, guint64 at, int size)
 {
   return at < length && length - at >= (gsize)size
              ? MIN (ggpu_bits_load (bytes + at, size, FALSE), G_MAXUINT32)
@@ -53,7 +66,7 @@ exr_load (const char *bytes, gsize length, guint64 at, int size)
 static gboolean
 exr_is_whole (const char *bytes, gsize length)
 {
-  guint64 flags = exr_load (bytes, length, 4, 4);
+  guint64 flags = load_number (bytes, length, 4, 4);
   int chunk_header = flags & EXR_TILED ? 20 : 8;
   guint64 first_chunk = G_MAXUINT64;
   guint64 at = 8;
@@ -63,18 +76,56 @@ exr_is_whole (const char *bytes, gsize length)
     {
       for (int i = 0; i < 2 && at < length; i++)
         at += strlen (bytes + at) + 1;
-      at += 4 + exr_load (bytes, length, at, 4);
+      at += 4 + load_number (bytes, length, at, 4);
     }
   for (at++; at < first_chunk; at += 8)
     {
-      guint64 chunk = exr_load (bytes, length, at, 8);
+      guint64 chunk = load_number (bytes, length, at, 8);
       guint64 data = chunk + chunk_header;
 
-      if (chunk <= at || data + exr_load (bytes, length, data - 4, 4) > length)
+      if (chunk <= at || data + load_number (bytes, length, data - 4, 4) > length)
         return FALSE;
       first_chunk = MIN (first_chunk, chunk);
     }
   return !(flags & EXR_DEEP_OR_PARTS);
+}
+
+static guint64
+gif_palette_size (guint64 flags)
+{
+  return flags & GIF_HAS_PALETTE ? 6U << (flags & 7) : 0;
+}
+
+/* Whether the first frame has its end. It and the extensions before it are chains of blocks. */
+static gboolean
+gif_is_whole (const char *bytes, gsize length)
+{
+  for (guint64 at = 13 + gif_palette_size (load_number (bytes, length, 10, 1)); at < length; at++)
+    {
+      gboolean is_frame = bytes[at] == ',';
+
+      at += is_frame ? 11 + gif_palette_size (load_number (bytes, length, at + 9, 1)) : 2;
+      while (at < length && bytes[at])
+        at += 1 + (guchar)bytes[at];
+      if (is_frame)
+        return at < length;
+    }
+  return FALSE;
+}
+
+static gboolean
+check_image (const char *loader, const char *bytes, gsize length, GError **error)
+{
+  if (g_str_equal (loader, "gegl:tiff-load"))
+    return ggpu_tiff_check (bytes, length, error);
+  if (g_str_equal (loader, "gegl:exr-load") && !exr_is_whole (bytes, length))
+    return ggpu_fail (error, _ ("the OpenEXR file is cut short, or is not one plain picture"));
+  if (g_str_equal (loader, "gegl:jpg-load") && !ggpu_jpeg_is_sound ((const guchar *)bytes, length))
+    return ggpu_fail (error, _ ("the JPEG file is damaged, too large or of an unusual kind"));
+  if ((g_str_equal (loader, "gegl:gif-load") && !gif_is_whole (bytes, length))
+      || (g_str_equal (loader, "gegl:webp-load") && load_number (bytes, length, 4, 4) + 8 > length))
+    return ggpu_fail (error, _ ("the file ends before the array does"));
+  return TRUE;
 }
 
 static GeglBuffer *
@@ -108,6 +159,34 @@ run_loader (GeglNode *node, const GeglRectangle *box)
   return g_steal_pointer (&buffer);
 }
 
+static _Thread_local gboolean loader_has_warned;
+
+static void
+note_warning (const char *domain, GLogLevelFlags level, const char *message, gpointer data)
+{
+  loader_has_warned = TRUE;
+  g_log_default_handler (domain, level, message, data);
+}
+
+/* Some loaders tell only by a warning that they could not decode the pixels, as when libtiff lacks
+ * the file's compression. They log in the default domain. */
+static GeglBuffer *
+run_watched_loader (GeglNode *node, const GeglRectangle *box)
+{
+  static const char *const watched[]
+      = { "gegl:tiff-load", "gegl:gif-load", "gegl:webp-load", "gegl:exr-load", NULL };
+
+  if (!g_strv_contains (watched, gegl_node_get_operation (node)))
+    return run_loader (node, box);
+  loader_has_warned = FALSE;
+
+  guint handler = g_log_set_handler (NULL, G_LOG_LEVEL_WARNING, note_warning, NULL);
+  g_autoptr (GeglBuffer) buffer = run_loader (node, box);
+
+  g_log_remove_handler (NULL, handler);
+  return loader_has_warned ? NULL : g_steal_pointer (&buffer);
+}
+
 /* The buffer's own curve and space, so that babl changes only the type. */
 static const Babl *
 stored_format (const Babl *format, gboolean *is_grey)
@@ -118,6 +197,10 @@ stored_format (const Babl *format, gboolean *is_grey)
   int curve = flags & BABL_MODEL_FLAG_LINEAR ? 0 : flags & BABL_MODEL_FLAG_PERCEPTUAL ? 2 : 1;
 
   *is_grey = (flags & BABL_MODEL_FLAG_GRAY) != 0;
+
+  /* With no profile, babl takes what the inks leave for linear light. */
+  if (flags & BABL_MODEL_FLAG_CMYK)
+    return babl_format (names[0][babl_space_is_cmyk (babl_format_get_space (format)) ? 1 : 0]);
   return babl_format_with_space (names[*is_grey][curve], format);
 }
 
@@ -138,6 +221,9 @@ matrix_from_buffer (GeglBuffer *buffer, const GeglRectangle *box)
 static GgpuMatrix *
 load_with_gegl (const char *path, const char *loader, GError **error)
 {
+  /* These also answer a damaged file with black. */
+  static const char *const silent[] = { "gegl:webp-load", "gegl:svg-load", "gegl:pdf-load", NULL };
+
   if (!gegl_has_operation (loader))
     {
       ggpu_fail (error, _ ("this image needs %s, which is not installed"), loader);
@@ -152,7 +238,7 @@ load_with_gegl (const char *path, const char *loader, GError **error)
   if (!is_empty && !ggpu_matrix_check_size (box.width, box.height, error))
     return NULL;
 
-  g_autoptr (GeglBuffer) buffer = is_empty ? NULL : run_loader (node, &box);
+  g_autoptr (GeglBuffer) buffer = is_empty ? NULL : run_watched_loader (node, &box);
 
   if (!buffer)
     {
@@ -162,8 +248,7 @@ load_with_gegl (const char *path, const char *loader, GError **error)
 
   g_autoptr (GgpuMatrix) matrix = matrix_from_buffer (buffer, &box);
 
-  /* That is also how some loaders answer a damaged file. */
-  if (ggpu_matrix_count_taps (matrix) > 0)
+  if (ggpu_matrix_count_taps (matrix) > 0 || !g_strv_contains (silent, loader))
     return g_steal_pointer (&matrix);
   ggpu_fail (error, _ ("the image is all black, or could not be loaded"));
   return NULL;
@@ -173,17 +258,21 @@ load_with_gegl (const char *path, const char *loader, GError **error)
 static GgpuMatrix *
 load_with_magick (const char *path, const char *input, GError **error)
 {
+  g_autofree char *name = g_ascii_strdown (path, -1);
   g_autofree char *magick = g_find_program_in_path ("magick");
   g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
       G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
   g_autoptr (GBytes) output = NULL;
 
+  /* TGA has no magic. */
+  if (g_str_equal (input, "-") && g_str_has_suffix (name, ".tga"))
+    input = "tga:-";
   g_subprocess_launcher_set_stdin_file_path (launcher, path);
 
   g_autoptr (GSubprocess) child = g_subprocess_launcher_spawn (
       launcher, NULL, magick ? magick : "convert", "-regard-warnings", "-limit", "width", "1023",
-      "-limit", "height", "1023", "-limit", "time", "10", input, "-delete", "1--1", "-strip",
-      "-depth", "8", "-compress", "none", "ppm:-", NULL);
+      "-limit", "height", "1023", "-limit", "time", "10", input, "-delete", "1--1", "-auto-orient",
+      "-strip", "-depth", "16", "-compress", "none", "ppm:-", NULL);
 
   if (child && g_subprocess_communicate (child, NULL, NULL, &output, NULL, NULL)
       && g_subprocess_get_successful (child) && g_bytes_get_size (output) > 0)
@@ -207,12 +296,5 @@ ggpu_matrix_from_image (const char *path, const char *bytes, gsize length, GErro
 
   if (!g_str_has_prefix (loader, "gegl:"))
     return load_with_magick (path, loader, error);
-  if (g_str_equal (loader, "gegl:tiff-load") && !ggpu_tiff_check (bytes, length, error))
-    return NULL;
-  if (g_str_equal (loader, "gegl:exr-load") && !exr_is_whole (bytes, length))
-    {
-      ggpu_fail (error, _ ("the OpenEXR file is cut short, or is not one plain picture"));
-      return NULL;
-    }
-  return load_with_gegl (path, loader, error);
+  return check_image (loader, bytes, length, error) ? load_with_gegl (path, loader, error) : NULL;
 }

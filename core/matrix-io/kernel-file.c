@@ -12,7 +12,7 @@
 
 /* Asked before opening, since opening a pipe waits for a writer. */
 static gboolean
-file_check (const char *path, GError **error)
+file_check (const char *path, guint64 *size, GError **error)
 {
   GStatBuf status;
 
@@ -22,18 +22,31 @@ file_check (const char *path, GError **error)
     return ggpu_fail (error, _ ("this is a folder, not a file"));
   if (!S_ISREG (status.st_mode))
     return ggpu_fail (error, _ ("this is a pipe, a socket or a device, not a regular file"));
-  return status.st_size <= GGPU_TEXT_MAX_BYTES
-         || ggpu_fail (error, _ ("the file is longer than %d MiB"), GGPU_TEXT_MAX_BYTES >> 20);
+  *size = status.st_size;
+  return TRUE;
 }
 
+/* Of a huge file only as much as shows that it is too long for text. It may still start with a
+ * kernel, as a PDF or an animation does. */
 static gboolean
 file_read (const char *path, char **bytes, gsize *length, GError **error)
 {
-  g_autoptr (GError) cause = NULL;
+  guint64 size = 0;
 
-  return file_check (path, error)
-         && (g_file_get_contents (path, bytes, length, &cause)
-             || ggpu_fail (error, "%s", cause->message));
+  if (!file_check (path, &size, error))
+    return FALSE;
+  size = MIN (size, GGPU_TEXT_MAX_BYTES + 1);
+  *bytes = g_malloc0 (size + 1);
+
+  FILE *file = g_fopen (path, "rb");
+
+  *length = file ? fread (*bytes, 1, size, file) : 0;
+
+  gboolean is_read = (file && !ferror (file)) || ggpu_fail (error, "%s", g_strerror (errno));
+
+  if (file)
+    (void)fclose (file);
+  return is_read;
 }
 
 /* By content: that needs no MIME database, and survives a wrong extension. */
@@ -44,6 +57,9 @@ file_parse (const char *path, const char *bytes, gsize length, GError **error)
     return ggpu_matrix_from_npy (bytes, length, error);
   if (GGPU_HAS_MAGIC (bytes, length, 0, GGPU_FITS_MAGIC))
     return ggpu_matrix_from_fits (bytes, length, error);
+  if (GGPU_HAS_MAGIC (bytes, length, 0, "#?RADIANCE")
+      || GGPU_HAS_MAGIC (bytes, length, 0, "#?RGBE"))
+    return ggpu_matrix_from_radiance (bytes, length, error);
   if (ggpu_netpbm_has_magic (bytes))
     return ggpu_matrix_from_netpbm (bytes, length, error);
   if (ggpu_image_find_loader (bytes, length))
@@ -52,7 +68,7 @@ file_parse (const char *path, const char *bytes, gsize length, GError **error)
   if (GGPU_HAS_MAGIC (bytes, length, 0, "PK\3\4"))
     ggpu_fail (error, _ ("this is a zip file, such as .npz or .xlsx; save the kernel as "
                          ".npy or .csv"));
-  else if (!ggpu_text_is_plausible (bytes, length) || GGPU_HAS_MAGIC (bytes, length, 0, "#?R"))
+  else if (!ggpu_text_is_plausible (bytes, MIN (length, GGPU_HEAD_BYTES)))
     ggpu_fail (error, _ ("this kind of file can't be read; save the kernel as text, .npy, FITS, "
                          "TIFF or PNG"));
   else

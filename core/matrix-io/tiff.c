@@ -1,5 +1,5 @@
 /* GEGL's TIFF loader takes the first page, takes signed numbers for unsigned ones, and passes over
- * every failure to read. So a file's directories are checked first. */
+ * further channels. So a file's directories are checked first. */
 #include "matrix-io/array.h"
 #include "matrix-io/formats.h"
 #include "util/error.h"
@@ -10,7 +10,6 @@ enum
 {
   TAG_SUBFILE_TYPE = 254,
   TAG_BITS = 258,
-  TAG_COMPRESSION = 259,
   TAG_PHOTOMETRIC = 262,
   TAG_STRIP_OFFSETS = 273,
   TAG_ORIENTATION = 274,
@@ -24,6 +23,9 @@ enum
   SUBFILE_THUMBNAIL = 1,
   PHOTOMETRIC_RGB = 2,
   PHOTOMETRIC_PALETTE = 3,
+  PHOTOMETRIC_CMYK = 5,
+  PHOTOMETRIC_YCBCR = 6,
+  PHOTOMETRIC_LAB = 8,
   FORMAT_UNSIGNED = 1,
   FORMAT_SIGNED = 2,
   FORMAT_FLOAT = 3,
@@ -132,22 +134,31 @@ tiff_count_pages (Tiff *tiff)
   return pages;
 }
 
-/* Grey, RGB or a palette, with at most an alpha besides, upright, and compressed in a way that
- * every libtiff knows: not at all, by CCITT's methods, LZW, deflate or PackBits. */
+/* Of the colour models that the loader reads; otherwise 0. */
+static guint64
+count_channels (guint64 photometric)
+{
+  if (photometric == PHOTOMETRIC_CMYK)
+    return 4;
+  if (photometric == PHOTOMETRIC_RGB || photometric == PHOTOMETRIC_YCBCR
+      || photometric == PHOTOMETRIC_LAB)
+    return 3;
+  return photometric <= PHOTOMETRIC_PALETTE;
+}
+
+/* Upright, and with at most an alpha besides the colour. */
 static gboolean
 tiff_is_usual (Tiff *tiff)
 {
-  guint64 photometric = tiff_number (tiff, TAG_PHOTOMETRIC, 1);
+  guint64 channels = count_channels (tiff_number (tiff, TAG_PHOTOMETRIC, 1));
+  guint64 samples = tiff_number (tiff, TAG_SAMPLES, 1);
   guint64 format = tiff_number (tiff, TAG_SAMPLE_FORMAT, FORMAT_UNSIGNED);
   guint64 bits = tiff_number (tiff, TAG_BITS, 1);
-  guint64 compression = tiff_number (tiff, TAG_COMPRESSION, 1);
 
-  return photometric <= PHOTOMETRIC_PALETTE
-         && tiff_number (tiff, TAG_SAMPLES, 1) <= (photometric == PHOTOMETRIC_RGB ? 4U : 2U)
+  return channels > 0 && (samples == channels || samples == channels + 1)
          && (bits & (bits - 1)) == 0
          && (format == FORMAT_FLOAT ? bits >= 16 : format == FORMAT_UNSIGNED && bits <= 32)
-         && tiff_number (tiff, TAG_ORIENTATION, 1) == 1
-         && (compression <= 5 || compression == 8 || compression == 32946 || compression == 32773);
+         && tiff_number (tiff, TAG_ORIENTATION, 1) == 1;
 }
 
 gboolean

@@ -70,6 +70,21 @@ test_netpbm (void)
   assert_file_refused (FILE_OF ("P5\n2000 1\n255\n"), "a side can be at most");
 }
 
+static void
+test_radiance (void)
+{
+  assert_file (FILE_OF ("#?RADIANCE\nEXPOSURE=0\n\n-Y 2 +X 1\n\200\200\200\201\0\200\0\200"),
+               "1; 0.3576");
+  assert_file (FILE_OF ("#?RGBE\n\n+Y 2 +X 1\n\200\200\200\201\200\200\200\0"), "0; 1");
+  assert_file (FILE_OF ("#?RGBE\n\n-Y 1 -X 8\n\2\2\0\10\210\200\210\200\210\200\206\200\2\201\202"),
+               "2 1 0.5 0.5 0.5 0.5 0.5 0.5");
+
+  assert_file_refused (FILE_OF ("#?RGBE\n\n-Y 1 +X 2\n1234567"), "exactly the 2x1 pixels");
+  assert_file_refused (FILE_OF ("#?RGBE\n\n-Y 1 +X 8\n\2\2\0\10\210\200"), "exactly the 8x1");
+  assert_file_refused (FILE_OF ("#?RGBE\n\n-Y 1 +X 8\n\2\2\0\10\211\200"), "exactly the 8x1");
+  assert_file_refused (FILE_OF ("#?RGBE\nFORMAT=32-bit_rle_xyze\n\n-Y 1 +X 1\n1234"), "this kind");
+}
+
 /* `cards` has a semicolon between two. */
 static const char *
 fits_save (const char *cards, const char *data, gsize length)
@@ -150,6 +165,11 @@ test_too_long (void)
 
   g_assert_cmpint (truncate (path, (64 << 20) + 1), ==, 0);
   assert_file_refused (path, "longer than 64 MiB");
+
+  /* NumPy too reads only the first of the arrays that were saved to one file. */
+  path = FILE_OF ("\x93NUMPY\1\0\x37\0{'descr': '|u1', 'fortran_order': False, 'shape': (2,)}\1\2");
+  g_assert_cmpint (truncate (path, 65 << 20), ==, 0);
+  assert_file (path, "1 2");
 }
 
 static void
@@ -192,6 +212,7 @@ add_file_tests (void)
   g_test_add_func ("/file/not-a-file", test_not_a_file);
   g_test_add_func ("/file/not-a-kernel", test_not_a_kernel);
   g_test_add_func ("/file/netpbm", test_netpbm);
+  g_test_add_func ("/file/radiance", test_radiance);
   g_test_add_func ("/file/fits", test_fits);
   g_test_add_func ("/file/home", test_home);
   g_test_add_func ("/file/too-long", test_too_long);

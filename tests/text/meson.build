@@ -31,7 +31,7 @@ test('kernel files through gegl',
 
 # With any compiler the fuzzers' source is compiled; clang can link them too.
 fuzz_sanitizers = ['-fsanitize=fuzzer,address,undefined', '-fno-sanitize-recover=all']
-foreach name : ['text', 'npy', 'fits', 'netpbm']
+foreach name : ['text', 'npy', 'fits', 'netpbm', 'radiance']
   fuzz_args = ['-DFUZZED=ggpu_matrix_from_' + name]
   if cc.get_id() == 'clang'
     executable('fuzz-' + name, 'fuzz/fuzz.c', reader_sources, '../../core/util/error.c',

@@ -90,6 +90,37 @@ test_bmp (void)
   assert_image_refused (scratch_file ("cut", bmp, 30), "ImageMagick");
 }
 
+/* ImageMagick's other kinds. The first row of this TGA file is the lowest. */
+static void
+test_tga (void)
+{
+  static const guint8 tga[]
+      = { [2] = 2, [12] = 1, [14] = 2, [16] = 24, [18] = 51, 51, 51, 204, 204, 204 };
+
+  assert_image (scratch_file ("whole.tga", tga, sizeof tga), "0.8; 0.2", 1e-7);
+  assert_image_refused (scratch_file ("cut.tga", tga, sizeof tga - 3), "ImageMagick");
+}
+
+static void
+test_gif (void)
+{
+  static const char gif[] = "GIF89a\2\0\1\0\x80\0\0\x33\x33\x33\xcc\xcc\xcc!\xf9\4\0\0\0\0\0"
+                            ",\0\0\0\0\2\0\1\0\0\2\2\x44\x0a\0;";
+
+  assert_image (scratch_file ("whole", gif, sizeof gif - 1), "0.2 0.8", 1e-7);
+  for (gsize cut = 6; cut < sizeof gif - 2; cut++)
+    assert_image_refused (scratch_file ("cut", gif, (gssize)cut), "ends before");
+}
+
+static void
+test_black (void)
+{
+  assert_image (image_save ("gegl:png-save", "bitdepth", 8, "Y' u8", 2, 1, NULL), "0 0", 0);
+  assert_image (image_save ("gegl:tiff-save", "bitdepth", -1, "Y' u8", 2, 1, NULL), "0 0", 0);
+  assert_image (image_save ("gegl:exr-save", "tile", 0, "Y float", 2, 1, NULL), "0 0", 0);
+  assert_image_refused (scratch_file ("svg", "<svg width='2' height='1'/>", -1), "all black");
+}
+
 static void
 test_bad_values (void)
 {
@@ -99,8 +130,6 @@ test_bad_values (void)
                         "row 1, column 2 is not a finite");
   assert_image_refused (image_save ("gegl:png-save", "bitdepth", 8, "Y' u8", 1024, 1, NULL),
                         "is 1024x1, but a side");
-  assert_image_refused (image_save ("gegl:png-save", "bitdepth", 8, "Y' u8", 3, 3, NULL),
-                        "all black");
 }
 
 /* GEGL's loaders have warnings of their own for damaged files. Ours stay fatal. */
@@ -123,8 +152,8 @@ test_cut_files (void)
   } kinds[] = {
     { "gegl:png-save", "bitdepth", 8, "could not load" },
     { "gegl:exr-save", "tile", 0, "cut short" },
-    { "gegl:jpg-save", "progressive", FALSE, "could not read it" },
-    { "gegl:webp-save", "quality", 100, "could not read it" },
+    { "gegl:jpg-save", "progressive", FALSE, "JPEG file is damaged" },
+    { "gegl:webp-save", "quality", 100, "ends before" },
   };
   guint8 pixels[64 * 64];
 
@@ -144,13 +173,56 @@ test_cut_files (void)
     }
 }
 
+/* After the colour profile, which is babl's to check. */
+static gsize
+find_tables (const char *jpeg)
+{
+  const guchar *bytes = (const guchar *)jpeg;
+  gsize at = 2;
+
+  while (bytes[at + 1] >= 0xe0)
+    at += 2 + (bytes[at + 2] << 8 | bytes[at + 3]);
+  return at;
+}
+
+/* Unchecked, some of these files make libjpeg end the process. */
 static void
-test_jpeg (void)
+test_jpeg (gconstpointer progressive)
 {
   static const guint8 pixels[] = { 102, 102, 102, 102, 102, 102 };
+  const char *whole = image_save ("gegl:jpg-save", "progressive", GPOINTER_TO_INT (progressive),
+                                  "R'G'B' u8", 2, 1, pixels);
+  g_autofree char *bytes = NULL;
+  gsize length = 0;
 
-  assert_image (image_save ("gegl:jpg-save", "progressive", TRUE, "R'G'B' u8", 2, 1, pixels),
-                "0.4 0.4", 0.01);
+  assert_image (whole, "0.4 0.4", 0.01);
+  g_assert_true (g_file_get_contents (whole, &bytes, &length, NULL));
+  allow_loader_warnings ();
+  for (gsize at = find_tables (bytes); at < length; at++)
+    {
+      g_autoptr (GError) error = NULL;
+
+      bytes[at] ^= 0x25;
+
+      g_autoptr (GgpuMatrix) matrix
+          = ggpu_matrix_from_file (scratch_file ("changed", bytes, (gssize)length), &error);
+
+      g_assert_true (!matrix != !error);
+      bytes[at] ^= 0x25;
+    }
+}
+
+static void
+test_without_magick (void)
+{
+  g_autofree char *path = g_strdup (g_getenv ("PATH"));
+
+  g_setenv ("PATH", scratch_file ("no-programs", NULL, 0), TRUE);
+  assert_image_refused (scratch_file ("bmp", "BM\0\0", 4), "ImageMagick");
+  test_jpeg (GINT_TO_POINTER (FALSE));
+  test_gif ();
+  test_webp ();
+  g_setenv ("PATH", path, TRUE);
 }
 
 /* A page of a TIFF file that is 2 by 1 pixels, with one tag set to `value`. */
@@ -198,10 +270,35 @@ test_tiff (void)
   assert_image_refused (tiff_save (1, 279, 400), "cut short");
   assert_image_refused (tiff_save (1, 258, 64), "this kind of TIFF");
   assert_image_refused (tiff_save (1, 258, 12), "this kind of TIFF");
-  assert_image_refused (tiff_save (1, 259, 50000), "this kind of TIFF");
   assert_image_refused (tiff_save (1, 262, 5), "this kind of TIFF");
   assert_image_refused (tiff_save (1, 274, 4), "this kind of TIFF");
   assert_image_refused (tiff_save (1, 277, 3), "this kind of TIFF");
+}
+
+/* A PNG file of two greys, as ImageMagick converts it. */
+static const char *
+tiff_convert (const char *option, const char *value)
+{
+  static const guint8 pixels[] = { 51, 204 };
+  const char *png = image_save ("gegl:png-save", "bitdepth", 8, "Y' u8", 2, 1, pixels);
+  const char *tiff = scratch_file ("converted.tif", NULL, 0);
+  const char *command[] = { "convert", png, "-strip", option, value, tiff, NULL };
+
+  g_assert_true (g_spawn_sync (NULL, (char **)command, NULL, G_SPAWN_SEARCH_PATH, NULL, NULL, NULL,
+                               NULL, NULL, NULL));
+  return tiff;
+}
+
+static void
+test_tiff_kinds (void)
+{
+  assert_image (tiff_convert ("-colorspace", "CMYK"), "0.2 0.8", 1e-4);
+  assert_image (tiff_convert ("-compress", "JPEG"), "0.2 0.8", 0.02);
+  assert_image (tiff_convert ("-compress", "Zstd"), "0.2 0.8", 1e-7);
+
+  allow_loader_warnings ();
+  assert_image_refused (tiff_save (1, 259, 8), "could not load"); /* The pixels aren't deflated. */
+  assert_image_refused (tiff_save (1, 259, 60000), "could not load"); /* No such compression. */
 }
 
 static void
@@ -236,11 +333,14 @@ main (int argc, char **argv)
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/image/stored-values", test_stored_values);
   g_test_add_func ("/image/colour", test_colour);
-  g_test_add_func ("/image/webp", test_webp);
   g_test_add_func ("/image/bmp", test_bmp);
   g_test_add_func ("/image/bad-values", test_bad_values);
-  g_test_add_func ("/image/jpeg", test_jpeg);
+  g_test_add_func ("/image/tga", test_tga);
+  g_test_add_func ("/image/black", test_black);
   g_test_add_func ("/image/tiff", test_tiff);
+  g_test_add_func ("/image/tiff-kinds", test_tiff_kinds);
+  g_test_add_data_func ("/image/progressive-jpeg", GINT_TO_POINTER (TRUE), test_jpeg);
+  g_test_add_func ("/image/without-magick", test_without_magick);
   g_test_add_func ("/image/cut-files", test_cut_files);
   g_test_add_func ("/color/text", test_color_text);
   return g_test_run ();
