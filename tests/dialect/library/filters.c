@@ -224,7 +224,13 @@ property_dup_default (GParamSpec *property)
     return g_strdup_printf ("%d", g_value_get_int (value));
   if (G_VALUE_HOLDS_BOOLEAN (value))
     return g_strdup (g_value_get_boolean (value) ? "true" : "false");
-  return G_VALUE_HOLDS_STRING (value) ? g_value_dup_string (value) : g_strdup ("transparent");
+  if (G_VALUE_HOLDS_STRING (value))
+    return g_value_dup_string (value);
+
+  char *color = NULL;
+
+  g_object_get (gegl_param_spec_color_get_default (property), "string", &color, NULL);
+  return color;
 }
 
 /* Every property that is not just for dialogs is an argument, and its default changes nothing. */
