@@ -102,9 +102,9 @@ typedef struct
 } Refusal;
 
 static const Refusal refusals[] = {
-  { "empty", "kernel=", "Kernel: *" },
-  { "zeros", "kernel='0 0; 0 0'", "Kernel has no weight above 0*" },
-  { "negative", "kernel='-1 -2 0'", "Kernel has no weight above 0*" },
+  { "empty", "kernel=", "*Kernel: *" },
+  { "zeros", "kernel='0 0; 0 0'", "*Kernel has no weight above 0*" },
+  { "negative", "kernel='-1 -2 0'", "*Kernel has no weight above 0*" },
   { "too-large", "kernel='1e308 1e308'", "*too large*" },
   { "missing-file", "kernel-file=no-such-psf.txt", "*no-such-psf.txt*" },
 };
