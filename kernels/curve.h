@@ -2,11 +2,6 @@
  */
 #include "step.h"
 
-#define CURVE_LINEAR 0
-#define CURVE_SRGB 1
-#define CURVE_GAMMA 2
-#define CURVE_TABLE 3
-
 #define CURVE_KNOTS (CURVE_UNIT + CURVE_OCTAVE * CURVE_OCTAVES + 1)
 
 /* A constant with as many digits as `real` holds. */

@@ -9,12 +9,8 @@
  *   IMAGE_k_VECTOR_TYPE    a pixel in 1, 2, 4 or 8 lanes; spare lanes read as 0
  *   READ_k_PIXEL (image, x, y) and WRITE_k_PIXEL (image, x, y, pixel), inside the image */
 
-#define FORMAT_U8 0
-#define FORMAT_U16 1
-#define FORMAT_U32 2
-#define FORMAT_HALF 3
-#define FORMAT_FLOAT 4
-#define FORMAT_DOUBLE 5
+/* core/cl/source.c makes this file. */
+#include "enums.h"
 
 #define INLINE static inline __attribute__ ((always_inline))
 #define UNROLL _Pragma ("unroll")

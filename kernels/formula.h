@@ -2,9 +2,6 @@
  * and core/native/map/formula.h is this header's twin for C. */
 #include "step.h"
 
-#define MOST_INPUTS 5
-#define MOST_CHANNELS 5
-
 #define FORMULA(name)                                                                       \
   INLINE void formula_##name (const int colours, const real *numbers, const real *measured, \
                               real (*in)[MOST_CHANNELS], real *out)

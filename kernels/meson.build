@@ -5,12 +5,12 @@ formula_files = [
   'formulas/dehaze.h',
   'formulas/denoise.h',
   'formulas/despeckle.h',
-  'formulas/difference.h',
   'formulas/guided.h',
   'formulas/guided2.h',
   'formulas/highlights.h',
   'formulas/outline.h',
   'formulas/picture.h',
+  'formulas/subtract.h',
   'formulas/unsharp.h',
 ]
 

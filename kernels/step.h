@@ -16,18 +16,6 @@
 #define REAL float
 #endif
 
-#define BORDER_CLAMP 0
-#define BORDER_REFLECT 1
-#define BORDER_REFLECT_101 2
-#define BORDER_WRAP 3
-#define BORDER_CONSTANT 4
-#define BORDER_IGNORE 6
-
-#define ALPHA_WEIGHTED 1
-#define ALPHA_SEPARATE 2
-#define ALPHA_KEEP 3
-#define ALPHA_ONLY 4
-
 /* Three images have a format: `src`, `dst`, and `from`, which stands for the stored pixels that are
  * decoded. Without maps, `from` is `src`, and all have the CHANNELS that are filtered. */
 #define LANES(type) VECTOR (type, CHANNELS)

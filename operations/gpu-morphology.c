@@ -2,7 +2,7 @@
 #include "filters/rank.h"
 #include "filters/window.h"
 
-extern const GgpuFormula ggpu_formula_difference;
+extern const GgpuFormula ggpu_formula_subtract;
 
 /* Stored in users' files by number: only append. */
 typedef enum
@@ -62,7 +62,7 @@ rank_add_difference (GgpuRank *rank, int image, int less)
   GgpuStep step = rank->step;
 
   step.primitive = GGPU_PRIMITIVE_MAP;
-  step.formula = &ggpu_formula_difference;
+  step.formula = &ggpu_formula_subtract;
   step.n_inputs = 3; /* The first is the picture, for the channels that are kept. */
   step.inputs[1] = image;
   step.inputs[2] = less;

@@ -1,6 +1,7 @@
 #include "cl/source.h"
 
 #include "kernel-resources.h"
+#include "plan/step.h"
 
 #include <string.h>
 
@@ -23,6 +24,37 @@ file_lines (const char *name)
   return g_strsplit (g_bytes_get_data (bytes, NULL), "\n", -1);
 }
 
+/* The file enums.h: the host's numbers as macros, which a kernel can test with #if. */
+static void
+source_append_enums (GString *source)
+{
+#define DEFINE_AS(name, value) g_string_append_printf (source, "#define " name " %d\n", value)
+#define DEFINE(name) DEFINE_AS (#name, GGPU_##name)
+#define DEFINE_FORMAT(name) DEFINE_AS ("FORMAT_" #name, GGPU_TYPE_##name)
+  DEFINE_FORMAT (U8);
+  DEFINE_FORMAT (U16);
+  DEFINE_FORMAT (U32);
+  DEFINE_FORMAT (HALF);
+  DEFINE_FORMAT (FLOAT);
+  DEFINE_FORMAT (DOUBLE);
+  DEFINE (BORDER_CLAMP);
+  DEFINE (BORDER_REFLECT);
+  DEFINE (BORDER_REFLECT_101);
+  DEFINE (BORDER_WRAP);
+  DEFINE (BORDER_CONSTANT);
+  DEFINE (BORDER_IGNORE);
+  DEFINE (ALPHA_WEIGHTED);
+  DEFINE (ALPHA_SEPARATE);
+  DEFINE (ALPHA_KEEP);
+  DEFINE (ALPHA_ONLY);
+  DEFINE (CURVE_LINEAR);
+  DEFINE (CURVE_SRGB);
+  DEFINE (CURVE_GAMMA);
+  DEFINE (CURVE_TABLE);
+  DEFINE (MOST_INPUTS);
+  DEFINE_AS ("MOST_CHANNELS", GGPU_MAX_CHANNELS);
+}
+
 static void
 source_include (GString *source, const char *name, GHashTable *included) /* NOLINT(*-recursion) */
 {
@@ -30,6 +62,11 @@ source_include (GString *source, const char *name, GHashTable *included) /* NOLI
 
   if (!g_hash_table_add (included, g_strdup (name)))
     return;
+  if (g_str_equal (name, "enums.h"))
+    {
+      source_append_enums (source);
+      return;
+    }
 
   g_auto (GStrv) lines = file_lines (name);
 

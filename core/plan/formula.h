@@ -2,13 +2,13 @@
  *
  * It is written once, in a file of kernels/formulas/, in the subset common to C and OpenCL C:
  *
- *   FORMULA (difference)
+ *   FORMULA (subtract)
  *   {
  *     FOR_COLOURS (c)
  *       out[c] = in[0][c] - in[1][c];
  *   }
  *
- * That defines ggpu_formula_difference. The body sees these, where `real` is float or double:
+ * That defines ggpu_formula_subtract. The body sees these, where `real` is float or double:
  *
  *   in[i]      the channels of input i. A picture has `colours` colours and then alpha, which is 1
  *              if it has none. The values are nominal, in the step's light

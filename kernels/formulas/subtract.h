@@ -2,7 +2,7 @@
 
 /* The second picture less the third. numbers[0] is 1 for inks, where no difference gives full ink.
  */
-FORMULA (difference)
+FORMULA (subtract)
 {
   FOR_COLOURS (c)
     out[c] = in[1][c] - in[2][c] + numbers[0];
