@@ -35,7 +35,7 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 
   if (!common->aux_format)
     {
-      ggpu_fail (error, _ ("The filter needs a second picture as its guide, on the aux pad"));
+      ggpu_fail (error, _ ("The filter needs a guide. Choose one as Second picture (aux)"));
       return NULL;
     }
   if (radius == 0)

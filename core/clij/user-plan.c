@@ -159,7 +159,7 @@ launcher_prepare (Launcher *launcher, const GgpuCommon *common, const GgpuKernel
   if (!call->numbers)
     return FALSE;
   if (kernel->n_inputs > 1 && !common->aux_format)
-    return ggpu_fail (error, _ ("The kernel needs a second picture, on the aux pad"));
+    return ggpu_fail (error, _ ("The kernel needs a second picture (aux)"));
   if (settings->margin < 0 && common->is_infinite)
     return ggpu_fail (error, _ ("The picture has no edges. Crop it, or set the margin"));
 

@@ -10,7 +10,8 @@
 enum
 {
   RESPONSE_RESET = 1,
-  MESSAGE_WIDTH = 300, /* With its icon, less than the narrowest column of controls. */
+  MESSAGE_WIDTH = 300,
+  COLUMN_WIDTH = MESSAGE_WIDTH + 60, /* At least. A message and its icon must not widen it. */
 };
 
 static guint8 *
@@ -95,7 +96,7 @@ aux_new (GgpuGraph *graph, GtkSizeGroup *labels)
                               graph->aux_drawable < 0 ? graph->drawable : graph->aux_drawable,
                               G_CALLBACK (aux_choose), graph);
   aux_choose (GIMP_INT_COMBO_BOX (combo), graph);
-  return ggpu_control_labelled (_ ("Second input"), combo, labels);
+  return ggpu_control_labelled (_ ("Second picture"), combo, labels);
 }
 
 /* Shows the property `name`, an error or a hint, in a width that its text doesn't change. */
@@ -132,6 +133,8 @@ controls_pack (GtkBox *column, GgpuGraph *graph)
   message_pack (column, operation, "error", GIMP_ICON_DIALOG_WARNING);
   if (g_object_class_find_property (G_OBJECT_GET_CLASS (operation), "has-hint"))
     message_pack (column, operation, "hint", GIMP_ICON_DIALOG_INFORMATION);
+  gtk_box_pack_start (column, g_object_new (GTK_TYPE_HBOX, "width-request", COLUMN_WIDTH, NULL),
+                      FALSE, FALSE, 0);
   g_object_unref (labels);
 }
 
