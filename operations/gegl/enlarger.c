@@ -115,14 +115,22 @@ sweep_should_finish (const GgpuEnlarger *enlarger, double asked, double whole)
          && enlarger->seconds_per_pixel * whole <= most_sweep_seconds;
 }
 
+/* A guess, until it has been measured. */
+static double
+enlarger_pace (const GgpuEnlarger *enlarger, const GgpuWorkload *workload)
+{
+  return enlarger->seconds_per_work > 0
+             ? enlarger->seconds_per_work
+             : 1.0 / (workload->is_on_gpu ? GGPU_CORES_PER_GPU : workload->n_threads);
+}
+
 /* `own` is the work of `needed`. A host that asks for part of an edit will want the rest. */
 static double
 work_allowed (const GgpuEnlarger *enlarger, const GgpuWorkload *workload,
               const GeglRectangle *needed, const GeglRectangle *limit, double own, gboolean is_edit)
 {
   gboolean is_timed = enlarger->seconds_per_work > 0;
-  double pace = is_timed ? enlarger->seconds_per_work
-                         : 1.0 / (workload->is_on_gpu ? GGPU_CORES_PER_GPU : workload->n_threads);
+  double pace = enlarger_pace (enlarger, workload);
   double all = workload_cost (workload, limit);
 
   if ((is_timed || workload->has_stored_input) && all <= unnoticed_growth * own
@@ -204,6 +212,19 @@ ggpu_enlarger_choose (const GgpuEnlarger *enlarger, const GgpuWorkload *workload
   return cells_choose (workload, needed, &limit, own, allowed);
 }
 
+gboolean
+ggpu_enlarger_expects_again (const GgpuEnlarger *enlarger, const GgpuWorkload *workload,
+                             const GeglRectangle *rect)
+{
+  GeglRectangle again;
+
+  return enlarger->pixels > 0 && !gegl_rectangle_equal (rect, &enlarger->last_made)
+         && gegl_rectangle_intersect (&again, rect, &enlarger->last_made)
+         && least_overlap * ggpu_rect_area (&again) > ggpu_rect_area (rect)
+         && workload_cost (workload, &again) * enlarger_pace (enlarger, workload)
+                > unnoticed_seconds;
+}
+
 static double
 least_seconds (const GgpuEnlarger *enlarger, const GgpuWorkload *workload,
                const GeglRectangle *asked)
@@ -230,6 +251,7 @@ ggpu_enlarger_note_request (GgpuEnlarger *enlarger, const GgpuWorkload *workload
   double work = pixels > 0 ? workload_cost (workload, made) : 0;
   gboolean was_ahead = enlarger->pixels_ahead > 0;
 
+  enlarger->last_made = *made;
   enlarger->pixels += pixels;
   enlarger->work += work;
   enlarger->pixels_ahead = MAX (enlarger->pixels_ahead + pixels - ggpu_rect_area (asked), 0);

@@ -21,6 +21,7 @@ typedef struct
   /* Since the last change: the pixels made, and their cost by ggpu_plan_work(). */
   double pixels;
   double work;
+  GeglRectangle last_made;
   double pixels_ahead; /* Made, but not yet asked for. */
 
   /* Measured, including the nodes before ours. 0 until then. */
@@ -48,6 +49,11 @@ void ggpu_enlarger_note_edit (GgpuEnlarger *enlarger, const GeglRectangle *affec
 /* What to make: a rectangle of the output that contains `needed`. */
 GeglRectangle ggpu_enlarger_choose (const GgpuEnlarger *enlarger, const GgpuWorkload *workload,
                                     const GeglRectangle *needed);
+
+/* Whether a result should be kept even if it is no larger than the request. A wide filter after
+ * ours asks for much the same pixels again with each of its chunks. */
+gboolean ggpu_enlarger_expects_again (const GgpuEnlarger *enlarger, const GgpuWorkload *workload,
+                                      const GeglRectangle *rect);
 
 /* A request for `asked` has made `made`, which may be empty. `seconds` is 0 if a later node does
  * the work. Returns the least time that the answer should take, which is nearly always 0.

@@ -12,7 +12,8 @@ typedef struct
 {
   GRecMutex mutex; /* Guards the plan and what it was made from. */
   gboolean is_planned;
-  GgpuPlan *plan; /* NULL if the settings are bad. */
+  GgpuPlan *plan;            /* NULL if the settings are bad. */
+  const Babl *output_format; /* Under that plan. */
   const Babl *format;
   const Babl *aux_format;  /* NULL if aux is missing or empty. */
   char *stamp;             /* NULL if the plan depends on no file. */
@@ -64,6 +65,24 @@ common_read (gpointer self)
   return common;
 }
 
+static gboolean
+filter_extends (gpointer self)
+{
+  return ggpu_filter_extends (GGPU_OPERATION_GET_CLASS (self)->description,
+                              ggpu_operation_settings (self));
+}
+
+/* Of good settings. */
+static const Babl *
+output_format (gpointer self)
+{
+  GgpuCommon common = common_read (self);
+
+  if (filter_extends (self))
+    common = ggpu_extend_common (&common);
+  return ggpu_common_output (&common).format;
+}
+
 static void
 statistics_follow_plan (GgpuFilterPrivate *priv)
 {
@@ -90,6 +109,7 @@ plan_get (gpointer self)
                                      ggpu_operation_settings (self), &error);
       if (priv->plan)
         statistics_follow_plan (priv);
+      priv->output_format = output_format (self);
       priv->is_planned = TRUE;
       priv->may_plan_later
           = error && (error->code == GGPU_ERROR_MEMORY || error->code == GGPU_ERROR_DEVICE);
@@ -202,24 +222,6 @@ source_bounds (GeglOperation *operation, const char *pad)
   return bounds ? *bounds : (GeglRectangle){ 0 };
 }
 
-static gboolean
-filter_extends (gpointer self)
-{
-  return ggpu_filter_extends (GGPU_OPERATION_GET_CLASS (self)->description,
-                              ggpu_operation_settings (self));
-}
-
-/* Of good settings. */
-static const Babl *
-output_format (gpointer self)
-{
-  GgpuCommon common = common_read (self);
-
-  if (filter_extends (self))
-    common = ggpu_extend_common (&common);
-  return ggpu_common_output (&common).format;
-}
-
 /* It plans only a filter that grows. */
 static GeglRectangle
 get_bounding_box (GeglOperation *operation)
@@ -323,8 +325,8 @@ state_read (gpointer self, GgpuPlan *plan)
   GgpuFilterPrivate *priv = filter_private (self);
   G_GNUC_UNUSED g_autoptr (GRecMutexLocker) locker = g_rec_mutex_locker_new (&priv->mutex);
 
-  return (GgpuFilterState){ plan,         output_format (self), output_bounds (priv, plan),
-                            priv->bounds, priv->aux_bounds,     &priv->statistics };
+  return (GgpuFilterState){ plan,         priv->output_format, output_bounds (priv, plan),
+                            priv->bounds, priv->aux_bounds,    &priv->statistics };
 }
 
 /* What we keep would hide the earlier filters from GEGL, and with them a change in their files. */

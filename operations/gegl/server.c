@@ -28,6 +28,7 @@ typedef struct
   GeglRectangle asked; /* The part of it inside the picture. */
   GeglRectangle rect;  /* What to make. Empty if `kept` has it all. */
   GeglBuffer *kept;    /* The buffer of the kept results, which has the rest of `asked`; or NULL. */
+  gboolean is_asked_again;
   guint n_changes;
   gint64 start;
 } Request;
@@ -147,16 +148,17 @@ request_choose_rect (Request *request, const GgpuServer *server)
   GeglRectangle needed = request->asked;
 
   g_set_object (&request->kept, server->results.buffer);
-  if (ggpu_results_find_missing (&server->results, &needed) == 0)
+  if (ggpu_results_find_missing (&server->results, &needed) == 0
+      || !ggpu_plan_is_whole (state->plan))
     request->rect = needed;
-  else if (!ggpu_plan_is_whole (state->plan))
+  if (!gegl_rectangle_is_empty (&needed) && !ggpu_plan_is_whole (state->plan)
+      && !gegl_rectangle_is_infinite_plane (&state->bounds)
+      && cache_policy (server->operation) != GEGL_CACHE_POLICY_NEVER)
     {
       const GgpuWorkload workload = request_workload (request, server);
-      gboolean may_grow = !gegl_rectangle_is_infinite_plane (&state->bounds)
-                          && cache_policy (server->operation) != GEGL_CACHE_POLICY_NEVER;
 
-      request->rect
-          = may_grow ? ggpu_enlarger_choose (&server->enlarger, &workload, &needed) : needed;
+      request->rect = ggpu_enlarger_choose (&server->enlarger, &workload, &needed);
+      request->is_asked_again = ggpu_enlarger_expects_again (&server->enlarger, &workload, &needed);
     }
 }
 
@@ -252,7 +254,8 @@ request_find_buffer (Request *request, GeglOperation *operation, GeglOperationCo
       if (gegl_rectangle_equal (gegl_buffer_get_extent (cache), &state->output_bounds))
         request->kept = g_object_ref (cache);
     }
-  if (!request->kept && !gegl_rectangle_contains (&request->asked, &request->rect))
+  if (!request->kept
+      && (request->is_asked_again || !gegl_rectangle_contains (&request->asked, &request->rect)))
     {
       request->kept = buffer_new (&state->output_bounds, state->output_format);
 

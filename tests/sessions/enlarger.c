@@ -195,6 +195,24 @@ test_gpu_stays_with_an_edit (void)
     }
 }
 
+/* As a wide filter after a slow one asks. */
+static void
+test_overlapping_requests_are_kept (void)
+{
+  const GeglRectangle next = { 128, 0, 1200, 1200 };
+  const GeglRectangle beside = { 1190, 0, 1200, 1200 };
+  g_auto (Model) slow;
+  g_auto (Model) quick;
+
+  model_init (&slow, &(Filter){ NULL, 8, 1, 40 });
+  model_init (&quick, &(Filter){ NULL, 8, 1, 0.01 });
+  model_ask (&slow, (GeglRectangle){ 0, 0, 1200, 1200 });
+  model_ask (&quick, (GeglRectangle){ 0, 0, 1200, 1200 });
+  g_assert_true (ggpu_enlarger_expects_again (&slow.enlarger, &slow.workload, &next));
+  g_assert_false (ggpu_enlarger_expects_again (&slow.enlarger, &slow.workload, &beside));
+  g_assert_false (ggpu_enlarger_expects_again (&quick.enlarger, &quick.workload, &next));
+}
+
 int
 main (int argc, char **argv)
 {
@@ -203,5 +221,6 @@ main (int argc, char **argv)
   ggpu_test_add_rows ("/enlarger/adaptive-chunks", filters, test_adaptive_chunks);
   g_test_add_func ("/enlarger/gpu-finishes-a-sweep", test_gpu_finishes_a_sweep);
   g_test_add_func ("/enlarger/gpu-stays-with-an-edit", test_gpu_stays_with_an_edit);
+  g_test_add_func ("/enlarger/overlapping-requests-are-kept", test_overlapping_requests_are_kept);
   return ggpu_test_main ();
 }
