@@ -58,7 +58,8 @@ def _measure_keeping(session: Session, subject: str, chain: str, format_name: st
 def keeping(session: Session, report: Report, cases: Sequence[Case]) -> None:
     report.table(
         f"A column kept of each of {KEPT_RESULTS} results, on the C path",
-        *("Filter", "Format", "Resident MiB", "Stock", "Met", "MiB held once freed", "Met"),
+        *("Filter", "Format", "Resident MiB", "Stock", "Met"),
+        *("MiB held once freed", "Stock", "Met"),
     )
     for row, format_name in cases:
         chains = {"native": row.chain(session.settings.scratch), "stock": STOCK_KEEPER}
@@ -74,5 +75,5 @@ def keeping(session: Session, report: Report, cases: Sequence[Case]) -> None:
         report.line(
             *(row.name, format_name, figure(resident), figure(stock.number("resident"))),
             report.judge(resident, product(targets.KEPT_OVER_STOCK, stock.number("resident"))),
-            *(figure(left), report.judge(left, targets.HELD_ONCE_FREED_MIB)),
+            *(figure(left), figure(stock.number("left")), report.judge(left, stock.number("left"))),
         )

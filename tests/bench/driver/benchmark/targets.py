@@ -42,7 +42,6 @@ DENOISE_DB_OVER_STOCK = 1.8
 DAB_OVER_UNCACHED = 1.5
 CHUNK_MS = 1000
 KEPT_OVER_STOCK = 1.5
-HELD_ONCE_FREED_MIB = 32
 
 
 def speedup_over_peers(row: Row) -> float:
