@@ -2,8 +2,6 @@
 #include "support/support.h"
 
 #include <gegl-plugin.h>
-#include <libintl.h>
-#include <locale.h>
 
 /* As libgimpbase has them in a GIMP that can give a file chooser. */
 G_MODULE_EXPORT const guint gimp_major_version = 3;
@@ -167,24 +165,42 @@ static const char *const searches[][5] = {
   { "sobel", "edge detect", "kanten", "contours", "bordes" },
 };
 
+/* From the catalogue's source, because gettext would need the language's locale. */
+static char *
+translate (const char *english, const char *language)
+{
+  if (g_str_equal (language, "en"))
+    return g_strdup (english);
+
+  g_autofree char *name = g_strconcat (language, ".po", NULL);
+  g_autofree char *file = NULL;
+
+  g_assert_true (g_file_get_contents (g_test_get_filename (G_TEST_DIST, "..", "po", name, NULL),
+                                      &file, NULL, NULL));
+
+  g_autoptr (GString) catalogue = g_string_new (file);
+  g_autofree char *entry = g_strdup_printf ("msgid \"%s\"\nmsgstr \"", english);
+
+  g_string_replace (catalogue, "\"\n\"", "", 0);
+
+  const char *found = strstr (catalogue->str, entry);
+
+  g_assert_nonnull (found);
+  found += strlen (entry);
+  return g_strndup (found, strcspn (found, "\""));
+}
+
 /* Like GIMP's search, this wants a word of the title or the description to start with each word. */
 static void
 assert_found (const char *name, const char *language, const char *words)
 {
   g_autofree char *operation = g_strconcat ("ocl:gpu-", name, NULL);
-  const char *title = gegl_operation_get_key (operation, "title") + strlen ("GPU: ");
-  const char *description = gegl_operation_get_key (operation, "description");
+  g_autofree char *title
+      = translate (gegl_operation_get_key (operation, "title") + strlen ("GPU: "), language);
+  g_autofree char *description
+      = translate (gegl_operation_get_key (operation, "description"), language);
+  g_autofree char *text = g_strjoin (" ", title, description, NULL);
 
-  g_autofree char *folder = g_test_build_filename (G_TEST_BUILT, "..", "po", NULL);
-  g_setenv ("LANGUAGE", language, TRUE);
-  bindtextdomain ("gegl-gpu", folder);
-  bind_textdomain_codeset ("gegl-gpu", "UTF-8");
-  textdomain ("gegl-gpu"); /* This also makes gettext forget what it has found. */
-
-  g_autofree char *text = g_strjoin (" ", gettext (title), gettext (description), NULL);
-
-  g_unsetenv ("LANGUAGE");
-  textdomain ("messages");
   if (!g_str_match_string (words, text, FALSE))
     g_error ("not all of \"%s\" are in \"%s\"", words, text);
 }
@@ -193,14 +209,10 @@ static void
 test_search (void)
 {
   static const char *const languages[] = { "en", "de", "fr", "es" };
-  g_autofree char *locale = g_strdup (setlocale (LC_MESSAGES, NULL));
 
-  /* gettext ignores LANGUAGE in the C locale. */
-  g_assert_nonnull (setlocale (LC_MESSAGES, "C.UTF-8"));
   for (gsize i = 0; i < G_N_ELEMENTS (searches); i++)
     for (gsize j = 0; j < G_N_ELEMENTS (languages); j++)
       assert_found (searches[i][0], languages[j], searches[i][1 + j]);
-  setlocale (LC_MESSAGES, locale);
 }
 
 static GgpuTestImage *

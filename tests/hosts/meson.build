@@ -1,6 +1,6 @@
 test('dialogs',
   executable('dialog-test', 'dialog-test.c', dependencies: support_dep, export_dynamic: true),
-  args: '--tap', protocol: 'tap', env: test_env, depends: [test_depends, catalogues],
+  args: '--tap', protocol: 'tap', env: test_env, depends: test_depends,
 )
 
 # These run other programs. GIMP 3 has a system of its own, and is left to gimp3.sh.
