@@ -142,8 +142,9 @@ def main():
     for text, message in BAD_SETTINGS.items():
         problems[f"{text} is refused"] = message not in messages and f"no message says {message}"
     problems["a refusal changes nothing"] = notes["refused before"] != notes["refused after"]
+    menu = " ".join(notes["menu"])
     problems["the menu is translated"] = (
-        "<Image>/Filters/GPU/Eigene Filter/Faltung..." not in notes["menu"] and f"it has {notes['menu']}"
+        "<Image>/Filters/GPU/Eigene Filter/Faltung..." not in menu and f"it has {menu}"
     )
     problems["nothing warns"] = re.search(r"gegl-gpu.*(WARN|CRITICAL).*", messages)
     return report(problems)

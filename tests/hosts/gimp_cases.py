@@ -108,7 +108,7 @@ def guided(picture, guide, radius, tolerance):
 def mean_colour(picture):
     """All that the strongest denoising leaves of noise that repeats."""
     mean = tuple(statistics.fmean(values) for values in zip(*picture.values()))
-    return dict.fromkeys(picture, mean)  # noqa: RUF024 (a tuple)
+    return dict.fromkeys(picture, mean)
 
 
 def dehaze(picture):
