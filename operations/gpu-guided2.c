@@ -43,8 +43,8 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 
   GgpuGraph graph = ggpu_graph_start (common, GGPU_LIGHT_PERCEPTUAL);
 
-  ggpu_guided_measure_offsets (&graph);
   ggpu_guided_measure_guide_offsets (&graph);
+  ggpu_guided_measure_offsets (&graph);
 
   int guide = ggpu_graph_map_aux (&graph, 4, &ggpu_formula_guide, TRUE);
   int sums = graph_mean (&graph, 4, &ggpu_formula_guide_sums, guide, 0, radius);

@@ -5,6 +5,10 @@
 /* A larger offset marks missing data, and taking it off would drown the real values. */
 #define MOST_OFFSET 1e12
 
+/* A guide's rounding counts against the tolerance and not against its own size. So even a dark one
+ * loses nothing by this offset, and an ordinary one's products are a quarter as large. */
+#define USUAL_GUIDE_OFFSET 0.5
+
 extern const GgpuFormula ggpu_formula_visible_colours, ggpu_formula_weight;
 
 void
@@ -56,7 +60,7 @@ ggpu_guided_fit (GgpuGraph *graph, const GgpuFormula *formula, int channels, int
   return ggpu_graph_box (graph, ggpu_graph_map (graph, channels, &fit), radius);
 }
 
-/* Ordinary pictures get none, so that each request rounds alike. */
+/* Ordinary pictures keep the offsets that they have, so that each request rounds alike. */
 static void
 offsets_conclude (const double *totals, double *offsets)
 {
@@ -64,7 +68,7 @@ offsets_conclude (const double *totals, double *offsets)
     {
       double offset = fmax (totals[c], fmin (totals[GGPU_REDUCE_CHANNELS + c], 0));
 
-      offsets[c] = fabs (offset) > 1 && fabs (offset) < MOST_OFFSET ? offset : 0;
+      offsets[c] = fabs (offset) > 1 && fabs (offset) < MOST_OFFSET ? offset : offsets[c];
     }
 }
 
@@ -90,6 +94,8 @@ ggpu_guided_measure_guide_offsets (GgpuGraph *graph)
 {
   static const GgpuReduction reduction = { GGPU_REDUCE_RANGE, TRUE, guide_offsets_conclude };
 
+  for (int c = 0; c < GGPU_REDUCE_CHANNELS; c++)
+    graph->measured[GGPU_REDUCE_CHANNELS + c] = USUAL_GUIDE_OFFSET;
   if (!ggpu_type_is_integer (ggpu_pixel_from_format (graph->common->aux_format).type))
     ggpu_graph_reduce (graph, ggpu_graph_map_aux (graph, 4, &ggpu_formula_visible_colours, FALSE),
                        &reduction);

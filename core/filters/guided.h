@@ -19,6 +19,6 @@ int ggpu_guided_fit (GgpuGraph *graph, const GgpuFormula *formula, int channels,
 /* A variance is a difference of two means of squares, and floats lose it if the values lie far from
  * 0. A guided filter's result moves with any offset of its inputs, so these find one for
  * the formulas to take off: for each colour, the value nearest to 0 in its range. Those of the
- * input become the measured numbers 0 to 3, and those of aux 4 to 7. */
+ * input become the measured numbers 0 to 3, and those of aux 4 to 7. Measure those of aux first. */
 void ggpu_guided_measure_offsets (GgpuGraph *graph);
 void ggpu_guided_measure_guide_offsets (GgpuGraph *graph);
