@@ -61,11 +61,12 @@ rect_size (const GeglRectangle *rect, const GgpuPixel *pixel)
 static int
 band_least_height (const GgpuPlan *plan)
 {
-  int rows = 0;
+  GgpuHalo halo = ggpu_plan_halo (plan);
+  int rows = halo.top + halo.bottom;
 
   for (const GgpuStep *step = plan->steps; step < plan->steps + plan->n_steps; step++)
-    rows += (step->halo.top + step->halo.bottom)
-            * (step->primitive == GGPU_PRIMITIVE_DENSE ? DENSE_WINDOWS : 1);
+    if (step->primitive == GGPU_PRIMITIVE_DENSE)
+      rows += (step->halo.top + step->halo.bottom) * (DENSE_WINDOWS - 1);
   return MAX (rows, BAND_ROWS);
 }
 
@@ -182,21 +183,33 @@ ggpu_cl_measure (GgpuContext *context, const GgpuPlan *plan, const GeglRectangle
   return ggpu_batch_finish (batch, stats, error);
 }
 
-/* Only the input's upload overlaps the bands. */
+static gboolean
+images_coincide (const GgpuClImage *a, const GgpuClImage *b)
+{
+  return a->x == b->x && a->y == b->y && a->width == b->width && a->height == b->height;
+}
+
+/* Aux goes up first, unless every band reads the same rows of it as of the input. */
 static void
 bands_render (const Bands *bands, GgpuBatch *batch, const GgpuPiece *piece)
 {
-  if (ggpu_plan_count_sources (bands->plan) > 1)
-    ggpu_cl_upload (batch, &piece->sources[GGPU_AUX], &bands->sources[GGPU_AUX]);
+  int n_sources = ggpu_plan_count_sources (bands->plan);
+  gboolean overlaps
+      = !bands->totals && images_coincide (bands->sources, &bands->sources[n_sources - 1]);
+
+  for (int i = 0; i < bands->n_bands; i++)
+    overlaps &= gegl_rectangle_equal (bands->regions[i], &bands->regions[i][n_sources - 1]);
+
+  int n_overlapped = overlaps ? n_sources : !bands->totals;
+
+  for (int i = n_overlapped; i < n_sources; i++)
+    ggpu_cl_upload (batch, &piece->sources[i], &bands->sources[i]);
   if (bands->totals)
-    {
-      ggpu_cl_upload (batch, &piece->sources[GGPU_INPUT], &bands->sources[GGPU_INPUT]);
-      band_launch (batch, 0, bands);
-    }
+    band_launch (batch, 0, bands);
   else
     ggpu_cl_transfer (batch,
-                      &(GgpuTransfer){ &piece->sources[GGPU_INPUT], &bands->sources[GGPU_INPUT],
-                                       piece->sink, rect_size (&piece->rect, &bands->plan->output),
+                      &(GgpuTransfer){ n_overlapped, piece->sources, bands->sources, piece->sink,
+                                       rect_size (&piece->rect, &bands->plan->output),
                                        bands->n_bands, bands->input_heights, band_launch, bands });
 }
 

@@ -46,7 +46,8 @@ typedef struct
 typedef struct
 {
   const GgpuTransfer *transfer;
-  GgpuGrid grid; /* Of the input. */
+  GgpuGrid grid; /* Of the inputs. */
+  int n_uploads; /* Each cell of that, for each input in turn. */
   gsize cell_size;
 
   /* Only for the worker that has set `batch_is_taken`. */
@@ -60,7 +61,7 @@ typedef struct
   gboolean has_failed;
   Direction up;
   Direction down;
-  guint8 *cells; /* The CellState of each in `grid`. */
+  guint8 *cells; /* The CellState of each upload. */
   int next_upload;
   int n_queued; /* This and the next count cells from the first, up to a gap. */
   int n_on_device;
@@ -81,7 +82,7 @@ pipeline_cells_for_band (const Pipeline *pipeline, int band)
 
   int rows = grid->area.y - grid->first.y + pipeline->transfer->input_heights[band];
 
-  return ((rows - 1) / grid->first.height + 1) * grid->columns;
+  return ((rows - 1) / grid->first.height + 1) * grid->columns * pipeline->transfer->n_inputs;
 }
 
 /* On a CPU device, a launch must wait until its input has arrived: see ggpu_batch_launch(). */
@@ -146,7 +147,7 @@ pipeline_set_cell (Pipeline *pipeline, int cell, CellState state)
   int *count = state == CELL_QUEUED ? &pipeline->n_queued : &pipeline->n_on_device;
 
   pipeline->cells[cell] = state;
-  while (*count < pipeline->grid.n_cells && pipeline->cells[*count] >= state)
+  while (*count < pipeline->n_uploads && pipeline->cells[*count] >= state)
     ++*count;
 }
 
@@ -167,11 +168,12 @@ pipeline_send_up (Pipeline *pipeline, GgpuWorker *worker)
   const GgpuTransfer *transfer = pipeline->transfer;
   int cell = pipeline->next_upload;
 
-  if (cell == pipeline->grid.n_cells || pipeline->up.n_out == pipeline->up.most_out)
+  if (cell == pipeline->n_uploads || pipeline->up.n_out == pipeline->up.most_out)
     return FALSE;
 
-  GgpuStagedCopy copy
-      = { transfer->source, NULL, transfer->input, ggpu_grid_cell (&pipeline->grid, cell), cell };
+  int input = cell % transfer->n_inputs;
+  GgpuStagedCopy copy = { &transfer->sources[input], NULL, &transfer->inputs[input],
+                          ggpu_grid_cell (&pipeline->grid, cell / transfer->n_inputs), cell };
 
   pipeline->next_upload++;
   pipeline_send (pipeline, &pipeline->up, &copy, worker);
@@ -234,7 +236,7 @@ pipeline_run_task (Pipeline *pipeline, GgpuWorker *worker)
 static gboolean
 pipeline_has_more_to_send (const Pipeline *pipeline)
 {
-  return pipeline->next_upload < pipeline->grid.n_cells
+  return pipeline->next_upload < pipeline->n_uploads
          || pipeline->next_band < pipeline->transfer->n_bands;
 }
 
@@ -303,10 +305,22 @@ workers_count (gsize size)
   return (int)CLAMP (size / LEAST_CELL_SIZE, 1, (gsize)n_threads);
 }
 
+/* The input whose cells must fit the staging buffers, or NULL. */
+static const GgpuClImage *
+transfer_largest_input (const GgpuTransfer *transfer)
+{
+  const GgpuClImage *largest = transfer->inputs;
+
+  for (int i = 1; i < transfer->n_inputs; i++)
+    if (transfer->inputs[i].pixel_size > largest->pixel_size)
+      largest = &transfer->inputs[i];
+  return largest;
+}
+
 void
 ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
 {
-  const GgpuClImage *input = transfer->input;
+  const GgpuClImage *input = transfer_largest_input (transfer);
   gsize size = MAX (input ? input->pitch * input->height : 0, transfer->output_size);
   int n_workers = workers_count (size);
   int ahead = MIN (n_workers + 1, MOST_AHEAD);
@@ -322,10 +336,11 @@ ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
   if (!ggpu_batch_is_live (batch))
     return;
   if (input)
-    pipeline.grid = ggpu_staging_grid (input, transfer->source->tile, pipeline.cell_size);
+    pipeline.grid = ggpu_staging_grid (input, transfer->sources->tile, pipeline.cell_size);
+  pipeline.n_uploads = pipeline.grid.n_cells * transfer->n_inputs;
   if (transfer->n_bands > 1)
     pipeline.down.queue = ggpu_batch_take_queue (batch);
-  pipeline.cells = g_new0 (guint8, pipeline.grid.n_cells);
+  pipeline.cells = g_new0 (guint8, pipeline.n_uploads);
   g_mutex_init (&pipeline.mutex);
   g_cond_init (&pipeline.changed);
   if (pipeline.down.queue)
@@ -336,7 +351,7 @@ ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
 void
 ggpu_cl_upload (GgpuBatch *batch, const GgpuSource *source, const GgpuClImage *image)
 {
-  ggpu_cl_transfer (batch, &(GgpuTransfer){ .source = source, .input = image });
+  ggpu_cl_transfer (batch, &(GgpuTransfer){ 1, source, image });
 }
 
 static GgpuClImage

@@ -14,8 +14,9 @@ enum
  * soon as its rows are on the device, and comes down while later ones go up. */
 typedef struct
 {
-  const GgpuSource *source;
-  const GgpuClImage *input; /* Filled from its place in the picture. */
+  int n_inputs; /* These two are arrays. The images cover one rectangle, and go up side by side. */
+  const GgpuSource *sources;
+  const GgpuClImage *inputs; /* Filled from their place in the picture. */
   const GgpuSink *sink;
   gsize output_size; /* Of all bands. */
 

@@ -2,10 +2,10 @@
 #include "reference/reference.h"
 #include "support/support.h"
 
-/* With this budget a band has a megabyte, and the picture has three. */
-#define BUDGET_MIB "16"
-static const GeglRectangle extent = { -70, -201, 150, 1400 };
-static const GeglRectangle part = { -61, -150, 137, 1000 };
+/* With this budget a band has 1.5 MiB, and the picture has three of those. */
+#define BUDGET_MIB "24"
+static const GeglRectangle extent = { -70, -201, 225, 1400 };
+static const GeglRectangle part = { -61, -150, 205, 1000 };
 
 typedef struct
 {

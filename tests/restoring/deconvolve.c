@@ -37,7 +37,7 @@ typedef struct
   gboolean uses_fft;
 } Stars;
 
-static const Stars star_rows[] = { { "direct", 3, FALSE }, { "fft", 30, TRUE } };
+static const Stars star_rows[] = { { "direct", 3, FALSE }, { "fft", 44, TRUE } };
 
 static double
 flux_around (const GgpuTestImage *image, int x, int y, int reach)

@@ -165,7 +165,10 @@ class Session:
         return self.obtain("floor", f"{host} {format_name}", lambda: self._ask("floor", job))
 
     def phases_job(self, case: Case, *, stored: bool) -> Job:
-        return {**self.filter_job(case, stored=stored), "debug": 1, "warm": 1, "alone": int(stored)}
+        """A warm graph would keep a filter's statistics, and leave their kernels out."""
+        warm = int(not isinstance(case[0], PhotoRow))
+        job = self.filter_job(case, stored=stored)
+        return {**job, "debug": 1, "warm": warm, "alone": int(stored)}
 
     def phases(self, case: Case, *, stored: bool) -> Result:
         what = f"{'kernels' if stored else 'phases'} {case[0].name} {case[1]}"
