@@ -2,10 +2,10 @@
 #include "reference/reference.h"
 #include "support/support.h"
 
-/* With this budget a band has 1.5 MiB, and the picture has three of those. */
-#define BUDGET_MIB "24"
-static const GeglRectangle extent = { -70, -201, 225, 1400 };
-static const GeglRectangle part = { -61, -150, 205, 1000 };
+/* With this budget a band has a megabyte, and the picture has three. */
+#define BUDGET_MIB "16"
+static const GeglRectangle extent = { -70, -201, 150, 1400 };
+static const GeglRectangle part = { -61, -150, 137, 1000 };
 
 typedef struct
 {
@@ -43,16 +43,16 @@ assert_request (const char *algorithm, int bands)
 }
 
 static GgpuTestImage *
-image_new (void)
+image_new (const char *format)
 {
-  return ggpu_test_image_new_seeded (babl_format ("RGBA float"), &extent, GGPU_TEST_HOLES, 7);
+  return ggpu_test_image_new_seeded (babl_format (format), &extent, GGPU_TEST_HOLES, 7);
 }
 
 static void
 test_row (gconstpointer data)
 {
   const Row *row = data;
-  g_autoptr (GgpuTestImage) input = image_new ();
+  g_autoptr (GgpuTestImage) input = image_new ("RGBA float");
   g_autoptr (GgpuTestImage) output = ggpu_test_apply (input, row->filter);
 
   assert_request (row->algorithm, row->bands);
@@ -60,10 +60,10 @@ test_row (gconstpointer data)
 }
 
 static void
-assert_near_one_band (const char *chain, const GeglRectangle *rect, const char *algorithm,
-                      int bands, double tolerance)
+assert_near_one_band (const char *format, const char *chain, const GeglRectangle *rect,
+                      const char *algorithm, int bands, double tolerance)
 {
-  g_autoptr (GgpuTestImage) input = image_new ();
+  g_autoptr (GgpuTestImage) input = image_new (format);
   g_autoptr (GeglNode) graph = gegl_node_new ();
   GeglNode *source = ggpu_test_add_image (graph, input);
   g_autoptr (GgpuTestImage) banded
@@ -84,7 +84,7 @@ assert_near_one_band (const char *chain, const GeglRectangle *rect, const char *
 static void
 assert_as_in_one_band (const char *chain, const GeglRectangle *rect, int bands)
 {
-  assert_near_one_band (chain, rect, "*", bands, 0);
+  assert_near_one_band ("RGBA float", chain, rect, "*", bands, 0);
 }
 
 static void
@@ -95,19 +95,21 @@ test_chain (void)
 }
 
 /* Large enough that a GPU takes the FFT too. The weights have no low rank and a sum below 1, and
- * each side may be off by the accuracy. */
+ * each side may be off by the accuracy. Floats would need more than the budget, for the FFT's care
+ * of extreme values. */
 static void
 test_fft (void)
 {
   const int width = 201;
   const int height = 63;
-  g_autoptr (GString) filter = g_string_new ("gpu-filter2d alpha=separate kernel='");
+  g_autoptr (GString) filter
+      = g_string_new ("gpu-filter2d alpha=separate precision=float kernel='");
 
   for (int i = 0; i < width * height; i++)
     g_string_append_printf (filter, "%s%de-6", i > 0 && i % width == 0 ? ";" : " ",
                             1 + i * i % 149);
   g_string_append_c (filter, '\'');
-  assert_near_one_band (filter->str, &part, "fft", 2, 2e-5);
+  assert_near_one_band ("RGBA u16", filter->str, &part, "fft", 2, 2e-5);
 }
 
 static void

@@ -24,7 +24,11 @@ reduce_run (const Reduce *reduce, const char *kernel, GgpuMemory *totals, gpoint
   GgpuProgram *program = ggpu_pass_program (reduce->pass, "reduce.cl", sizes);
   gsize most = MIN (ggpu_batch_most_group (reduce->batch, program, kernel),
                     reduce->batch->device->most_items[0]);
-  int group = 1 << g_bit_nth_msf (CLAMP (most, 1, GROUP_SIZE), -1);
+  int group = GROUP_SIZE;
+
+  while (group > 1 && (gsize)group > most)
+    group /= 2;
+
   GgpuArg args[]
       = { GGPU_ARG_PASS (reduce->pass), ggpu_arg_int (reduce->rows), ggpu_arg_memory (totals) };
 
