@@ -116,7 +116,7 @@ bilateral (STEP_PARAMETERS, __local value *tile, __constant int *heights, const 
   for (int top = -radius; top <= radius; top += window.y)
     for (int left = -radius; left <= radius; left += window.y)
       {
-        const int2 last = min ((int2)(left, top) + window.y - 1, radius);
+        const int2 last = min ((int2)(left, top) + window.y - 1, (int2)radius);
         const int2 tile_size = size + last - (int2)(left, top);
 
         barrier (CLK_LOCAL_MEM_FENCE);
