@@ -133,7 +133,7 @@ clEnqueueReadBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blocking, si
   cl_int status = buffer_read (queue, buffer, blocking || inexact, offset, size, data, WAITS);
 
   if (inexact)
-    ((guint8 *)data)[size / 2] ^= 1;
+    *(guint8 *)data ^= 1;
   return status;
 }
 

@@ -68,7 +68,7 @@ typedef enum
   TRAIT_RENAMED = 1 << 2,   /* The platform isn't called PoCL, so its programs are cached. */
   TRAIT_UPDATED = 1 << 3,   /* The driver has another version. */
   TRAIT_IDLE = 1 << 4,      /* Kernels succeed, and do nothing. */
-  TRAIT_INEXACT = 1 << 5,   /* One bit of what clEnqueueReadBuffer reads is wrong. */
+  TRAIT_INEXACT = 1 << 5,   /* The first byte that clEnqueueReadBuffer reads is wrong. */
   TRAIT_BROKEN = 1 << 6,    /* Two platforms come first: a mute one, and one with a mute device. */
   TRAIT_LAME = 1 << 7,      /* A platform comes first whose GPU can't make a context. */
   TRAIT_FORGETFUL = 1 << 8, /* It refuses its own binaries. */
