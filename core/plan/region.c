@@ -194,7 +194,7 @@ regions_new (const GgpuPlan *plan, gboolean is_measured, const GeglRectangle *bo
 {
   GeglRectangle *regions = g_new0 (GeglRectangle, ggpu_plan_count_images (plan));
   g_autofree GeglRectangle *limits = limits_new (plan, bounds);
-  g_autofree int *images = g_new (int, plan->n_steps);
+  g_autofree int *images = g_new0 (int, plan->n_steps);
 
   for (int i = 0; i < plan->n_steps; i++)
     {

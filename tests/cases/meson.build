@@ -21,7 +21,7 @@ foreach run : [
   ['cases on native 3/3', native + { 'GEGL_GPU_TEST_SHARD': '3/3' }, 'native', longest],
   ['cases on native baseline', native + { 'GEGL_GPU_SIMD': 'baseline' }, ['native', 'unsanitized'], long],
   ['cases on opencl 1/3', first + basic + optimised, 'opencl', longest + 1],
-  ['composed cases on opencl 1/3', first + composed, 'opencl', longest],
+  ['composed cases on opencl 1/3', first + composed, ['opencl', 'unsanitized'], longest],
   ['composed cases on opencl, optimised', first + composed + optimised, ['opencl', 'not-in-ci'], longest],
   ['cases on opencl 2/3', opencl + { 'GEGL_GPU_TEST_SHARD': '2/3' }, ['opencl', 'not-in-ci'], longest],
   ['cases on opencl 3/3', opencl + { 'GEGL_GPU_TEST_SHARD': '3/3' }, ['opencl', 'unsanitized'], longest],

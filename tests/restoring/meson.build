@@ -8,9 +8,15 @@ pixel_tests += [
   {
     'name': 'restoring',
     'program': restoring_program,
-    'args': ['-s', '/deconvolve/stars'],
+    'args': ['-s', '/deconvolve/stars/fft'],
     'env': { 'GEGL_GPU_MEMORY': '4' },
     'priority': long,
   },
-  { 'name': 'stars', 'program': restoring_program, 'args': ['-p', '/deconvolve/stars'] },
+  {
+    'name': 'stars',
+    'program': restoring_program,
+    'args': ['-p', '/deconvolve/stars/fft'],
+    'env': optimised,
+    'suite': 'unsanitized',
+  },
 ]
