@@ -68,30 +68,13 @@ declare_psf (GgpuSettings *settings)
                .digits = 1 },
     .visible = "psf {motion}",
   };
-  GgpuProperty kernel = {
-    .name = "kernel",
-    .kind = GGPU_PROPERTY_MATRIX,
-    .label = N_ ("Kernel"),
-    .tooltip = N_ ("Rows of weights that show a blurred point of light"),
-    .initial = "1 2 1; 2 4 2; 1 2 1",
-    .is_multiline = TRUE,
-    .visible = "psf {custom}",
-  };
-  GgpuProperty file = {
-    .name = "kernel-file",
-    .kind = GGPU_PROPERTY_MATRIX_FILE,
-    .label = N_ ("Kernel file"),
-    .tooltip = N_ (
-        "The path of a text file, a NumPy file or an image. If set, it replaces the typed kernel"),
-    .visible = "psf {custom}",
-  };
 
   size.range.slider_maximum = 50;
   ggpu_settings_add (settings, &psf);
   ggpu_settings_add (settings, &size);
   ggpu_settings_add (settings, &angle);
-  ggpu_settings_add (settings, &kernel);
-  ggpu_settings_add (settings, &file);
+  ggpu_declare_kernel (settings, N_ ("Rows of weights that show a blurred point of light"),
+                       "1 2 1; 2 4 2; 1 2 1", "psf {custom}");
 }
 
 static void

@@ -54,23 +54,6 @@ declare (GgpuSettings *settings)
     .choices = presets,
     .type_name = "GgpuKernelPreset",
   };
-  GgpuProperty kernel = {
-    .name = "kernel",
-    .kind = GGPU_PROPERTY_MATRIX,
-    .label = N_ ("Kernel"),
-    .tooltip = N_ ("Rows of weights. Type them, or paste them from NumPy, MATLAB or a spreadsheet"),
-    .initial = "0 -1 0; -1 5 -1; 0 -1 0",
-    .is_multiline = TRUE,
-    .visible = "preset {custom}",
-  };
-  GgpuProperty file = {
-    .name = "kernel-file",
-    .kind = GGPU_PROPERTY_MATRIX_FILE,
-    .label = N_ ("Kernel file"),
-    .tooltip = N_ (
-        "The path of a text file, a NumPy file or an image. If set, it replaces the typed kernel"),
-    .visible = "preset {custom}",
-  };
   GgpuProperty flip = {
     .name = "flip",
     .kind = GGPU_PROPERTY_BOOLEAN,
@@ -88,8 +71,10 @@ declare (GgpuSettings *settings)
   };
 
   ggpu_settings_add (settings, &preset);
-  ggpu_settings_add (settings, &kernel);
-  ggpu_settings_add (settings, &file);
+  ggpu_declare_kernel (
+      settings,
+      N_ ("Rows of weights. Type them, or paste them from NumPy, MATLAB or a spreadsheet"),
+      "0 -1 0; -1 5 -1; 0 -1 0", "preset {custom}");
   ggpu_declare_anchor (settings, NULL);
   ggpu_settings_add (settings, &flip);
   ggpu_settings_add (settings, &normalize);

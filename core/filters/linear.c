@@ -28,6 +28,32 @@ unbounded_range (double initial, double slider_maximum)
 }
 
 void
+ggpu_declare_kernel (GgpuSettings *settings, const char *tooltip, const char *initial,
+                     const char *visible)
+{
+  GgpuProperty kernel = {
+    .name = "kernel",
+    .kind = GGPU_PROPERTY_MATRIX,
+    .label = N_ ("Kernel"),
+    .tooltip = tooltip,
+    .initial = initial,
+    .is_multiline = TRUE,
+    .visible = visible,
+  };
+  GgpuProperty file = {
+    .name = "kernel-file",
+    .kind = GGPU_PROPERTY_MATRIX_FILE,
+    .label = N_ ("Kernel file"),
+    .tooltip = N_ (
+        "The path of a text file, a NumPy file or an image. If set, it replaces the typed kernel"),
+    .visible = visible,
+  };
+
+  ggpu_settings_add (settings, &kernel);
+  ggpu_settings_add (settings, &file);
+}
+
+void
 ggpu_declare_response (GgpuSettings *settings, gboolean is_derivative)
 {
   GgpuProperty scale = {

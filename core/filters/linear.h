@@ -4,6 +4,10 @@
 #include "filters/common.h"
 #include "filters/terms.h"
 
+/* kernel, and kernel-file, which replaces it. The arguments are those of GgpuProperty. */
+void ggpu_declare_kernel (GgpuSettings *settings, const char *tooltip, const char *initial,
+                          const char *visible);
+
 /* scale and delta, and `absolute` for a derivative. */
 void ggpu_declare_response (GgpuSettings *settings, gboolean is_derivative);
 

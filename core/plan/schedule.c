@@ -138,7 +138,7 @@ ggpu_schedule_frees (const GgpuSchedule *schedule, const GgpuPlan *plan, int ima
 }
 
 static int
-halo_longest (const GgpuHalo *halo)
+halo_widest_span (const GgpuHalo *halo)
 {
   return MAX (halo->left + halo->right, halo->top + halo->bottom);
 }
@@ -146,8 +146,8 @@ halo_longest (const GgpuHalo *halo)
 gboolean
 ggpu_candidate_suits_block (const GgpuCandidate *candidate, int side)
 {
-  int later = halo_longest (&candidate->reach);
-  int own = halo_longest (&ggpu_plan_step (candidate->plan, candidate->image)->halo);
+  int later = halo_widest_span (&candidate->reach);
+  int own = halo_widest_span (&ggpu_plan_step (candidate->plan, candidate->image)->halo);
 
   /* A step with no window is cheap, and widens nothing. */
   return (own == 0 || later <= side / LATER_REACH_PARTS) && own + later <= side / WHOLE_REACH_PARTS;
