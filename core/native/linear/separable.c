@@ -106,11 +106,12 @@ rings_row (const Rings *rings, int term, int row)
   return rings->rings + ((gsize)term * rings->n_rows + row) * rings->stride;
 }
 
-/* NaN wins over infinity, as in the sum of squares. */
+/* NaN wins over infinity, as in the sum of squares. hypot() is the same as cabs(), but would keep
+ * a prebuilt module from loading with a glibc before 2.35. */
 static double
 length_of (double x, double y)
 {
-  return isnan (x) || isnan (y) ? NAN : hypot (x, y);
+  return isnan (x) || isnan (y) ? NAN : __builtin_cabs (__builtin_complex (x, y));
 }
 
 static void
