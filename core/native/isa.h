@@ -10,5 +10,10 @@
 #define GGPU_VECTOR_SIZE 16
 #endif
 
+/* Every 64-bit ARM processor has NEON, so the baseline uses it there. */
+#ifdef __AARCH64EL__
+#define GGPU_ISA_NEON
+#endif
+
 /* For a body that its callers specialise with constant arguments. */
 #define GGPU_INLINE static inline __attribute__ ((always_inline))

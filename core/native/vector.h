@@ -10,6 +10,8 @@
 
 #ifdef GGPU_ISA_AVX2
 #include <immintrin.h>
+#elif defined GGPU_ISA_NEON
+#include <arm_neon.h>
 #endif
 
 #define GGPU_VECTOR(type, size) type __attribute__ ((vector_size (size), aligned (1), may_alias))
@@ -57,6 +59,8 @@ ggpu_floats_select (GgpuInts mask, GgpuFloats yes, GgpuFloats no)
 {
 #ifdef GGPU_ISA_AVX2
   return _mm256_blendv_ps (no, yes, (__m256)mask);
+#elif defined GGPU_ISA_NEON
+  return vbslq_f32 ((uint32x4_t)mask, yes, no);
 #else
   return (GgpuFloats)((mask & (GgpuInts)yes) | (~mask & (GgpuInts)no));
 #endif
@@ -68,6 +72,9 @@ ggpu_floats_clamp (GgpuFloats v, float low, float high)
 {
 #ifdef GGPU_ISA_AVX2
   return _mm256_min_ps (_mm256_max_ps (v, ggpu_floats_of (low)), ggpu_floats_of (high));
+#elif defined GGPU_ISA_NEON
+  /* The maximum passes over a NaN only if that is quiet, as the minimum has made it. */
+  return vmaxnmq_f32 (vminq_f32 (v, ggpu_floats_of (high)), ggpu_floats_of (low));
 #else
   v = ggpu_floats_select (v > low, v, ggpu_floats_of (low));
   return ggpu_floats_select (v < high, v, ggpu_floats_of (high));
@@ -85,6 +92,8 @@ ggpu_floats_sqrt (GgpuFloats v)
 {
 #ifdef GGPU_ISA_AVX2
   return _mm256_sqrt_ps (v);
+#elif defined GGPU_ISA_NEON
+  return vsqrtq_f32 (v);
 #else
   return (GgpuFloats){ sqrtf (v[0]), sqrtf (v[1]), sqrtf (v[2]), sqrtf (v[3]) };
 #endif
@@ -123,6 +132,13 @@ ggpu_ints_load (const guint8 *from, int size)
 #ifdef GGPU_ISA_AVX2
   return (GgpuInts)(size == 1 ? _mm256_cvtepu8_epi32 (_mm_loadl_epi64 ((const void *)from))
                               : _mm256_cvtepu16_epi32 (_mm_loadu_si128 ((const void *)from)));
+#elif defined GGPU_ISA_NEON
+  guint32 four;
+
+  if (size == 2)
+    return (GgpuInts)vmovl_u16 ((uint16x4_t)vld1_u8 (from));
+  memcpy (&four, from, sizeof four);
+  return (GgpuInts)vmovl_u16 (vget_low_u16 (vmovl_u8 ((uint8x8_t)vdup_n_u32 (four))));
 #else
   const guint16 *wide = (const guint16 *)from;
 
@@ -143,6 +159,11 @@ ggpu_ints_store (guint8 *to, GgpuInts v, int size)
     _mm_storel_epi64 ((void *)to, _mm_packus_epi16 (words, words));
   else
     _mm_storeu_si128 ((void *)to, words);
+#elif defined GGPU_ISA_NEON
+  uint16x4_t words = vmovn_u32 ((uint32x4_t)v);
+  uint8x8_t bytes = size == 1 ? vuzp1_u8 ((uint8x8_t)words, (uint8x8_t)words) : (uint8x8_t)words;
+
+  memcpy (to, &bytes, size == 1 ? 4 : 8);
 #else
   typedef GGPU_VECTOR (guint8, GGPU_LANES) Narrow;
   typedef GGPU_VECTOR (guint16, 2 * GGPU_LANES) Wide;
@@ -187,6 +208,8 @@ ggpu_bytes_any (GgpuBytes v)
 {
 #ifdef GGPU_ISA_AVX2
   return !_mm256_testz_si256 ((__m256i)v, (__m256i)v);
+#elif defined GGPU_ISA_NEON
+  return ((GgpuU64s)vpmaxq_u32 ((uint32x4_t)v, (uint32x4_t)v))[0] != 0;
 #else
   return (((GgpuU64s)v)[0] | ((GgpuU64s)v)[1]) != 0;
 #endif
@@ -216,6 +239,11 @@ ggpu_bytes_min (GgpuBytes a, GgpuBytes b, int size)
     return (GgpuBytes)(size == 1   ? _mm256_min_epu8 ((__m256i)a, (__m256i)b)
                        : size == 2 ? _mm256_min_epu16 ((__m256i)a, (__m256i)b)
                                    : _mm256_min_epu32 ((__m256i)a, (__m256i)b));
+#elif defined GGPU_ISA_NEON
+  if (size < 8)
+    return size == 1   ? (GgpuBytes)vminq_u8 (a, b)
+           : size == 2 ? (GgpuBytes)vminq_u16 ((uint16x8_t)a, (uint16x8_t)b)
+                       : (GgpuBytes)vminq_u32 ((uint32x4_t)a, (uint32x4_t)b);
 #endif
   return b ^ ((a ^ b) & GGPU_SIZED (size, a, <, b));
 }

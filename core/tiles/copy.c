@@ -4,6 +4,8 @@
 
 #ifdef __SSE2__
 #include <emmintrin.h>
+#elif defined __AARCH64EL__
+#include <arm_neon.h>
 #endif
 
 enum
@@ -27,6 +29,12 @@ line_stream (guint8 *to, const guint8 *from)
 #pragma GCC unroll 4
   for (gsize i = 0; i < CACHE_LINE; i += sizeof (__m128i))
     _mm_stream_si128 ((void *)(to + i), _mm_loadu_si128 ((const void *)(from + i)));
+#elif defined __AARCH64EL__
+  /* This store has no intrinsic. Locks order it like any other, so it needs no flush. */
+  for (gsize i = 0; i < CACHE_LINE; i += sizeof (uint8x16x2_t))
+    __asm__("stnp %q1, %q2, %0"
+            : "=Q"(*(guint8 (*)[sizeof (uint8x16x2_t)]) (to + i))
+            : "w"(vld1q_u8 (from + i)), "w"(vld1q_u8 (from + i + sizeof (uint8x16_t))));
 #else
   memcpy (to, from, CACHE_LINE);
 #endif

@@ -105,6 +105,8 @@ floats_exp2 (GgpuFloats x)
 
 #ifdef GGPU_ISA_AVX2
   x = _mm256_max_ps (x, ggpu_floats_of (LEAST_EXPONENT));
+#elif defined GGPU_ISA_NEON
+  x = vmaxnmq_f32 (x, ggpu_floats_of (LEAST_EXPONENT));
 #else
   x = ggpu_floats_select (x > LEAST_EXPONENT, x, ggpu_floats_of (LEAST_EXPONENT));
 #endif

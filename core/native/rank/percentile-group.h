@@ -8,6 +8,8 @@
 
 #ifdef __AVX2__
 #include <immintrin.h>
+#elif defined GGPU_ISA_NEON
+#include <arm_neon.h>
 #endif
 
 enum
@@ -90,6 +92,52 @@ ggpu_group_inside (const GgpuGroup *group, const GgpuOutline *outline, gint16 x,
       bits |= (guint64)(guint32)_mm256_movemask_epi8 (_mm256_permute4x64_epi64 (inside, 0xd8)) << i;
     }
   return bits;
+}
+
+#elif defined GGPU_ISA_NEON
+
+/* Of 16 positions from `centre`, saturated at 255. */
+GGPU_INLINE uint8x16_t
+ggpu_group_distances (const gint16 *positions, gint16 centre)
+{
+  int16x8_t first = vabdq_s16 (vld1q_s16 (positions), vdupq_n_s16 (centre));
+  int16x8_t second = vabdq_s16 (vld1q_s16 (positions + 8), vdupq_n_s16 (centre));
+
+  return vqmovun_high_s16 (vqmovun_s16 (first), second);
+}
+
+GGPU_INLINE uint8x16_t
+ggpu_outline_reach (const GgpuOutline *outline, uint8x16_t dy)
+{
+  if (outline->is_rectangle)
+    return vcleq_u8 (dy, vdupq_n_u8 (outline->radius_y)) & outline->reach[0];
+
+  /* A look-up covers 64 bytes, and gives 0 beyond them. */
+  uint8x16_t reach = vqtbl4q_u8 (vld1q_u8_x4 (outline->reach), dy);
+
+  if (outline->radius_y >= 64)
+    reach |= vqtbl4q_u8 (vld1q_u8_x4 (outline->reach + 64), dy - 64);
+  return reach;
+}
+
+GGPU_INLINE guint64
+ggpu_group_inside (const GgpuGroup *group, const GgpuOutline *outline, gint16 x, gint16 y)
+{
+  const uint8x16_t bit_of_lane = (uint8x16_t)vdupq_n_u64 (0x8040201008040201U);
+  uint8x16_t bits[GGPU_GROUP_SIZE / 16];
+
+#pragma GCC unroll 4
+  for (int i = 0; i < GGPU_GROUP_SIZE; i += 16)
+    {
+      uint8x16_t reach = ggpu_outline_reach (outline, ggpu_group_distances (&group->y[i], y));
+
+      bits[i / 16] = vcgtq_u8 (reach, ggpu_group_distances (&group->x[i], x)) & bit_of_lane;
+    }
+
+  /* Three rounds of adding neighbours make one byte of eight. */
+  uint8x16_t nibbles = vpaddq_u8 (vpaddq_u8 (bits[0], bits[1]), vpaddq_u8 (bits[2], bits[3]));
+
+  return vgetq_lane_u64 ((uint64x2_t)vpaddq_u8 (nibbles, nibbles), 0);
 }
 
 #else

@@ -27,6 +27,8 @@ floats_load (const guint8 *stored, int i, GgpuType type)
                                                   : ggpu_ints_load (stored + 2 * i, 2));
 #ifdef GGPU_ISA_AVX2
   return _mm256_cvtph_ps (_mm_loadu_si128 ((const void *)(stored + 2 * i)));
+#elif defined GGPU_ISA_NEON
+  return vcvt_f32_f16 (vreinterpret_f16_u8 (vld1_u8 (stored + 2 * i)));
 #else
   const guint16 *halves = (const guint16 *)stored + i;
 
@@ -47,6 +49,8 @@ floats_store (guint8 *stored, int i, GgpuFloats v, GgpuType type)
   else
 #ifdef GGPU_ISA_AVX2
     _mm_storeu_si128 ((void *)(stored + 2 * i), _mm256_cvtps_ph (v, _MM_FROUND_TO_NEAREST_INT));
+#elif defined GGPU_ISA_NEON
+    vst1_u8 (stored + 2 * i, vreinterpret_u8_f16 (vcvt_f16_f32 (v)));
 #else
     for (int lane = 0; lane < GGPU_LANES; lane++)
       ((guint16 *)stored)[i + lane] = ggpu_half_from_float (v[lane]);

@@ -19,6 +19,16 @@ typedef enum
   FORM_SRGB_FROM_LINEAR,
 } Form;
 
+#ifdef GGPU_ISA_NEON
+/* Of eight floats, those that the low three bits of `index` name. */
+GGPU_INLINE GgpuFloats
+floats_permute (const float *eight, GgpuInts index)
+{
+  return (GgpuFloats)vqtbl2q_u8 (vld1q_u8_x2 ((const guint8 *)eight),
+                                 (uint8x16_t)((index & 7) * 0x04040404 + 0x03020100));
+}
+#endif
+
 /* Two permutations cost far less than a gather, and serve unless a lane `is_far`. */
 GGPU_INLINE GgpuFloats
 power_find_octaves (const GgpuPower *power, GgpuInts bits, gboolean is_far)
@@ -27,6 +37,9 @@ power_find_octaves (const GgpuPower *power, GgpuInts bits, gboolean is_far)
   if (!is_far)
     return _mm256_permutevar8x32_ps (_mm256_loadu_ps (power->fine), (__m256i)(bits >> 23))
            * _mm256_permutevar8x32_ps (_mm256_loadu_ps (power->coarse), (__m256i)(bits >> 26));
+#elif defined GGPU_ISA_NEON
+  if (!is_far)
+    return floats_permute (power->fine, bits >> 23) * floats_permute (power->coarse, bits >> 26);
 #endif
   return (GgpuFloats)ggpu_ints_gather (power->octaves, bits >> 23 & 0xff);
 }
