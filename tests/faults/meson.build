@@ -2,7 +2,7 @@ dl_dep = cc.find_library('dl', required: false)
 
 # Linking the real loader lets dlsym() find in it the functions that the layer doesn't wrap.
 opencl_layer = shared_module('opencl-layer',
-  'layer/commands.c', 'layer/objects.c', 'layer/platforms.c', 'layer/state.c',
+  'layer/commands.c', 'layer/objects.c', 'layer/platforms.c', 'layer/record.c', 'layer/state.c',
   name_prefix: '',
   dependencies: [gio_dep, dl_dep, dependency('OpenCL', required: false)],
   link_args: '-Wl,--no-as-needed',

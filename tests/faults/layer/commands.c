@@ -178,7 +178,8 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimens
     return status;
   if (offset)
     band_count ();
-  if (traits & TRAIT_IDLE)
+  record_launch (kernel);
+  if (traits & TRAIT_IDLE || object_get (kernel).is_stand_in)
     return command_skip (CL_SUCCESS, queue, WAITS);
   ENQUEUE (EnqueueNDRangeKernel, FALSE, kernel, dimensions, offset, items, group, WAITS);
 }

@@ -76,7 +76,16 @@ typedef enum
   TRAIT_SLOW = 1 << 10,     /* It says that it has one compute unit, at 1 MHz. */
   TRAIT_ROOMY = 1 << 11,    /* It takes as many bytes of arguments as NVIDIA's GPUs. */
   TRAIT_EMBEDDED = 1 << 12, /* It has only the embedded profile. */
+
+  /* It has the vendor and the limits of a GPU of theirs. */
+  TRAIT_AMD = 1 << 13,
+  TRAIT_INTEL = 1 << 14,
+  TRAIT_NVIDIA = 1 << 15,
 } LayerTraits;
+
+/* If GEGL_GPU_TEST_RECORD names a folder, the layer neither compiles nor runs any program but the
+ * probe, so pixels mean nothing. It saves each as HASH.cl and HASH.options, and adds a line
+ * "HASH KERNEL" to the file `launches` for each launch. */
 
 typedef struct
 {

@@ -87,9 +87,11 @@ clCreateProgramWithSource (cl_context context, cl_uint count, const char **strin
     return NULL;
   for (cl_uint i = 0; i < count; i++)
     g_string_append_len (source, strings[i], lengths && lengths[i] ? (gssize)lengths[i] : -1);
-  return object_add (
-      real.CreateProgramWithSource (context, 1, (const char **)&source->str, NULL, result),
-      &(Object){ 0 });
+
+  Object object = { 0 };
+  const char *text = record_source (&object, source->str);
+
+  return object_add (real.CreateProgramWithSource (context, 1, &text, NULL, result), &object);
 }
 
 cl_program
@@ -109,6 +111,7 @@ cl_int
 clBuildProgram (cl_program program, cl_uint n_devices, const cl_device_id *devices,
                 const char *options, void (*notify) (cl_program, void *), void *data)
 {
+  record_options (program, options);
   FORWARD (BuildProgram, program, n_devices, devices, options, notify, data);
 }
 
@@ -131,7 +134,11 @@ clCreateKernel (cl_program program, const char *name, cl_int *result)
 {
   if (status_refuses (call_begin (CALL_CreateKernel), result))
     return NULL;
-  return object_add (real.CreateKernel (program, name, result), &(Object){ 0 });
+
+  Object object = { 0 };
+  const char *real_name = record_kernel (&object, program, name);
+
+  return object_add (real.CreateKernel (program, real_name, result), &object);
 }
 
 cl_int
@@ -156,6 +163,8 @@ clGetKernelWorkGroupInfo (cl_kernel kernel, cl_device_id device, cl_kernel_work_
 cl_int
 clSetKernelArg (cl_kernel kernel, cl_uint index, size_t size, const void *value)
 {
+  if (object_get (kernel).is_stand_in)
+    return CL_SUCCESS;
   FORWARD (SetKernelArg, kernel, index, size, value);
 }
 

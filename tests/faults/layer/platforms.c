@@ -125,6 +125,43 @@ small_device_answer (cl_device_id device, cl_device_info what, size_t size, void
     }
 }
 
+typedef struct
+{
+  LayerTraits trait;
+  cl_uint id;
+  const char *name;
+  size_t most_group;
+  cl_ulong local_memory;
+  size_t most_parameters;
+} Vendor;
+
+static const Vendor vendors[] = {
+  { TRAIT_AMD, 0x1002, "Advanced Micro Devices, Inc.", 256, 64 << 10, 1024 },
+  { TRAIT_INTEL, 0x8086, "Intel(R) Corporation", 512, 64 << 10, 2048 },
+  { TRAIT_NVIDIA, 0x10de, "NVIDIA Corporation", 1024, 48 << 10, 4352 },
+};
+
+static cl_int
+vendor_answer (const Vendor *vendor, cl_device_id device, cl_device_info what, size_t size,
+               void *value, size_t *size_out)
+{
+  switch (what)
+    {
+    case CL_DEVICE_VENDOR_ID:
+      return ANSWER (cl_uint, vendor->id);
+    case CL_DEVICE_VENDOR:
+      return info_answer (vendor->name, strlen (vendor->name) + 1, size, value, size_out);
+    case CL_DEVICE_MAX_WORK_GROUP_SIZE:
+      return ANSWER (size_t, vendor->most_group);
+    case CL_DEVICE_LOCAL_MEM_SIZE:
+      return ANSWER (cl_ulong, vendor->local_memory);
+    case CL_DEVICE_MAX_PARAMETER_SIZE:
+      return ANSWER (size_t, vendor->most_parameters);
+    default:
+      return real.GetDeviceInfo (device, what, size, value, size_out);
+    }
+}
+
 /* It outranks every real device. */
 static cl_int
 lame_device_answer (cl_device_info what, size_t size, void *value, size_t *size_out)
@@ -167,6 +204,9 @@ clGetDeviceInfo (cl_device_id device, cl_device_info what, size_t size, void *va
     return ANSWER (size_t, 4352);
   if (traits & TRAIT_SMALL)
     return small_device_answer (device, what, size, value, size_out);
+  for (gsize i = 0; i < G_N_ELEMENTS (vendors); i++)
+    if (traits & vendors[i].trait)
+      return vendor_answer (&vendors[i], device, what, size, value, size_out);
   return real.GetDeviceInfo (device, what, size, value, size_out);
 }
 

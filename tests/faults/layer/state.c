@@ -22,7 +22,8 @@ layer_init (void)
     { "updated", TRAIT_UPDATED },   { "idle", TRAIT_IDLE },   { "inexact", TRAIT_INEXACT },
     { "broken", TRAIT_BROKEN },     { "lame", TRAIT_LAME },   { "forgetful", TRAIT_FORGETFUL },
     { "garbling", TRAIT_GARBLING }, { "slow", TRAIT_SLOW },   { "roomy", TRAIT_ROOMY },
-    { "embedded", TRAIT_EMBEDDED },
+    { "embedded", TRAIT_EMBEDDED }, { "amd", TRAIT_AMD },     { "intel", TRAIT_INTEL },
+    { "nvidia", TRAIT_NVIDIA },
   };
   void *loader = dlopen ("libOpenCL.so.1", RTLD_NOW);
 

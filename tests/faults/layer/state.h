@@ -28,6 +28,9 @@ typedef struct
   cl_int outcome; /* An event's error. */
   gsize bytes;    /* A buffer's device memory. */
   int retains;    /* References beyond the first. */
+
+  const char *record;   /* Interned: a recorded program's "HASH", or its kernel's "HASH KERNEL". */
+  gboolean is_stand_in; /* The real library has an empty program or kernel in its place. */
 } Object;
 
 /* Returns `handle`, which may be NULL. */
@@ -44,6 +47,13 @@ G_GNUC_INTERNAL gboolean status_refuses (cl_int status, cl_int *result);
 /* Answers a clGet…Info question with `answer`. */
 G_GNUC_INTERNAL cl_int info_answer (gconstpointer answer, size_t answer_size, size_t size,
                                     void *value, size_t *size_out);
+
+/* See GEGL_GPU_TEST_RECORD. These do nothing to what isn't recorded. The first returns the source
+ * for the real library, and the second the kernel's name there. */
+G_GNUC_INTERNAL const char *record_source (Object *program, const char *source);
+G_GNUC_INTERNAL const char *record_kernel (Object *kernel, cl_program program, const char *name);
+G_GNUC_INTERNAL void record_options (cl_program program, const char *options);
+G_GNUC_INTERNAL void record_launch (cl_kernel kernel);
 
 enum
 {
