@@ -1,4 +1,4 @@
-/* How percentile-ranks.h cuts `dst` into tiles. The host includes this file too.
+/* How percentile-ranks.cl cuts `dst` into tiles. The host includes this file too.
  *
  * Each channel of a tile, with its halo, is sorted into a list. That holds the first `length` keys
  * of rows that are `pitch` long. */

@@ -5,12 +5,13 @@
 #include <string.h>
 
 GgpuBatch *
-ggpu_batch_new_dry (GgpuContext *context)
+ggpu_batch_new_dry (GgpuContext *context, GPtrArray *missing)
 {
   GgpuBatch *batch = g_new0 (GgpuBatch, 1);
 
   batch->context = context;
   batch->device = context->device;
+  batch->missing = missing;
   batch->memory = g_ptr_array_new ();
   batch->spare = g_ptr_array_new ();
   batch->host_data = g_ptr_array_new_with_free_func ((GDestroyNotify)g_bytes_unref);
@@ -21,7 +22,7 @@ ggpu_batch_new_dry (GgpuContext *context)
 GgpuBatch *
 ggpu_batch_new (GgpuContext *context, gboolean is_timed)
 {
-  GgpuBatch *batch = ggpu_batch_new_dry (context);
+  GgpuBatch *batch = ggpu_batch_new_dry (context, NULL);
 
   batch->stats.timed = is_timed != FALSE;
   batch->queue = ggpu_batch_take_queue (batch);
@@ -200,14 +201,26 @@ ggpu_batch_finish (GgpuBatch *batch, GgpuStats *stats, GError **error)
 }
 
 GgpuProgram *
+ggpu_batch_take_recipe (GgpuBatch *batch, char *recipe)
+{
+  g_autofree char *own = recipe;
+  GgpuPrograms *programs = batch->context->programs;
+  GgpuProgram *program = batch->error ? NULL : ggpu_programs_find (programs, own);
+
+  if (program || batch->error)
+    return program;
+  if (!batch->missing)
+    {
+      ggpu_programs_build (programs, &own, 1, &batch->stats.compiles, &batch->error);
+      return ggpu_programs_find (programs, own);
+    }
+  if (!g_ptr_array_find_with_equal_func (batch->missing, own, g_str_equal, NULL))
+    g_ptr_array_add (batch->missing, g_steal_pointer (&own));
+  return NULL;
+}
+
+GgpuProgram *
 ggpu_batch_program (GgpuBatch *batch, const char *file, const char *definitions)
 {
-  gboolean compiled = FALSE;
-  GgpuProgram *program = NULL;
-
-  if (!batch->error)
-    program = ggpu_context_program (batch->context, file, definitions, !batch->is_impatient,
-                                    &compiled, &batch->error);
-  batch->stats.compiles += compiled;
-  return program;
+  return ggpu_batch_take_recipe (batch, ggpu_recipe_new (definitions, file));
 }

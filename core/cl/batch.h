@@ -3,8 +3,9 @@
  * The first failure sticks, and later calls do nothing, so callers check once, at the end. No call
  * returns NULL for memory, though a program is NULL after a failure.
  *
- * A dry batch compiles programs but queues nothing: it measures the memory that the same calls on a
- * real batch would take. */
+ * A dry batch queues nothing: it measures the memory that the same calls on a real batch would
+ * take. Nor does it build programs. It lists the missing ones, and carries on with NULL for them.
+ */
 #pragma once
 
 #include "cl/context-private.h"
@@ -15,7 +16,7 @@ typedef struct
   GgpuContext *context;
   const GgpuDevice *device;
   cl_command_queue queue; /* NULL in a dry batch. */
-  gboolean is_impatient;  /* A program that isn't there yet is GGPU_ERROR_NOT_READY. */
+  GPtrArray *missing;     /* A dry batch's list of recipes. */
   GError *error;
   guint64 bytes;   /* All the memory that it holds. */
   guint64 largest; /* Its largest buffer. */
@@ -82,7 +83,7 @@ typedef struct
 #define GGPU_ARGS(array) (array), (int)G_N_ELEMENTS (array)
 
 GgpuBatch *ggpu_batch_new (GgpuContext *context, gboolean is_timed);
-GgpuBatch *ggpu_batch_new_dry (GgpuContext *context);
+GgpuBatch *ggpu_batch_new_dry (GgpuContext *context, GPtrArray *missing);
 
 /* Waits for the commands, frees the batch, adds to `stats` if given, and reports any failure. */
 gboolean ggpu_batch_finish (GgpuBatch *batch, GgpuStats *stats, GError **error);
@@ -141,6 +142,7 @@ void ggpu_batch_read (GgpuBatch *batch, GgpuMemory *memory, gpointer data, gsize
 /* The text `definitions` and then the embedded `file`, or several with spaces between their names.
  */
 GgpuProgram *ggpu_batch_program (GgpuBatch *batch, const char *file, const char *definitions);
+GgpuProgram *ggpu_batch_take_recipe (GgpuBatch *batch, char *recipe);
 
 /* The most items that a group of this kernel may have; 0 after a failure. */
 gsize ggpu_batch_most_group (GgpuBatch *batch, GgpuProgram *program, const char *kernel);

@@ -4,7 +4,7 @@
 
 #include "cl/context.h"
 #include "cl/pool.h"
-#include "cl/program.h"
+#include "cl/programs.h"
 
 enum
 {
@@ -26,19 +26,12 @@ struct GgpuContext
   guint64 budget;
   gboolean has_fast_exp2; /* The probe has found kernels/fast-exp2.h accurate. */
   GgpuPool *pool;
+  GgpuPrograms *programs;
 
   cl_command_queue staging_queue; /* Maps and unmaps the staging buffers. */
   GAsyncQueue *idle_queues[2];    /* Without and with profiling. */
   GAsyncQueue *idle_staging;
-
-  GMutex programs_mutex;
-  GHashTable *programs; /* By definitions and file. */
 };
-
-/* The program made of the text `definitions` and then `file` from kernels/. The context owns it.
- * Without `may_build`, one that is not compiled yet is GGPU_ERROR_NOT_READY. */
-GgpuProgram *ggpu_context_program (GgpuContext *context, const char *file, const char *definitions,
-                                   gboolean may_build, gboolean *compiled, GError **error);
 
 /* An in-order queue. Give it back empty, or release it if a command failed. Only a timed one's
  * events have times, which doubles a driver's work for each command. */

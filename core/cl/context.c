@@ -1,5 +1,4 @@
 #include "cl/context-private.h"
-#include "cl/source.h"
 #include "util/error.h"
 
 enum
@@ -52,9 +51,7 @@ ggpu_context_new (const GgpuDevice *device, GError **error)
   context->idle_queues[FALSE] = g_async_queue_new ();
   context->idle_queues[TRUE] = g_async_queue_new ();
   context->idle_staging = g_async_queue_new ();
-  context->programs
-      = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)ggpu_program_free);
-  g_mutex_init (&context->programs_mutex);
+  context->programs = ggpu_programs_new (handle, device);
   context->staging_queue = ggpu_context_take_queue (context, FALSE, error);
   if (!context->staging_queue || !ggpu_context_probe (context, error))
     return NULL;
@@ -86,8 +83,7 @@ context_clear (gpointer data)
   if (context->staging_queue)
     ggpu_cl.ReleaseCommandQueue (context->staging_queue);
   g_async_queue_unref (context->idle_staging);
-  g_hash_table_unref (context->programs);
-  g_mutex_clear (&context->programs_mutex);
+  ggpu_programs_free (context->programs);
   ggpu_pool_free (context->pool);
   ggpu_cl.ReleaseContext (context->handle);
 }
@@ -102,6 +98,12 @@ const GgpuDevice *
 ggpu_context_device (const GgpuContext *context)
 {
   return context->device;
+}
+
+GgpuPrograms *
+ggpu_context_programs (const GgpuContext *context)
+{
+  return context->programs;
 }
 
 guint64
@@ -126,49 +128,6 @@ ggpu_context_trim (GgpuContext *context)
   for (GgpuStagingBuffer *staging; (staging = g_async_queue_try_pop (context->idle_staging));)
     staging_free (context, staging);
   ggpu_pool_trim (context->pool);
-}
-
-static GgpuProgram *
-context_find_program (GgpuContext *context, const char *key)
-{
-  g_mutex_lock (&context->programs_mutex);
-
-  GgpuProgram *program = g_hash_table_lookup (context->programs, key);
-
-  g_mutex_unlock (&context->programs_mutex);
-  return program;
-}
-
-GgpuProgram *
-ggpu_context_program (GgpuContext *context, const char *file, const char *definitions,
-                      gboolean may_build, gboolean *compiled, GError **error)
-{
-  /* One compile at a time: no thread repeats another's, and finished programs stay within reach. */
-  static GMutex compiler;
-  g_autofree char *key = g_strconcat (definitions, file, NULL);
-  GgpuProgram *program = context_find_program (context, key);
-
-  *compiled = FALSE;
-  if (!program && !may_build)
-    ggpu_fail_with (error, GGPU_ERROR_NOT_READY, "a program is not compiled yet");
-  if (program || !may_build)
-    return program;
-  g_mutex_lock (&compiler);
-  program = context_find_program (context, key);
-  if (!program)
-    {
-      g_autoptr (GString) source = g_string_new (definitions);
-
-      ggpu_source_append (source, file);
-      program = ggpu_program_new (context->handle, context->device, source->str, "-cl-std=CL1.2 -w",
-                                  compiled, error);
-      g_mutex_lock (&context->programs_mutex);
-      if (program)
-        g_hash_table_insert (context->programs, g_steal_pointer (&key), program);
-      g_mutex_unlock (&context->programs_mutex);
-    }
-  g_mutex_unlock (&compiler);
-  return program;
 }
 
 cl_command_queue

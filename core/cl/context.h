@@ -4,6 +4,7 @@
 #include "cl/device.h"
 
 typedef struct GgpuContext GgpuContext;
+typedef struct GgpuPrograms GgpuPrograms;
 
 /* Starts the device and checks that it gives a known answer. Its budget of memory is
  * GEGL_GPU_MEMORY, or else a share of what it has. */
@@ -12,6 +13,7 @@ GgpuContext *ggpu_context_ref (GgpuContext *context);
 void ggpu_context_unref (GgpuContext *context);
 
 const GgpuDevice *ggpu_context_device (const GgpuContext *context);
+GgpuPrograms *ggpu_context_programs (const GgpuContext *context);
 guint64 ggpu_context_budget (const GgpuContext *context);
 
 /* Releases the idle memory to the driver. */

@@ -9,7 +9,7 @@
 static GgpuClKernel *
 batch_kernel (GgpuBatch *batch, GgpuProgram *program, const char *name)
 {
-  return batch->error ? NULL : ggpu_program_kernel (program, name, &batch->error);
+  return batch->error || !program ? NULL : ggpu_program_kernel (program, name, &batch->error);
 }
 
 gsize
@@ -17,7 +17,9 @@ ggpu_batch_most_group (GgpuBatch *batch, GgpuProgram *program, const char *kerne
 {
   const GgpuClKernel *found = batch_kernel (batch, program, kernel);
 
-  return found ? MIN (found->most_group, batch->device->most_group) : 0;
+  if (batch->error)
+    return 0;
+  return MIN (found ? found->most_group : G_MAXSIZE, batch->device->most_group);
 }
 
 static void

@@ -10,6 +10,7 @@ core_sources += files(
   'pool.c',
   'probe.c',
   'program.c',
+  'programs.c',
   'render.c',
   'source.c',
   'staging.c',

@@ -9,6 +9,7 @@ struct GgpuProgram
   cl_device_id device;
   GMutex mutex;
   GHashTable *kernels; /* By name. */
+  guint marks;
 };
 
 static char *
@@ -176,6 +177,12 @@ ggpu_program_kernel (GgpuProgram *program, const char *name, GError **error)
     kernel = program_add_kernel (program, name, error);
   g_mutex_unlock (&program->mutex);
   return kernel;
+}
+
+gboolean
+ggpu_program_mark (GgpuProgram *program, int mark)
+{
+  return !(g_atomic_int_or (&program->marks, 1U << mark) & 1U << mark);
 }
 
 char *

@@ -22,6 +22,9 @@ void ggpu_program_free (GgpuProgram *program);
 /* The program owns the kernel. */
 GgpuClKernel *ggpu_program_kernel (GgpuProgram *program, const char *name, GError **error);
 
+/* Sets one of 32 marks, and says whether it is new. */
+gboolean ggpu_program_mark (GgpuProgram *program, int mark);
+
 /* The compiler's warnings, for g_free(). */
 char *ggpu_program_log (const GgpuProgram *program);
 

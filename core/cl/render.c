@@ -2,6 +2,7 @@
 
 #include "cl/steps.h"
 #include "cl/transfer.h"
+#include "util/error.h"
 
 enum
 {
@@ -168,19 +169,42 @@ band_launch (GgpuBatch *batch, int band, gconstpointer data)
   return ggpu_cl_run_plan (batch, &work);
 }
 
+static gboolean
+dry_run (GgpuBatch *batch, const GgpuPlan *plan, const GeglRectangle *bounds,
+         const GeglRectangle *rect, guint64 *bytes, GgpuStats *stats, GError **error)
+{
+  g_auto (Bands) bands = bands_new (batch, plan, bounds, rect);
+
+  for (int band = 0; band < bands.n_bands; band++)
+    band_launch (batch, band, &bands);
+  *bytes = batch->largest > ggpu_device_largest_buffer (batch->device) ? G_MAXUINT64 : batch->bytes;
+  return ggpu_batch_finish (batch, stats, error);
+}
+
+/* A built kernel may allow smaller groups than the dry run assumed, and so call for another. */
 gboolean
 ggpu_cl_measure (GgpuContext *context, const GgpuPlan *plan, const GeglRectangle *bounds,
                  const GeglRectangle *rect, gboolean may_compile, guint64 *bytes, GgpuStats *stats,
                  GError **error)
 {
-  GgpuBatch *batch = ggpu_batch_new_dry (context);
-  g_auto (Bands) bands = bands_new (batch, plan, bounds, rect);
+  GgpuStats unwanted = { 0 };
 
-  batch->is_impatient = !may_compile;
-  for (int band = 0; band < bands.n_bands; band++)
-    band_launch (batch, band, &bands);
-  *bytes = batch->largest > ggpu_device_largest_buffer (batch->device) ? G_MAXUINT64 : batch->bytes;
-  return ggpu_batch_finish (batch, stats, error);
+  stats = stats ? stats : &unwanted;
+  for (;;)
+    {
+      g_autoptr (GPtrArray) missing = g_ptr_array_new_with_free_func (g_free);
+
+      if (!dry_run (ggpu_batch_new_dry (context, missing), plan, bounds, rect, bytes, stats, error))
+        return FALSE;
+      stats->queued = ggpu_programs_count_queued (context->programs);
+      if (missing->len == 0)
+        return TRUE;
+      if (!may_compile)
+        return ggpu_fail_with (error, GGPU_ERROR_NOT_READY, "a program is not compiled yet");
+      if (!ggpu_programs_build (context->programs, (char **)missing->pdata, (int)missing->len,
+                                &stats->compiles, error))
+        return FALSE;
+    }
 }
 
 static gboolean

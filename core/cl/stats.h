@@ -8,6 +8,7 @@ typedef struct
 {
   gboolean timed;
   int compiles;
+  int queued;    /* Programs that are left for the background. */
   int bands;     /* That came down. */
   double gather; /* This and `scatter`: the mean for one thread. */
   double upload;

@@ -30,7 +30,7 @@ ggpu_debug_print (const GgpuDebugLine *line)
   g_string_append_printf (text, " rect=%d,%d,%dx%d algorithm=%s pieces=%d compiles=%d", rect->x,
                           rect->y, rect->width, rect->height, line->algorithm, line->n_pieces,
                           stats->compiles);
-  g_string_append_printf (text, " bands=%d", stats->bands);
+  g_string_append_printf (text, " queued=%d bands=%d", stats->queued, stats->bands);
   text_append_time (text, "gather", stats->gather);
   text_append_time (text, "upload", stats->upload);
   text_append_time (text, "kernels", stats->kernels);

@@ -1,6 +1,5 @@
 #include "run/exit-guard.h"
 
-#include <glib.h>
 #include <stdlib.h>
 
 #define MOST_WAIT (20 * G_TIME_SPAN_SECOND)
@@ -8,6 +7,7 @@
 static GMutex mutex;
 static GCond released;
 static int held;
+static int n_waiting;
 static gint64 deadline;
 
 #ifdef __GLIBC__
@@ -20,8 +20,10 @@ static void
 guard_wait (void)
 {
   g_mutex_lock (&mutex);
+  g_atomic_int_inc (&n_waiting);
   while (held && g_cond_wait_until (&released, &mutex, deadline))
     continue;
+  g_atomic_int_add (&n_waiting, -1);
   g_mutex_unlock (&mutex);
 }
 
@@ -60,4 +62,10 @@ ggpu_exit_guard_release (void)
   held--;
   g_cond_broadcast (&released);
   g_mutex_unlock (&mutex);
+}
+
+gboolean
+ggpu_exit_guard_is_waiting (void)
+{
+  return g_atomic_int_get (&n_waiting) > 0;
 }

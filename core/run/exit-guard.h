@@ -2,6 +2,8 @@
  * driver: exit() waits, for a bounded time, until each hold is released. */
 #pragma once
 
+#include <glib.h>
+
 /* Call on the thread that starts the other. */
 void ggpu_exit_guard_hold (void);
 
@@ -9,3 +11,6 @@ void ggpu_exit_guard_hold (void);
 void ggpu_exit_guard_renew (void);
 
 void ggpu_exit_guard_release (void);
+
+/* Whether an exit is waiting, so that work which can be left should be. */
+gboolean ggpu_exit_guard_is_waiting (void);

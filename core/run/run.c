@@ -188,6 +188,7 @@ run_render (Run *run, GgpuContext *context, const GeglRectangle *piece, guint64 
 
   if (!ggpu_cl_render (context, &work, bytes, &run->stats, error))
     return FALSE;
+  ggpu_warm_up_neighbours (context);
   run->device = ggpu_context_device (context);
   run_count_piece (run, piece);
   return TRUE;

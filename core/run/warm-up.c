@@ -1,5 +1,6 @@
 #include "run/warm-up.h"
 
+#include "cl/programs.h"
 #include "cl/render.h"
 #include "run/backend.h"
 #include "run/exit-guard.h"
@@ -62,6 +63,45 @@ ggpu_warm_up (GgpuContext *context, const GgpuPlan *plan, const GeglRectangle *b
     g_thread_unref (thread);
   else
     task_end (task);
+}
+
+static int has_neighbours_thread;
+
+static void
+neighbours_end (GgpuContext *context)
+{
+  ggpu_context_unref (context);
+  g_atomic_int_set (&has_neighbours_thread, FALSE);
+  ggpu_exit_guard_release ();
+}
+
+static gpointer
+neighbours_build (gpointer context)
+{
+  GgpuPrograms *programs = ggpu_context_programs (context);
+  int compiles = 0;
+
+  while (ggpu_programs_count_queued (programs) > 0 && !ggpu_exit_guard_is_waiting ())
+    ggpu_programs_build_queued (programs, &compiles, NULL);
+  neighbours_end (context);
+  return NULL;
+}
+
+void
+ggpu_warm_up_neighbours (GgpuContext *context)
+{
+  if (ggpu_programs_count_queued (ggpu_context_programs (context)) == 0
+      || !g_atomic_int_compare_and_exchange (&has_neighbours_thread, FALSE, TRUE))
+    return;
+  ggpu_exit_guard_hold ();
+
+  GThread *thread
+      = g_thread_try_new ("gegl-gpu compile", neighbours_build, ggpu_context_ref (context), NULL);
+
+  if (thread)
+    g_thread_unref (thread);
+  else
+    neighbours_end (context);
 }
 
 gboolean

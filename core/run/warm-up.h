@@ -12,5 +12,9 @@ void ggpu_warm_up (GgpuContext *context, const GgpuPlan *plan, const GeglRectang
 
 gboolean ggpu_warm_up_is_busy (void);
 
+/* Starts on the context's queued programs, which a slider may call for next. A failure is left for
+ * the request that needs the program, and the process's exit waits for one of them at most. */
+void ggpu_warm_up_neighbours (GgpuContext *context);
+
 /* Whether requests wait for their programs, because a device was asked for. */
 gboolean ggpu_warm_up_is_off (void);

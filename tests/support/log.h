@@ -14,6 +14,7 @@ typedef struct
   int pieces;
   int bands;
   int compiles;
+  int queued;
 } GgpuTestRequest;
 
 /* Turns GEGL_GPU_DEBUG on, and keeps its lines off stderr unless the test runs with --verbose.

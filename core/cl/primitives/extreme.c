@@ -2,7 +2,7 @@
 #include "cl/primitives/windows.h"
 
 static void
-extreme_by_stencil (const GgpuPass *pass, GgpuProgram *program)
+extreme_by_stencil (const GgpuPass *pass)
 {
   const GgpuShape *shape = pass->step->shape;
   const GgpuHalo *halo = &shape->halo;
@@ -11,7 +11,7 @@ extreme_by_stencil (const GgpuPass *pass, GgpuProgram *program)
   for (const GgpuChord *chord = shape->chords; chord < shape->chords + shape->n_chords; chord++)
     for (int i = 0; i < chord->length; i++)
       ggpu_matrix_row (mask, halo->top + chord->dy)[halo->left + chord->dx + i] = 1;
-  ggpu_stencil_matrix (pass, program, mask);
+  ggpu_stencil_matrix (pass, mask);
 }
 
 static int
@@ -38,9 +38,10 @@ chords_upload (const GgpuPass *pass, gsize level_size)
 }
 
 static void
-extreme_by_chords (const GgpuPass *pass, GgpuProgram *program)
+extreme_by_chords (const GgpuPass *pass)
 {
   GgpuBatch *batch = pass->batch;
+  GgpuProgram *program = ggpu_window_program (pass, GGPU_METHOD_CHORDS);
   const GgpuShape *shape = pass->step->shape;
   int width = pass->dst->width + ggpu_halo_width (&shape->halo) - 1;
   int rows = pass->src->height - pass->src->first_row;
@@ -91,15 +92,14 @@ extreme_by_chords (const GgpuPass *pass, GgpuProgram *program)
 void
 ggpu_cl_extreme (const GgpuPass *pass)
 {
-  GgpuProgram *program = ggpu_window_program (pass, "extreme.cl");
   const GgpuShape *shape = pass->step->shape;
   int side = ggpu_stencil_side (pass);
 
   if (ggpu_window_fits (pass, 5) && shape->area != side * side
       && pass->border != GGPU_BORDER_IGNORE)
-    extreme_by_stencil (pass, program);
+    extreme_by_stencil (pass);
   else if (shape->is_rectangle)
-    ggpu_window_rectangle (pass, program, FALSE);
+    ggpu_window_rectangle (pass, FALSE);
   else
-    extreme_by_chords (pass, program);
+    extreme_by_chords (pass);
 }

@@ -19,14 +19,13 @@ ggpu_cl_box (const GgpuPass *pass)
   if (is_exact)
     step.gain /= (double)ggpu_halo_width (&step.halo) * ggpu_halo_height (&step.halo);
   own.step = &step;
-  ggpu_window_rectangle (&own, ggpu_window_program (pass, "box.cl"), !is_exact);
+  ggpu_window_rectangle (&own, !is_exact);
 }
 
 void
 ggpu_cl_separable (const GgpuPass *pass)
 {
-  ggpu_window_terms (pass, ggpu_window_program (pass, "separable.cl"), pass->step->rows,
-                     pass->step->columns);
+  ggpu_window_terms (pass, pass->step->rows, pass->step->columns);
 }
 
 /* Its weights must fit the 64 KiB of constant memory that every device has. */
@@ -41,8 +40,9 @@ dense_fits_tiles (const GgpuPass *pass)
 }
 
 static void
-dense_by_tiles (const GgpuPass *pass, GgpuProgram *program, GgpuTile tile)
+dense_by_tiles (const GgpuPass *pass)
 {
+  const GgpuTile tile = ggpu_dense_tile (pass);
   const GgpuMatrix *weights = pass->step->weights;
   const GgpuHalo *halo = &pass->step->halo;
   int n_lines = ggpu_divide_up (weights->height, GGPU_SUBMATRIX_HEIGHT) * weights->width;
@@ -76,7 +76,7 @@ dense_by_tiles (const GgpuPass *pass, GgpuProgram *program, GgpuTile tile)
 
   ggpu_batch_note (pass->batch, "tiles");
   ggpu_batch_launch (pass->batch,
-                     &(GgpuLaunch){ program,
+                     &(GgpuLaunch){ ggpu_window_program (pass, GGPU_METHOD_TILES),
                                     "tiles",
                                     args,
                                     (int)G_N_ELEMENTS (args) - (by_value == 0),
@@ -87,7 +87,7 @@ dense_by_tiles (const GgpuPass *pass, GgpuProgram *program, GgpuTile tile)
 }
 
 static void
-dense_by_taps (const GgpuPass *pass, GgpuProgram *program, int count)
+dense_by_taps (const GgpuPass *pass, int count)
 {
   const GgpuMatrix *weights = pass->step->weights;
   g_autofree cl_int2 *offsets = g_new (cl_int2, count);
@@ -110,7 +110,7 @@ dense_by_taps (const GgpuPass *pass, GgpuProgram *program, int count)
 
   ggpu_batch_note (pass->batch, "taps");
   ggpu_batch_launch (pass->batch,
-                     &(GgpuLaunch){ program,
+                     &(GgpuLaunch){ ggpu_window_program (pass, GGPU_METHOD_TAPS),
                                     "taps",
                                     GGPU_ARGS (args),
                                     { pass->dst->width, ggpu_divide_up (pass->dst->height, 8) },
@@ -137,15 +137,11 @@ ggpu_cl_dense (const GgpuPass *pass)
       ggpu_cl_runs (pass);
       return;
     }
-
-  GgpuProgram *program = ggpu_window_program (pass, "dense.cl");
-  GgpuTile tile = ggpu_dense_tile (pass);
-
   if (ggpu_window_fits (pass, 5))
-    ggpu_stencil_matrix (pass, program, weights);
+    ggpu_stencil_matrix (pass, weights);
   else if (tiles_cost < taps_cost && dense_fits_tiles (pass)
-           && ggpu_tile_is_usable (pass, program, "tiles", tile))
-    dense_by_tiles (pass, program, tile);
+           && ggpu_tile_is_usable (pass, GGPU_METHOD_TILES))
+    dense_by_tiles (pass);
   else
-    dense_by_taps (pass, program, taps);
+    dense_by_taps (pass, taps);
 }

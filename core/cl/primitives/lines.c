@@ -15,7 +15,6 @@ enum
 typedef struct
 {
   const GgpuPass *pass;
-  GgpuProgram *program;
   const GgpuClImage *transposed;
   gboolean is_second;
   int count;  /* Of lines. */
@@ -51,30 +50,25 @@ transposed_new (const GgpuPass *pass, int n_terms)
 }
 
 static Lines
-lines_new (const GgpuPass *pass, GgpuProgram *program, const GgpuClImage *transposed,
-           gboolean is_second)
+lines_new (const GgpuPass *pass, const GgpuClImage *transposed, gboolean is_second)
 {
   const GgpuClImage *src = pass->src;
   const GgpuClImage *dst = pass->dst;
   const GgpuHalo *halo = &pass->step->halo;
 
   if (is_second)
-    return (Lines){
-      pass, program, transposed, TRUE, dst->height, dst->width, dst->x - src->x - halo->left
-    };
-  return (Lines){
-    pass, program, transposed, FALSE, src->width, dst->height, dst->y - src->y - halo->top
-  };
+    return (Lines){ pass, transposed, TRUE, dst->height, dst->width, dst->x - src->x - halo->left };
+  return (Lines){ pass, transposed, FALSE, src->width, dst->height, dst->y - src->y - halo->top };
 }
 
 static void
-lines_launch (const Lines *lines, const char *name, const GgpuArg *args, int n_args, int items,
-              double cost)
+lines_launch (const Lines *lines, GgpuProgram *program, const char *name, const GgpuArg *args,
+              int n_args, int items, double cost)
 {
   g_autofree char *kernel = g_strconcat (name, lines->is_second ? "_second" : "_first", NULL);
 
   ggpu_batch_launch (lines->pass->batch,
-                     &(GgpuLaunch){ lines->program,
+                     &(GgpuLaunch){ program,
                                     kernel,
                                     args,
                                     n_args,
@@ -83,7 +77,7 @@ lines_launch (const Lines *lines, const char *name, const GgpuArg *args, int n_a
                                     .cost = cost });
 }
 
-/* Each row of `terms` as parts of kernels/weighted-lines.h. */
+/* Each row of `terms` as parts of kernels/weighted-lines.cl. */
 static GgpuMemory *
 terms_upload (const GgpuPass *pass, const GgpuMatrix *terms)
 {
@@ -127,7 +121,8 @@ lines_run_weighted (const Lines *lines, const GgpuMatrix *terms, const GgpuMemor
               ggpu_arg_int4 (lines->start, terms->width, term, term + together - 1),
               ggpu_arg_int (pass->step->hypotenuse) };
 
-      lines_launch (lines, "weighted_lines", GGPU_ARGS (args), ggpu_divide_up (lines->length, 8),
+      lines_launch (lines, ggpu_window_program (pass, GGPU_METHOD_WEIGHTED_LINES), "weighted_lines",
+                    GGPU_ARGS (args), ggpu_divide_up (lines->length, 8),
                     ggpu_pass_cost (pass, 8, 2.0 * together * terms->width));
     }
 }
@@ -149,27 +144,32 @@ lines_run_blocks (const Lines *lines, int window, double weight, double outside_
   GgpuArg coarse_args[] = { ggpu_arg_memory (totals), ggpu_arg_int (lines->count), shape };
   double cost = ggpu_pass_cost (pass, GGPU_LINE_SEGMENT, 20);
 
-  lines_launch (lines, "fine_totals", GGPU_ARGS (args), fine, cost);
-  ggpu_batch_launch (pass->batch, &(GgpuLaunch){ lines->program,
-                                                 "coarse_totals",
-                                                 GGPU_ARGS (coarse_args),
-                                                 { lines->count, coarse },
-                                                 { 64, 2 },
-                                                 .cost = cost });
-  lines_launch (lines, "block_lines", GGPU_ARGS (args), segments, cost);
+  if (fine > 0)
+    {
+      GgpuProgram *program = ggpu_window_program (pass, GGPU_METHOD_TOTALS);
+
+      lines_launch (lines, program, "fine_totals", GGPU_ARGS (args), fine, cost);
+      ggpu_batch_launch (pass->batch, &(GgpuLaunch){ program,
+                                                     "coarse_totals",
+                                                     GGPU_ARGS (coarse_args),
+                                                     { lines->count, coarse },
+                                                     { 64, 2 },
+                                                     .cost = cost });
+    }
+  lines_launch (lines, ggpu_window_program (pass, GGPU_METHOD_BLOCK_LINES), "block_lines",
+                GGPU_ARGS (args), segments, cost);
   ggpu_batch_release (pass->batch, totals);
 }
 
 static gboolean
-try_fused (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
-           const GgpuMatrix *columns)
+try_fused (const GgpuPass *pass, const GgpuMatrix *rows, const GgpuMatrix *columns)
 {
   const GgpuHalo *halo = &pass->step->halo;
   GgpuTile tile = ggpu_fused_tile (pass);
   int side = MAX (rows->width, columns->width);
 
   if (rows->height > 1 || side > GGPU_FUSED_SIDE (pass->maps.read || pass->maps.write)
-      || side > tile.width / 2 + 1 || !ggpu_tile_is_usable (pass, program, "fused", tile))
+      || side > tile.width / 2 + 1 || !ggpu_tile_is_usable (pass, GGPU_METHOD_FUSED))
     return FALSE;
 
   int width = tile.width - ggpu_divide_up (rows->width - 1, 8) * 8;
@@ -179,7 +179,7 @@ try_fused (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
 
   ggpu_batch_note (pass->batch, "fused");
   ggpu_batch_launch (pass->batch,
-                     &(GgpuLaunch){ program,
+                     &(GgpuLaunch){ ggpu_window_program (pass, GGPU_METHOD_FUSED),
                                     "fused",
                                     GGPU_ARGS (args),
                                     { ggpu_divide_up (pass->dst->width, width) * tile.width,
@@ -191,16 +191,14 @@ try_fused (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
 }
 
 void
-ggpu_window_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
-                   const GgpuMatrix *columns)
+ggpu_window_terms (const GgpuPass *pass, const GgpuMatrix *rows, const GgpuMatrix *columns)
 {
-  if (ggpu_stencil_try_terms (pass, program, rows, columns)
-      || try_fused (pass, program, rows, columns))
+  if (ggpu_stencil_try_terms (pass, rows, columns) || try_fused (pass, rows, columns))
     return;
 
   GgpuClImage transposed = transposed_new (pass, rows->height);
-  Lines first = lines_new (pass, program, &transposed, FALSE);
-  Lines second = lines_new (pass, program, &transposed, TRUE);
+  Lines first = lines_new (pass, &transposed, FALSE);
+  Lines second = lines_new (pass, &transposed, TRUE);
   GgpuMemory *down = terms_upload (pass, columns);
   GgpuMemory *across = terms_upload (pass, rows);
   GgpuMemory *term_sums = term_sums_upload (pass, columns);
@@ -234,7 +232,7 @@ lines_run_even (const Lines *lines, const GgpuMatrix *line, const GgpuMatrix *fi
 }
 
 void
-ggpu_window_rectangle (const GgpuPass *pass, GgpuProgram *program, gboolean averages)
+ggpu_window_rectangle (const GgpuPass *pass, gboolean averages)
 {
   int width = ggpu_halo_width (&pass->step->halo);
   int height = ggpu_halo_height (&pass->step->halo);
@@ -242,17 +240,17 @@ ggpu_window_rectangle (const GgpuPass *pass, GgpuProgram *program, gboolean aver
   g_autoptr (GgpuMatrix) row = matrix_new_filled (width, 1, averages ? 1.0 / width : 1);
   g_autoptr (GgpuMatrix) column = matrix_new_filled (height, 1, averages ? 1.0 / height : 1);
 
-  /* For small keys, the comparisons that block-lines.h saves are worth a second pass. */
+  /* For small keys, the comparisons that block-lines.cl saves are worth a second pass. */
   gboolean prefers_blocks = ggpu_step_is_rank (pass->step)
                             && MIN (width, height) > GGPU_LINE_SEGMENT && pass->value_size <= 8;
 
-  if (ggpu_stencil_try_terms (pass, program, row, column)
-      || (!prefers_blocks && try_fused (pass, program, row, column)))
+  if (ggpu_stencil_try_terms (pass, row, column)
+      || (!prefers_blocks && try_fused (pass, row, column)))
     return;
 
   GgpuClImage transposed = transposed_new (pass, 1);
-  Lines first = lines_new (pass, program, &transposed, FALSE);
-  Lines second = lines_new (pass, program, &transposed, TRUE);
+  Lines first = lines_new (pass, &transposed, FALSE);
+  Lines second = lines_new (pass, &transposed, TRUE);
 
   ggpu_batch_note (pass->batch, MAX (width, height) > GGPU_LINE_SEGMENT ? "blocks" : "lines");
   lines_run_even (&first, column, column);

@@ -232,8 +232,8 @@ define_maps (GString *text, GString *files, const GgpuPass *pass)
                               i < write->n_inputs ? "FILTERED" : "NONE");
 }
 
-GgpuProgram *
-ggpu_pass_program (const GgpuPass *pass, const char *file, const char *more)
+static char *
+pass_recipe (const GgpuPass *pass, const char *file, const char *more)
 {
   const GgpuPixel src = pass_src_pixel (pass);
   const GgpuPixel *dst = &(pass->maps.write ? pass->maps.write : pass->step)->to;
@@ -259,5 +259,25 @@ ggpu_pass_program (const GgpuPass *pass, const char *file, const char *more)
     define_arithmetic (text, &codec);
   if (pass_has_maps (pass))
     define_maps (text, files, pass);
-  return ggpu_batch_program (pass->batch, g_string_append (files, file)->str, text->str);
+  return ggpu_recipe_new (text->str, g_string_append (files, file)->str);
+}
+
+GgpuProgram *
+ggpu_pass_program (const GgpuPass *pass, const char *file, const char *more)
+{
+  return ggpu_batch_take_recipe (pass->batch, pass_recipe (pass, file, more));
+}
+
+/* A device that is the processor would pay for them out of the filters' own time. */
+gboolean
+ggpu_pass_wants_neighbours (const GgpuPass *pass, GgpuProgram *program)
+{
+  return program && pass->batch->device->kind == GGPU_DEVICE_GPU
+         && ggpu_program_mark (program, pass->step->primitive);
+}
+
+void
+ggpu_pass_queue_program (const GgpuPass *pass, const char *file, const char *more)
+{
+  ggpu_programs_queue (pass->batch->context->programs, pass_recipe (pass, file, more));
 }

@@ -57,6 +57,11 @@ GgpuArg ggpu_pass_input_memory (const GgpuPass *pass, int index);
  * definitions, or is NULL. */
 GgpuProgram *ggpu_pass_program (const GgpuPass *pass, const char *file, const char *more);
 
+/* TRUE once for each program and primitive, on a GPU. The caller then queues the programs that a
+ * slider could call for next, which are compiled in the background. */
+gboolean ggpu_pass_wants_neighbours (const GgpuPass *pass, GgpuProgram *program);
+void ggpu_pass_queue_program (const GgpuPass *pass, const char *file, const char *more);
+
 /* A launch's cost, for an item that makes `results` pixels with `operations` for each channel. */
 double ggpu_pass_cost (const GgpuPass *pass, int results, double operations);
 

@@ -1,4 +1,4 @@
-/* Percentiles of large windows: see kernels/percentile-ranks.h. */
+/* Percentiles of large windows: see kernels/percentile-ranks.cl. */
 #include "cl/primitives/percentile.h"
 
 #include "percentile-tiling.h"

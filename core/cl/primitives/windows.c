@@ -13,6 +13,14 @@ enum
   MOST_LOCAL_MEMORY = 48 << 10, /* More would leave too few groups on a compute unit. */
 };
 
+enum
+{
+  BOX = 1 << GGPU_PRIMITIVE_BOX,
+  SEPARABLE = 1 << GGPU_PRIMITIVE_SEPARABLE,
+  DENSE = 1 << GGPU_PRIMITIVE_DENSE,
+  EXTREME = 1 << GGPU_PRIMITIVE_EXTREME,
+};
+
 /* The first of `tiles` that fits, when local memory holds `margin` more on each axis. */
 static GgpuTile
 tile_choose (const GgpuPass *pass, const GgpuTile *tiles, GgpuTile margin)
@@ -48,14 +56,6 @@ ggpu_dense_tile (const GgpuPass *pass)
                       (GgpuTile){ GGPU_SUBMATRIX_WIDTH - 1, GGPU_SUBMATRIX_HEIGHT - 1 });
 }
 
-gboolean
-ggpu_tile_is_usable (const GgpuPass *pass, GgpuProgram *program, const char *kernel, GgpuTile tile)
-{
-  return tile.width > 0
-         && ggpu_batch_most_group (pass->batch, program, kernel)
-                >= (gsize)tile.width * tile.height / 8;
-}
-
 /* Enough pixels to fill a 16-byte word, within what registers hold. */
 static int
 stencil_run (const GgpuPass *pass)
@@ -88,25 +88,106 @@ ggpu_dense_lines_by_value (const GgpuPass *pass)
              : 0;
 }
 
-GgpuProgram *
-ggpu_window_program (const GgpuPass *pass, const char *file)
-{
-  g_autoptr (GString) text = g_string_new (NULL);
-  GgpuTile fused = ggpu_fused_tile (pass);
-  GgpuTile dense = ggpu_dense_tile (pass);
+#define STENCIL(side, terms) "#define STENCIL_SIDE " #side "\n#define STENCIL_TERMS " #terms "\n"
 
-  g_string_printf (text, "#define STENCIL_RUN %d\n", stencil_run (pass));
-  if (stencil_is_patch (pass))
+/* With the primitives whose sliders lead to each. */
+static const struct
+{
+  const char *file;
+  const char *definitions;
+  guint primitives;
+} methods[] = {
+  [GGPU_METHOD_TERM_3] = { "stencil.cl", STENCIL (3, 1), BOX | SEPARABLE | EXTREME },
+  [GGPU_METHOD_TERM_5] = { "stencil.cl", STENCIL (5, 1), BOX | SEPARABLE | EXTREME },
+  [GGPU_METHOD_HYPOTENUSE_3] = { "stencil.cl", STENCIL (3, 2), 0 },
+  [GGPU_METHOD_DIFFERENCE_3] = { "stencil.cl", STENCIL (3, DIFFERENCE), 0 },
+  [GGPU_METHOD_CROSS_3] = { "stencil.cl", STENCIL (3, CROSS), DENSE | EXTREME },
+  [GGPU_METHOD_MATRIX_3] = { "stencil.cl", STENCIL (3, 0), DENSE | EXTREME },
+  [GGPU_METHOD_MATRIX_5] = { "stencil.cl", STENCIL (5, 0), DENSE | EXTREME },
+  [GGPU_METHOD_FUSED] = { "fused.cl", "", BOX | SEPARABLE | EXTREME },
+  [GGPU_METHOD_WEIGHTED_LINES] = { "weighted-lines.cl", "", BOX | SEPARABLE | EXTREME },
+  [GGPU_METHOD_BLOCK_LINES] = { "block-lines.cl", "", BOX | EXTREME },
+  [GGPU_METHOD_TOTALS] = { "block-lines.cl", "#define MAKES_TOTALS\n", BOX | EXTREME },
+  [GGPU_METHOD_CHORDS] = { "chords.cl", "", EXTREME },
+  [GGPU_METHOD_TILES] = { "tiles.cl", "", DENSE },
+  [GGPU_METHOD_TAPS] = { "taps.cl", "", DENSE },
+};
+
+static char *
+method_files (const GgpuPass *pass, GgpuWindowMethod method)
+{
+  return g_strconcat (ggpu_step_is_rank (pass->step) ? "rank.h " : "arithmetic.h ",
+                      methods[method].file, NULL);
+}
+
+static void
+define_tile (GString *text, const char *name, GgpuTile tile)
+{
+  g_string_append_printf (text, "#define %s_WIDTH %d\n#define %s_HEIGHT %d\n", name, tile.width,
+                          name, tile.height);
+}
+
+static char *
+method_definitions (const GgpuPass *pass, GgpuWindowMethod method)
+{
+  GString *text = g_string_new (methods[method].definitions);
+
+  if (method < GGPU_METHOD_FUSED)
+    g_string_append_printf (text, "#define STENCIL_RUN %d\n", stencil_run (pass));
+  if (method < GGPU_METHOD_FUSED && stencil_is_patch (pass))
     g_string_append_printf (text, "#define PATCH_ROWS %d\n", PATCH_ROWS);
-  if (ggpu_dense_lines_by_value (pass) > 0)
+  if (method == GGPU_METHOD_FUSED)
+    define_tile (text, "FUSED", ggpu_fused_tile (pass));
+  if (method == GGPU_METHOD_TILES)
+    define_tile (text, "TILE", ggpu_dense_tile (pass));
+  if (method == GGPU_METHOD_TILES && ggpu_dense_lines_by_value (pass) > 0)
     g_string_append_printf (text, "#define LINES_BY_VALUE %d\n", ggpu_dense_lines_by_value (pass));
-  if (fused.width > 0)
-    g_string_append_printf (text, "#define FUSED_WIDTH %d\n#define FUSED_HEIGHT %d\n", fused.width,
-                            fused.height);
-  if (dense.width > 0)
-    g_string_append_printf (text, "#define TILE_WIDTH %d\n#define TILE_HEIGHT %d\n", dense.width,
-                            dense.height);
-  return ggpu_pass_program (pass, file, text->str);
+  return g_string_free (text, FALSE);
+}
+
+static gboolean
+method_suits_device (const GgpuPass *pass, GgpuWindowMethod method)
+{
+  return (method != GGPU_METHOD_FUSED || ggpu_fused_tile (pass).width > 0)
+         && (method != GGPU_METHOD_TILES || ggpu_dense_tile (pass).width > 0);
+}
+
+static void
+neighbours_queue (const GgpuPass *pass)
+{
+  for (GgpuWindowMethod method = 0; method < G_N_ELEMENTS (methods); method++)
+    if (methods[method].primitives & 1U << pass->step->primitive
+        && method_suits_device (pass, method))
+      {
+        g_autofree char *files = method_files (pass, method);
+        g_autofree char *definitions = method_definitions (pass, method);
+
+        ggpu_pass_queue_program (pass, files, definitions);
+      }
+}
+
+GgpuProgram *
+ggpu_window_program (const GgpuPass *pass, GgpuWindowMethod method)
+{
+  g_autofree char *files = method_files (pass, method);
+  g_autofree char *definitions = method_definitions (pass, method);
+  GgpuProgram *program = ggpu_pass_program (pass, files, definitions);
+
+  if (ggpu_pass_wants_neighbours (pass, program))
+    neighbours_queue (pass);
+  return program;
+}
+
+gboolean
+ggpu_tile_is_usable (const GgpuPass *pass, GgpuWindowMethod method)
+{
+  gboolean is_fused = method == GGPU_METHOD_FUSED;
+  GgpuTile tile = is_fused ? ggpu_fused_tile (pass) : ggpu_dense_tile (pass);
+
+  return tile.width > 0
+         && ggpu_batch_most_group (pass->batch, ggpu_window_program (pass, method),
+                                   is_fused ? "fused" : "tiles")
+                >= (gsize)tile.width * tile.height / 8;
 }
 
 gboolean
@@ -134,10 +215,9 @@ stencil_rows (const GgpuPass *pass, int side)
 }
 
 static void
-stencil_launch (const GgpuPass *pass, GgpuProgram *program, const char *kind, int side,
+stencil_launch (const GgpuPass *pass, GgpuWindowMethod method, int side,
                 const double weights[STENCIL_WEIGHTS])
 {
-  g_autofree char *kernel = g_strdup_printf ("%s_%d", kind, side);
   gboolean is_patch = side == 3 && stencil_is_patch (pass);
   int rows = is_patch ? PATCH_ROWS : stencil_rows (pass, side);
   int run = is_patch ? 1 : stencil_run (pass);
@@ -146,8 +226,8 @@ stencil_launch (const GgpuPass *pass, GgpuProgram *program, const char *kind, in
 
   ggpu_batch_note (pass->batch, "stencil");
   ggpu_batch_launch (pass->batch,
-                     &(GgpuLaunch){ program,
-                                    kernel,
+                     &(GgpuLaunch){ ggpu_window_program (pass, method),
+                                    "stencil",
                                     GGPU_ARGS (args),
                                     { ggpu_divide_up (pass->dst->width, run),
                                       ggpu_divide_up (pass->dst->height, rows) },
@@ -163,7 +243,7 @@ stencil_place_line (double *place, int side, const GgpuMatrix *lines, int line, 
 }
 
 void
-ggpu_stencil_matrix (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *weights)
+ggpu_stencil_matrix (const GgpuPass *pass, const GgpuMatrix *weights)
 {
   const GgpuHalo *halo = &pass->step->halo;
   int side = ggpu_stencil_side (pass);
@@ -175,7 +255,11 @@ ggpu_stencil_matrix (const GgpuPass *pass, GgpuProgram *program, const GgpuMatri
 
   gboolean is_cross = side == 3 && cells[0] == 0 && cells[2] == 0 && cells[6] == 0 && cells[8] == 0;
 
-  stencil_launch (pass, program, is_cross ? "cross" : "matrix", side, cells);
+  stencil_launch (pass,
+                  side == 5  ? GGPU_METHOD_MATRIX_5
+                  : is_cross ? GGPU_METHOD_CROSS_3
+                             : GGPU_METHOD_MATRIX_3,
+                  side, cells);
 }
 
 /* Three weights along x, and three along y. */
@@ -189,8 +273,7 @@ term_is_difference (const double *lines)
 }
 
 gboolean
-ggpu_stencil_try_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMatrix *rows,
-                        const GgpuMatrix *columns)
+ggpu_stencil_try_terms (const GgpuPass *pass, const GgpuMatrix *rows, const GgpuMatrix *columns)
 {
   const GgpuStep *step = pass->step;
   int side = ggpu_stencil_side (pass);
@@ -208,10 +291,11 @@ ggpu_stencil_try_terms (const GgpuPass *pass, GgpuProgram *program, const GgpuMa
 
   gboolean is_difference = side == 3 && stencil_is_patch (pass) && term_is_difference (lines);
 
-  stencil_launch (pass, program,
-                  step->hypotenuse ? "hypotenuse"
-                  : is_difference  ? "difference"
-                                   : "term",
+  stencil_launch (pass,
+                  side == 5          ? GGPU_METHOD_TERM_5
+                  : step->hypotenuse ? GGPU_METHOD_HYPOTENUSE_3
+                  : is_difference    ? GGPU_METHOD_DIFFERENCE_3
+                                     : GGPU_METHOD_TERM_3,
                   side, lines);
   return TRUE;
 }

@@ -1,5 +1,6 @@
-/* The median of a 3x3 square of plain floats, with maps fused into it. A step that says `is_finite`
- * has no infinity, so that can stand for NaN, and the floats themselves can be the keys. */
+/* In place of percentile.h, for percentile-nine.cl on plain floats with maps fused into it. A step
+ * that says `is_finite` has no infinity, so that can stand for NaN, and the floats themselves can
+ * be the keys. */
 #include "arithmetic.h"
 #include "sizes.h"
 
@@ -17,5 +18,3 @@ keys_to_floats (value keys)
 {
   return keys == KEY_NAN ? (value)NAN : keys;
 }
-
-#include "percentile-nine.h"

@@ -180,13 +180,11 @@ planes_run (const Step *step, __local uint4 *tile, __global const ushort *places
     }
 }
 
-#define PLANES_KERNEL(rows)                                                             \
-  __kernel void planes_##rows (STEP_PARAMETERS, __local uint4 *tile,                    \
-                               __global const ushort *places, uint8 masks, int4 window) \
-  {                                                                                     \
-    DECLARE_STEP (step);                                                                \
-    planes_run (&step, tile, places, masks, window, rows / 2);                          \
-  }
-
-PLANES_KERNEL (8)
-PLANES_KERNEL (16)
+/* The host defines PLANES_ROWS, the most that a window has. */
+__kernel void
+planes (STEP_PARAMETERS, __local uint4 *tile, __global const ushort *places, uint8 masks,
+        int4 window)
+{
+  DECLARE_STEP (step);
+  planes_run (&step, tile, places, masks, window, PLANES_ROWS / 2);
+}

@@ -5,7 +5,7 @@
  * spike stays in its own windows.
  *
  * A long middle is made of totals: a fine one covers a segment, and a coarse one GGPU_LINE_SEGMENT
- * fine ones.
+ * fine ones. With MAKES_TOTALS the program has the kernels that make those.
  *
  * `window` holds where the first result's window starts, its length, and the numbers of fine and of
  * coarse totals in a line, which may be 0. */
@@ -38,6 +38,7 @@ lines_combine (const Lines *lines, int line, int position, int count, real weigh
   return total;
 }
 
+#ifdef MAKES_TOTALS
 INLINE void
 fine_totals (Lines *lines, __global carried *totals, int4 window, real weight)
 {
@@ -48,6 +49,8 @@ fine_totals (Lines *lines, __global carried *totals, int4 window, real weight)
     totals[(uint)segment * lines_count (lines) + line] = carry (lines_combine (
         lines, line, window.x + segment * GGPU_LINE_SEGMENT, GGPU_LINE_SEGMENT, weight));
 }
+
+LINES_KERNELS (fine_totals, BLOCK_LINES_PARAMETERS, BLOCK_LINES_ARGUMENTS)
 
 __kernel void
 coarse_totals (__global carried *totals, int count, int4 window)
@@ -64,7 +67,7 @@ coarse_totals (__global carried *totals, int count, int4 window)
         = combine (total, uncarry (totals[(uint)(segment * GGPU_LINE_SEGMENT + i) * count + line]));
   totals[(uint)(window.z + segment) * count + line] = carry (total);
 }
-
+#else
 /* Combines some rows of the totals. */
 INLINE value
 totals_combine (__global const carried *totals, int count, int first, int end)
@@ -152,5 +155,5 @@ block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
     }
 }
 
-LINES_KERNELS (fine_totals, BLOCK_LINES_PARAMETERS, BLOCK_LINES_ARGUMENTS)
 LINES_KERNELS (block_lines, BLOCK_LINES_PARAMETERS, BLOCK_LINES_ARGUMENTS)
+#endif

@@ -2,7 +2,9 @@
  * row is read once, in wide words, and added to all the results that it touches.
  *
  * The weights arrive as arguments. With no terms they are a matrix, row after row. Otherwise each
- * term has its weights along x and then those along y, and two terms give their hypotenuse. */
+ * term has its weights along x and then those along y, and two terms give their hypotenuse.
+ *
+ * The host defines STENCIL_SIDE, STENCIL_TERMS and STENCIL_RUN. */
 
 /* In place of a number of terms: a 3x3 matrix whose corners are 0, as a Laplacian's are. */
 #define CROSS (-1)
@@ -180,15 +182,16 @@ stencil_run (const Step *step, const int side, const int terms, real16 first, re
 
 #ifdef PATCH_ROWS
 #include "patch.h"
-#define STENCIL_RUN_3(step, terms) patch_run (step, terms, first)
-#else
-#define STENCIL_RUN_3(step, terms) stencil_run (step, 3, terms, first, second, rows)
 #endif
-#define STENCIL_RUN_5(step, terms) stencil_run (step, 5, terms, first, second, rows)
 
-#define STENCIL_KERNEL(name, side, terms)                                     \
-  __kernel void name (STEP_PARAMETERS, real16 first, real16 second, int rows) \
-  {                                                                           \
-    const Step step = STEP_FROM_PARAMETERS;                                   \
-    STENCIL_RUN_##side (&step, terms);                                        \
-  }
+__kernel void
+stencil (STEP_PARAMETERS, real16 first, real16 second, int rows)
+{
+  const Step step = STEP_FROM_PARAMETERS;
+
+#if defined(PATCH_ROWS) && STENCIL_SIDE == 3
+  patch_run (&step, STENCIL_TERMS, first);
+#else
+  stencil_run (&step, STENCIL_SIDE, STENCIL_TERMS, first, second, rows);
+#endif
+}

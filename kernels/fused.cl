@@ -5,7 +5,6 @@
 #include "lines.h"
 #include "sizes.h"
 
-#ifdef FUSED_WIDTH
 /* One more, so that the items of a column of the tile use different banks. */
 #define FUSED_PITCH (FUSED_WIDTH + 1)
 
@@ -39,4 +38,3 @@ fused (STEP_PARAMETERS, __global const real8 *restrict down, __constant real8 *a
                  GGPU_FUSED_SIDE (HAS_MAPS));
   write_across (step, left + x, top + y, left + width, slide.sums, tile);
 }
-#endif

@@ -1,6 +1,6 @@
-/* Percentiles. The larger methods work on one channel at a time, so that their code is as long for
- * any number of them. Skipped values sort last, and a window of nothing else gives its least key.
- */
+/* What the methods of percentiles share. The larger ones work on one channel at a time, so that
+ * their code is as long for any number of them. Skipped values sort last, and a window of nothing
+ * else gives its least key. */
 #include "rank.h"
 #include "sizes.h"
 
@@ -50,8 +50,3 @@ write_keys (const Step *step, int x, int y, value keys)
   if (dst_holds (step, x, y))
     write_stored (step, x, y, encode (step, x, y, keys));
 }
-
-#include "percentile-network.h"
-#include "percentile-nine.h"
-#include "percentile-planes.h"
-#include "percentile-ranks.h"

@@ -208,12 +208,10 @@ network_run (const Step *step, __local KEY *tile, const int side)
     write_keys (step, left + column, top + row + i, results[i]);
 }
 
-#define NETWORK_KERNEL(side)                                        \
-  __kernel void network_##side (STEP_PARAMETERS, __local KEY *tile) \
-  {                                                                 \
-    DECLARE_STEP (step);                                            \
-    network_run (&step, tile, side);                                \
-  }
-
-NETWORK_KERNEL (5)
-NETWORK_KERNEL (7)
+/* The host defines NETWORK_SIDE. */
+__kernel void
+network (STEP_PARAMETERS, __local KEY *tile)
+{
+  DECLARE_STEP (step);
+  network_run (&step, tile, NETWORK_SIDE);
+}

@@ -1,16 +1,7 @@
-/* Direct correlation with a matrix: in registers up to 5x5, and beyond that through a tile of local
- * memory or from a list of taps. */
-#include "arithmetic.h"
-
+/* Direct correlation with a matrix, through a tile of local memory. */
 #include "sizes.h"
 #include "slide.h"
-#include "stencil.h"
 
-STENCIL_KERNEL (cross_3, 3, CROSS)
-STENCIL_KERNEL (matrix_3, 3, 0)
-STENCIL_KERNEL (matrix_5, 5, 0)
-
-#ifdef TILE_WIDTH
 #define TILE_PITCH (TILE_WIDTH + GGPU_SUBMATRIX_WIDTH - 1)
 
 /* On NVIDIA's devices only a kernel argument can be read without taking a register. So where
@@ -140,41 +131,6 @@ tiles (STEP_PARAMETERS, __constant real8 *weights, int4 window, int is_whole BY_
       done += width * GGPU_DENSE_LINE_SIZE / 8;
       eight_combine (totals, slide.sums);
       barrier (CLK_LOCAL_MEM_FENCE);
-    }
-  write_down (&step, place.x, place.y, totals);
-}
-#endif
-
-/* A list of taps, for a sparse matrix. The sum is taken in parts, to keep its errors small. */
-__kernel void
-taps (STEP_PARAMETERS, __global const int2 *restrict offsets, __global const real *restrict weights,
-      int count, int part)
-{
-  const Step step = STEP_FROM_PARAMETERS;
-  int2 place = (int2)(get_global_id (0), get_global_id (1) * 8);
-  value totals[8];
-
-  if (!dst_holds (&step, place.x, place.y))
-    return;
-  eight_clear (totals);
-  ROLLED
-  for (int first = 0; first < count; first += part)
-    {
-      value sums[8];
-
-      eight_clear (sums);
-      ROLLED
-      for (int tap = first; tap < min (first + part, count); tap++)
-        {
-          int2 from = place + step.offset + offsets[tap];
-          src_pixel pixels[8];
-
-          read_eight (&step, src_column (&step, from.x), from.y, pixels);
-          UNROLL
-          for (int i = 0; i < 8; i++)
-            sums[i] = weigh (sums[i], decode (&step, pixels[i]), weights[tap]);
-        }
-      eight_combine (totals, sums);
     }
   write_down (&step, place.x, place.y, totals);
 }
