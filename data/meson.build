@@ -7,7 +7,7 @@ install_data('completion.bash',
   rename: 'gegl-gpu',
 )
 
-# What user-install copies out of the build folder.
+# What package/gather.sh copies out of the build folder.
 user_files = [gegl_gpu_module, catalogues]
 foreach optional : ['gimp2_plug_in', 'gegl_gpu_cli', 'gegl_gpu_apply']
   user_files += get_variable(optional, [])

@@ -11,8 +11,8 @@ if find_program('parallel', required: false).found() and has_apply and system_py
 endif
 if find_program('gimp-console-2.10', required: false).found() and gimp2_dep.found()
   host_tests += { 'GIMP 2.10': ['bash', files('gimp2.sh'), meson.project_build_root()] }
-  if import('fs').exists(meson.project_source_root() / '.git')
-    host_tests += { 'installation': ['bash', files('install.sh')] }
+  if has_apply
+    host_tests += { 'installation': ['bash', files('install.sh'), meson.project_build_root()] }
   endif
 endif
 
@@ -23,7 +23,7 @@ foreach name, command : host_tests
     env: test_env + { 'PYTHONDONTWRITEBYTECODE': '1' },
     depends: user_files,
     suite: ['hosts', 'unsanitized', name == 'GIMP 2.10' and 'installation' in host_tests ? 'not-in-ci' : []],
-    priority: name == 'installation' ? longest : long,
+    priority: long,
     timeout: 900,
   )
 endforeach
