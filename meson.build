@@ -6,6 +6,7 @@ project('gegl-gpu', 'c',
 )
 
 cc = meson.get_compiler('c')
+is_windows = host_machine.system() == 'windows'
 
 gegl_dep = dependency('gegl-0.4', version: '>= 0.4.42', include_type: 'system')
 gio_dep = dependency('gio-2.0', version: '>= 2.68', include_type: 'system')
@@ -24,6 +25,12 @@ add_project_arguments(
     '-Wshadow', '-Wvla'),
   language: 'c',
 )
+
+# There GCC misaligns the stack for AVX, which is its bug 54412, and GIMP has none of its DLLs.
+if is_windows and cc.get_id() == 'gcc'
+  add_project_arguments('-Wa,-muse-unaligned-vector-move', language: 'c')
+  add_project_link_arguments('-static', language: 'c')
+endif
 
 subdir('kernels')
 subdir('core')

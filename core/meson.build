@@ -17,7 +17,10 @@ subdir('run')
 subdir('filters')
 subdir('clij')
 
+export_args = ['-DGEGL_GPU_COMPILATION']
+
 core_library = static_library('gegl-gpu-core', core_sources,
+  c_args: export_args,
   include_directories: core_include,
   dependencies: core_deps,
   link_whole: core_parts,

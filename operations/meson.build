@@ -62,7 +62,7 @@ gegl_gpu_module = shared_module('gegl-gpu', operation_sources,
   link_with: filters_library,
   dependencies: core_dep,
   gnu_symbol_visibility: 'hidden',
-  link_args: cc.get_supported_link_arguments('-Wl,-z,nodelete', '-Wl,--exclude-libs,ALL'),
+  link_args: cc.get_supported_link_arguments('-Wl,--exclude-libs,ALL'),
   install: true,
   install_dir: get_option('libdir') / 'gegl-0.4',
 )

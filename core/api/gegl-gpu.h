@@ -22,7 +22,9 @@
 
 G_BEGIN_DECLS
 
-#if defined(__GNUC__) && !defined(_WIN32)
+#if defined(_WIN32) && defined(GEGL_GPU_COMPILATION)
+#define GEGL_GPU_API __declspec(dllexport)
+#elif defined(__GNUC__) && !defined(_WIN32)
 #define GEGL_GPU_API __attribute__ ((visibility ("default")))
 #else
 #define GEGL_GPU_API

@@ -5,11 +5,14 @@ by_name_sources = files('by-name.c')
 exports = meson.current_source_dir() / 'gegl-gpu.map'
 
 gegl_gpu_library = shared_library('gegl-gpu', by_name_sources, 'image-filter.c',
+  is_windows ? 'resident-windows.c' : [],
+  c_args: export_args,
   include_directories: core_include,
   link_whole: [core_library, filters_library],
   dependencies: core_deps,
   gnu_symbol_visibility: 'hidden',
-  link_args: cc.get_supported_link_arguments('-Wl,--version-script=' + exports, '-Wl,-z,nodelete'),
+  link_args: is_windows ? [] : cc.get_supported_link_arguments('-Wl,--version-script=' + exports,
+    '-Wl,-z,nodelete'),
   link_depends: exports,
   version: '0.1.0',
   soversion: '0',

@@ -9,14 +9,21 @@
 static GgpuExit
 apply_run (char **words)
 {
+#ifdef G_OS_WIN32
+  g_printerr (
+      "gegl-gpu apply: this command is not available on Windows. GIMP's gegl.exe can run the "
+      "filters on a file.\n");
+#else
   g_autofree char *self = g_file_read_link ("/proc/self/exe", NULL);
   g_autofree char *folder = self ? g_path_get_dirname (self) : NULL;
   g_autofree char *path = folder ? g_build_filename (folder, PROGRAM, NULL) : g_strdup (PROGRAM);
 
-  words[0] = path;
+  g_free (words[0]);
+  words[0] = g_strdup (path);
   execvp (path, words);
-  g_printerr ("gegl-gpu apply: can't run %s: %s. It is built only where libvips is installed.\n",
-              path, g_strerror (errno));
+  g_printerr ("gegl-gpu apply: can't run %s: %s. It is installed only where libvips is.\n", path,
+              g_strerror (errno));
+#endif
   return GGPU_EXIT_FAILURE;
 }
 

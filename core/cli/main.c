@@ -1,4 +1,5 @@
 #include "cli/commands.h"
+#include "util/system.h"
 
 #include <locale.h>
 
@@ -65,6 +66,8 @@ arguments_run (char **words)
 int
 main (int argc, char **argv)
 {
+  g_auto (GStrv) words = ggpu_system_get_arguments (argv);
+
   setlocale (LC_CTYPE, "");
-  return ggpu_exit_status (arguments_run (argv + MIN (argc, 1)));
+  return ggpu_exit_status (arguments_run (words[0] ? words + 1 : words));
 }

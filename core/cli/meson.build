@@ -6,7 +6,7 @@ gegl_gpu_cli = executable('gegl-gpu',
 )
 
 # libtiff and CFITSIO are libvips's own.
-apply_option = get_option('apply').disable_auto_if(host_machine.system() == 'windows')
+apply_option = get_option('apply').disable_auto_if(is_windows)
 apply_deps = []
 has_apply = true
 foreach name, version : { 'vips': '>= 8.14', 'libtiff-4': '>= 4.5', 'cfitsio': '>= 4' }

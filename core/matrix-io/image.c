@@ -254,28 +254,72 @@ load_with_gegl (const char *path, const char *loader, GError **error)
   return NULL;
 }
 
-/* Through stdin, so that ImageMagick sees no file name that it could take for a command. */
+/* Only in PATH's absolute folders. Windows would look in the current one first, which may be a
+ * stranger's. */
+static char *
+program_find (const char *name)
+{
+  const char *variable = g_getenv ("PATH");
+  g_auto (GStrv) folders = g_strsplit (variable ? variable : "", G_SEARCHPATH_SEPARATOR_S, -1);
+  char *found = NULL;
+
+  for (char **folder = folders; *folder && !found; folder++)
+    {
+      g_autofree char *path = g_build_filename (*folder, name, NULL);
+
+      found = g_path_is_absolute (path) ? g_find_program_in_path (path) : NULL;
+    }
+  return found;
+}
+
+/* The picture as a PPM file, or NULL. It goes through stdin, so that ImageMagick sees no file name
+ * that it could take for a command. */
+static GBytes *
+magick_convert (const char *path, const char *input)
+{
+  const GSubprocessFlags flags = G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE;
+  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (flags);
+  g_autofree char *program = program_find ("magick");
+  g_autoptr (GBytes) piped = NULL;
+  g_autoptr (GBytes) output = NULL;
+
+#ifdef G_OS_WIN32
+  /* Here GLib can't give a child a file, and "convert" is a tool for disks. */
+  g_autoptr (GMappedFile) file = g_mapped_file_new (path, FALSE, NULL);
+
+  if (!file)
+    return NULL;
+  piped = g_mapped_file_get_bytes (file);
+  g_subprocess_launcher_set_flags (launcher, flags | G_SUBPROCESS_FLAGS_STDIN_PIPE);
+#else
+  g_subprocess_launcher_set_stdin_file_path (launcher, path);
+  if (!program)
+    program = program_find ("convert");
+#endif
+  if (!program)
+    return NULL;
+
+  g_autoptr (GSubprocess) child = g_subprocess_launcher_spawn (
+      launcher, NULL, program, "-regard-warnings", "-limit", "width", "1023", "-limit", "height",
+      "1023", "-limit", "time", "10", input, "-delete", "1--1", "-auto-orient", "-strip", "-depth",
+      "16", "-compress", "none", "ppm:-", NULL);
+
+  return child && g_subprocess_communicate (child, piped, NULL, &output, NULL, NULL)
+                 && g_subprocess_get_successful (child)
+             ? g_steal_pointer (&output)
+             : NULL;
+}
+
 static GgpuMatrix *
 load_with_magick (const char *path, const char *input, GError **error)
 {
   g_autofree char *name = g_ascii_strdown (path, -1);
-  g_autofree char *magick = g_find_program_in_path ("magick");
-  g_autoptr (GSubprocessLauncher) launcher = g_subprocess_launcher_new (
-      G_SUBPROCESS_FLAGS_STDOUT_PIPE | G_SUBPROCESS_FLAGS_STDERR_SILENCE);
-  g_autoptr (GBytes) output = NULL;
 
   /* TGA has no magic. */
-  if (g_str_equal (input, "-") && g_str_has_suffix (name, ".tga"))
-    input = "tga:-";
-  g_subprocess_launcher_set_stdin_file_path (launcher, path);
+  gboolean is_tga = g_str_equal (input, "-") && g_str_has_suffix (name, ".tga");
+  g_autoptr (GBytes) output = magick_convert (path, is_tga ? "tga:-" : input);
 
-  g_autoptr (GSubprocess) child = g_subprocess_launcher_spawn (
-      launcher, NULL, magick ? magick : "convert", "-regard-warnings", "-limit", "width", "1023",
-      "-limit", "height", "1023", "-limit", "time", "10", input, "-delete", "1--1", "-auto-orient",
-      "-strip", "-depth", "16", "-compress", "none", "ppm:-", NULL);
-
-  if (child && g_subprocess_communicate (child, NULL, NULL, &output, NULL, NULL)
-      && g_subprocess_get_successful (child) && g_bytes_get_size (output) > 0)
+  if (output && g_bytes_get_size (output) > 0)
     {
       g_autofree char *ppm = g_strndup (g_bytes_get_data (output, NULL), g_bytes_get_size (output));
 

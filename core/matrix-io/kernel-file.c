@@ -38,15 +38,15 @@ file_read (const char *path, char **bytes, gsize *length, GError **error)
   size = MIN (size, GGPU_TEXT_MAX_BYTES + 1);
   *bytes = g_malloc0 (size + 1);
 
-  FILE *file = g_fopen (path, "rb");
-
-  *length = file ? fread (*bytes, 1, size, file) : 0;
-
-  gboolean is_read = (file && !ferror (file)) || ggpu_fail (error, "%s", g_strerror (errno));
+  /* Not stdio: on Windows, GLib's FILE may belong to another C library than ours. */
+  g_autoptr (GError) cause = NULL;
+  g_autoptr (GIOChannel) file = g_io_channel_new_file (path, "r", &cause);
 
   if (file)
-    (void)fclose (file);
-  return is_read;
+    g_io_channel_set_encoding (file, NULL, NULL);
+  if (file && size > 0)
+    g_io_channel_read_chars (file, *bytes, size, length, &cause);
+  return !cause || ggpu_fail (error, "%s", cause->message);
 }
 
 /* By content: that needs no MIME database, and survives a wrong extension. */

@@ -1,6 +1,6 @@
 #include "matrix-io/stamp.h"
 
-#include <glib/gstdio.h>
+#include "util/system.h"
 
 char *
 ggpu_path_expand (const char *path)
@@ -14,19 +14,7 @@ char *
 ggpu_file_stamp (const char *path)
 {
   g_autofree char *expanded = ggpu_path_expand (path);
-  GStatBuf status;
+  char *description = ggpu_system_describe_file (expanded);
 
-  if (g_stat (expanded, &status) != 0)
-    return g_strdup ("missing");
-
-#ifdef __linux__
-  long long nanoseconds = status.st_ctim.tv_nsec;
-#else
-  long long nanoseconds = 0;
-#endif
-
-  /* The change time catches a copy that keeps its size and modification time. */
-  return g_strdup_printf ("%llu:%llu:%lld:%lld:%lld.%lld", (unsigned long long)status.st_dev,
-                          (unsigned long long)status.st_ino, (long long)status.st_size,
-                          (long long)status.st_mtime, (long long)status.st_ctime, nanoseconds);
+  return description ? description : g_strdup ("missing");
 }

@@ -75,6 +75,33 @@ ggpu_page_discard (guint8 *page, gsize offset, gsize size)
   madvise (page, GGPU_PAGE_SIZE, MADV_NOHUGEPAGE);
   madvise (page + start, end - start, MADV_DONTNEED);
 }
+#elif defined(G_OS_WIN32)
+#include <windows.h>
+
+/* Windows keeps its large pages for privileged programs. These at least start at a cache line, as
+ * streaming stores need. */
+guint8 *
+ggpu_page_allocate (void)
+{
+  return VirtualAlloc (NULL, GGPU_PAGE_SIZE, MEM_RESERVE | MEM_COMMIT, PAGE_READWRITE);
+}
+
+void
+ggpu_page_free (guint8 *page)
+{
+  VirtualFree (page, 0, MEM_RELEASE);
+}
+
+void
+ggpu_page_discard (guint8 *page, gsize offset, gsize size)
+{
+  const gsize unit = 4096;
+  gsize start = (offset + unit - 1) / unit * unit;
+  gsize end = (offset + size) / unit * unit;
+
+  if (start < end)
+    VirtualAlloc (page + start, end - start, MEM_RESET, PAGE_READWRITE);
+}
 #else
 #include <gegl.h>
 

@@ -1,7 +1,15 @@
-/* GEGL's two entry points. */
+/* The entry points of GModule and GEGL. */
 #include "gegl/filter.h"
 #include "gegl/register.h"
 #include "gegl/translations.h"
+
+/* The module is never unloaded: its types are static, and its threads and tiles outlive its use. */
+G_MODULE_EXPORT const char *
+g_module_check_init (GModule *module)
+{
+  g_module_make_resident (module);
+  return NULL;
+}
 
 G_MODULE_EXPORT const GeglModuleInfo *
 gegl_module_query (GTypeModule *module)
@@ -11,7 +19,6 @@ gegl_module_query (GTypeModule *module)
   return &info;
 }
 
-/* The module is never unloaded (-z nodelete), so its types are static. */
 G_MODULE_EXPORT gboolean
 gegl_module_register (GTypeModule *module)
 {

@@ -3,6 +3,7 @@
 #include "clij/dialect/examples-resource.h"
 #include "matrix-io/stamp.h"
 #include "util/error.h"
+#include "util/system.h"
 
 #include <glib/gi18n-lib.h>
 #include <glib/gstdio.h>
@@ -49,17 +50,6 @@ find_file (GStrv folders, const char *name)
   return NULL;
 }
 
-/* With no link left in it, or NULL. */
-static char *
-resolve_path (const char *path)
-{
-#ifdef G_OS_WIN32
-  return g_canonicalize_filename (path, NULL);
-#else
-  return realpath (path, NULL);
-#endif
-}
-
 static gboolean
 folders_hold (GStrv folders, const char *resolved)
 {
@@ -67,7 +57,7 @@ folders_hold (GStrv folders, const char *resolved)
 
   for (; *folders; folders++)
     {
-      g_autofree char *folder = resolve_path (*folders);
+      g_autofree char *folder = ggpu_system_resolve_path (*folders);
 
       if (g_strcmp0 (folder, parent) == 0)
         return TRUE;
@@ -78,7 +68,7 @@ folders_hold (GStrv folders, const char *resolved)
 static GgpuScript *
 load_file (GStrv folders, const char *name, const char *path, GError **error)
 {
-  g_autofree char *resolved = resolve_path (path);
+  g_autofree char *resolved = ggpu_system_resolve_path (path);
 
   if (resolved && folders_hold (folders, resolved))
     return ggpu_script_new_from_file (name, resolved, error);

@@ -99,7 +99,7 @@ node_halve (Vector *x, gsize half)
   for (Vector *end = x + half; x < end; x++)
     {
       Complex a = { x[0], x[2 * half] };
-      Complex b = complex_turn (x[half], x[3 * half], M_SQRT1_2, M_SQRT1_2);
+      Complex b = complex_turn (x[half], x[3 * half], G_SQRT2 / 2, G_SQRT2 / 2);
 
       x[0] = a.re + b.re;
       x[half] = a.im + b.im;
@@ -115,7 +115,7 @@ node_unhalve (Vector *x, gsize half)
     {
       Complex a = { x[0], x[half] };
       Complex b = { x[2 * half], x[3 * half] };
-      Complex high = complex_turn (a.re - b.re, a.im - b.im, M_SQRT1_2, -M_SQRT1_2);
+      Complex high = complex_turn (a.re - b.re, a.im - b.im, G_SQRT2 / 2, -G_SQRT2 / 2);
 
       x[0] = a.re + b.re;
       x[half] = high.re;
