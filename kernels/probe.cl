@@ -13,3 +13,21 @@ probe (__global uchar *answers, float factor)
   answers[item] = convert_uchar_sat_rte (products[63 - item]);
   ((__global float *)(answers + 64))[item] = fast_exp2 (-factor * item * item / 64);
 }
+
+/* 64 multiply-adds in each round, to be timed. With a factor from 0 to 1 nothing is written. */
+__kernel void
+calculate (__global float *never, float factor, int rounds)
+{
+  float8 values = (float8)(0, 1, 2, 3, 4, 5, 6, 7) + (float)get_global_id (0);
+
+  for (int i = 0; i < rounds; i++)
+    {
+      values = (((values * factor + 1.0f) * factor + 1.0f) * factor + 1.0f) * factor + 1.0f;
+      values = (((values * factor + 1.0f) * factor + 1.0f) * factor + 1.0f) * factor + 1.0f;
+    }
+
+  float sum = dot (values.lo, values.hi);
+
+  if (sum < 0)
+    *never = sum;
+}

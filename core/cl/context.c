@@ -47,7 +47,7 @@ ggpu_context_new (const GgpuDevice *device, GError **error)
   context->device = device;
   context->handle = handle;
   context->budget = device_budget (device);
-  context->pool = ggpu_pool_new (handle, context->budget);
+  context->pool = ggpu_pool_new (handle, device->is_mapped, context->budget);
   context->idle_queues[FALSE] = g_async_queue_new ();
   context->idle_queues[TRUE] = g_async_queue_new ();
   context->idle_staging = g_async_queue_new ();

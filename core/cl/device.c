@@ -1,6 +1,7 @@
 #include "cl/device.h"
 
 #include "cl/loader.h"
+#include "cl/speed.h"
 #include "util/error.h"
 
 #include <string.h>
@@ -73,6 +74,14 @@ device_find_flaw (const GgpuDevice *device, GError **error)
   return NULL;
 }
 
+static gboolean
+device_wants_mapping (const GgpuDevice *device)
+{
+  const char *staging = g_getenv ("GEGL_GPU_STAGING");
+
+  return staging && *staging ? g_str_equal (staging, "0") : device->shares_memory;
+}
+
 static void
 device_read_limits (GgpuDevice *device, GError **error)
 {
@@ -91,6 +100,7 @@ device_read_limits (GgpuDevice *device, GError **error)
   memcpy (device->most_items, items, sizeof device->most_items);
   device->has_images = device_flag (id, CL_DEVICE_IMAGE_SUPPORT, error);
   device->shares_memory = device_flag (id, CL_DEVICE_HOST_UNIFIED_MEMORY, error);
+  device->is_mapped = device_wants_mapping (device);
 
   /* A device without doubles may refuse the question. */
   ggpu_cl.GetDeviceInfo (id, CL_DEVICE_DOUBLE_FP_CONFIG, sizeof doubles, &doubles, NULL);
@@ -145,6 +155,7 @@ list_add_device (GgpuDeviceList *list, cl_platform_id platform, cl_device_id id)
   device->flaw = device_find_flaw (device, &error);
   if (!error)
     {
+      ggpu_speed_recall (device);
       g_ptr_array_add (list->devices, device);
       return;
     }
@@ -194,6 +205,10 @@ list_new (gpointer unused)
     }
   if (error)
     g_ptr_array_add (list->problems, g_strdup (error->message));
+  else
+    ggpu_cl_find_unloaded (count, list->problems);
+  if (!error && list->problems->len > 0)
+    list->unloaded = list->problems->pdata[0];
   for (cl_uint i = 0; i < MIN (count, MOST_LISTED); i++)
     list_add_platform (list, platforms[i]);
   return list;
@@ -221,67 +236,79 @@ device_matches (const GgpuDevice *device, const char *wanted)
   return g_str_equal (wanted, "opencl") || strstr (name, part);
 }
 
-/* Usable before flawed, GPUs before the rest, cards before integrated ones, then by size. */
+/* GPUs before the rest, and the fastest first. One that is not measured leads, so that it is tried.
+ * Among those, cards come before integrated ones, and then size decides. */
 static gboolean
 device_is_better (const GgpuDevice *a, const GgpuDevice *b)
 {
-  if (!a->flaw != !b->flaw)
-    return !a->flaw;
+  const double speed_a = ggpu_speed_get (a);
+  const double speed_b = ggpu_speed_get (b);
+
   if (a->kind != b->kind)
     return a->kind > b->kind;
+  if (speed_a != speed_b)
+    return speed_a == 0 || (speed_b > 0 && speed_a > speed_b);
   if (a->shares_memory != b->shares_memory)
     return !a->shares_memory;
-
-  guint64 size_a = (guint64)a->compute_units * a->clock_mhz;
-  guint64 size_b = (guint64)b->compute_units * b->clock_mhz;
-
-  return size_a != size_b ? size_a > size_b : a->index < b->index;
+  return (guint64)a->compute_units * a->clock_mhz > (guint64)b->compute_units * b->clock_mhz;
 }
 
-static const GgpuDevice *
-device_find_best (const char *wanted, const GgpuDevice *after)
+static GPtrArray *
+devices_rank (const char *wanted, gboolean are_flawed)
+{
+  const GPtrArray *all = ggpu_device_list ()->devices;
+  GPtrArray *ranked = g_ptr_array_new ();
+
+  for (guint i = 0; i < all->len; i++)
+    {
+      GgpuDevice *device = all->pdata[i];
+      guint place = 0;
+
+      if (!device_matches (device, wanted) || (device->flaw != NULL) != are_flawed)
+        continue;
+      while (place < ranked->len && !device_is_better (device, ranked->pdata[place]))
+        place++;
+      g_ptr_array_insert (ranked, (int)place, device);
+    }
+  return ranked;
+}
+
+GPtrArray *
+ggpu_device_rank (const char *wanted)
+{
+  return devices_rank (wanted, FALSE);
+}
+
+static char *
+absence_explain (const char *wanted)
 {
   const GgpuDeviceList *list = ggpu_device_list ();
-  const GgpuDevice *best = NULL;
+  g_autoptr (GPtrArray) flawed = devices_rank (wanted, TRUE);
+  const GgpuDevice *best = flawed->len > 0 ? flawed->pdata[0] : NULL;
 
-  for (guint i = 0; i < list->devices->len; i++)
-    {
-      const GgpuDevice *device = list->devices->pdata[i];
+  if (best)
+    return g_strdup_printf ("%s can't be used: %s", best->name, best->flaw);
+  if (list->devices->len == 0)
+    return g_strdup (list->problems->len > 0 ? list->problems->pdata[0]
+                                             : "no OpenCL driver is installed");
 
-      if (device_matches (device, wanted) && (!after || device_is_better (after, device))
-          && (!best || device_is_better (device, best)))
-        best = device;
-    }
-  return best;
-}
+  g_autofree char *lack = g_str_equal (wanted, "auto")
+                              ? g_strdup ("no OpenCL device is a GPU")
+                              : g_strdup_printf ("no OpenCL device matches \"%s\"", wanted);
 
-const GgpuDevice *
-ggpu_device_next (const char *wanted, const GgpuDevice *device)
-{
-  const GgpuDevice *next = device_find_best (wanted, device);
-
-  return next && !next->flaw ? next : NULL;
+  return g_strjoin (", and ", lack, list->unloaded, NULL);
 }
 
 const GgpuDevice *
 ggpu_device_choose (const char *wanted, GError **error)
 {
-  const GgpuDeviceList *list = ggpu_device_list ();
-  const GgpuDevice *best = device_find_best (wanted, NULL);
+  g_autoptr (GPtrArray) devices = ggpu_device_rank (wanted);
 
-  if (best && !best->flaw)
-    return best;
-  if (best)
-    g_set_error (error, GGPU_ERROR, GGPU_ERROR_NO_DEVICE, "%s can't be used: %s", best->name,
-                 best->flaw);
-  else if (list->devices->len == 0)
-    g_set_error_literal (error, GGPU_ERROR, GGPU_ERROR_NO_DEVICE,
-                         list->problems->len > 0 ? list->problems->pdata[0]
-                                                 : "no OpenCL driver is installed");
-  else if (g_str_equal (wanted, "auto"))
-    g_set_error_literal (error, GGPU_ERROR, GGPU_ERROR_NO_DEVICE, "no OpenCL device is a GPU");
-  else
-    g_set_error (error, GGPU_ERROR, GGPU_ERROR_NO_DEVICE, "no OpenCL device matches \"%s\"",
-                 wanted);
+  if (devices->len > 0)
+    return devices->pdata[0];
+
+  g_autofree char *reason = absence_explain (wanted);
+
+  g_set_error_literal (error, GGPU_ERROR, GGPU_ERROR_NO_DEVICE, reason);
   return NULL;
 }

@@ -32,6 +32,8 @@ typedef struct
   gboolean has_doubles;
   gboolean has_images;
   gboolean shares_memory; /* With the host. */
+  gboolean is_mapped;     /* Pixels go straight into its images, with no staging buffers. */
+  int speed;              /* For speed.h alone. */
 
   const char *flaw; /* Why the device can't be used, or NULL. */
   gpointer id;
@@ -41,8 +43,9 @@ typedef struct
 typedef struct
 {
   gboolean has_loader;
-  GPtrArray *devices;  /* Of GgpuDevice, by index. */
-  GPtrArray *problems; /* Of strings: the loader, platforms and devices that didn't answer. */
+  GPtrArray *devices;   /* Of GgpuDevice, by index. */
+  GPtrArray *problems;  /* Of strings: the loader, drivers, platforms and devices that failed. */
+  const char *unloaded; /* The first of those about a driver that can't be loaded, or NULL. */
 } GgpuDeviceList;
 
 gboolean ggpu_device_is_pocl (const GgpuDevice *device);
@@ -53,10 +56,10 @@ guint64 ggpu_device_largest_buffer (const GgpuDevice *device);
 /* Asks the drivers once, which may take most of a second. The list lives for ever. */
 const GgpuDeviceList *ggpu_device_list (void);
 
-/* The device for a value of GEGL_GPU_DEVICE other than "native": for "auto" the best GPU, for
- * "opencl" the best device, or the one with that index or with that in its name, in either case.
- * Fails with GGPU_ERROR_NO_DEVICE. */
-const GgpuDevice *ggpu_device_choose (const char *wanted, GError **error);
+/* The usable devices for a value of GEGL_GPU_DEVICE other than "native", the best first: for "auto"
+ * the GPUs, for "opencl" all, or else the one with that index, or those with that in their name,
+ * in either case. */
+GPtrArray *ggpu_device_rank (const char *wanted);
 
-/* The best usable device for `wanted` that comes after `device` in that order, or NULL. */
-const GgpuDevice *ggpu_device_next (const char *wanted, const GgpuDevice *device);
+/* The first of those. Fails with GGPU_ERROR_NO_DEVICE. */
+const GgpuDevice *ggpu_device_choose (const char *wanted, GError **error);

@@ -1,10 +1,10 @@
 /* Launches. */
 #include "cl/batch.h"
+#include "cl/speed.h"
 #include "util/error.h"
 
-/* A display's watchdog allows about two seconds. The guess at a device's speed is a low one. */
+/* A display's watchdog allows about two seconds. */
 #define MOST_LAUNCH_SECONDS 0.25
-#define OPERATIONS_PER_UNIT_AND_CYCLE 8.0
 
 static GgpuClKernel *
 batch_kernel (GgpuBatch *batch, GgpuProgram *program, const char *name)
@@ -45,8 +45,7 @@ round_up (size_t value, size_t step)
 static size_t
 slice_height (const GgpuDevice *device, const GgpuLaunch *launch, size_t group_height)
 {
-  double megahertz = device->clock_mhz > 0 ? device->clock_mhz : 300;
-  double speed = MAX (device->compute_units, 1) * megahertz * 1e6 * OPERATIONS_PER_UNIT_AND_CYCLE;
+  double speed = ggpu_speed_of_kernels (device);
   double rows = MOST_LAUNCH_SECONDS * speed / (MAX (launch->cost, 1) * launch->items[0]);
 
   return round_up ((size_t)CLAMP (rows, 1, launch->items[1]), group_height);

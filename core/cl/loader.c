@@ -3,6 +3,7 @@
 #include "util/error.h"
 
 #include <gmodule.h>
+#include <string.h>
 
 GgpuCl ggpu_cl;
 
@@ -66,6 +67,73 @@ ggpu_cl_load (GError **error)
   if (problem)
     g_set_error_literal (error, GGPU_ERROR, GGPU_ERROR_NO_DEVICE, problem);
   return !problem;
+}
+
+/* Takes the library's name. */
+static void
+drivers_add (GPtrArray *drivers, char *library)
+{
+  if (*g_strstrip (library))
+    g_ptr_array_add (drivers, library);
+  else
+    g_free (library);
+}
+
+static void
+drivers_add_file (GPtrArray *drivers, const char *folder, const char *name)
+{
+  g_autofree char *path = g_build_filename (folder, name, NULL);
+  char *contents;
+
+  if (g_str_has_suffix (name, ".icd") && g_file_get_contents (path, &contents, NULL, NULL))
+    drivers_add (drivers, g_strdelimit (contents, "\n", '\0'));
+}
+
+/* The libraries that the loader was told of. OCL_ICD_VENDORS may name a folder of vendor files, one
+ * such file, or a library. */
+static GPtrArray *
+drivers_list (void)
+{
+  const char *chosen = g_getenv ("OCL_ICD_VENDORS");
+  const char *usual = g_getenv ("OPENCL_VENDOR_PATH");
+  GPtrArray *drivers = g_ptr_array_new_with_free_func (g_free);
+
+  usual = usual && *usual ? usual : "/etc/OpenCL/vendors";
+  chosen = chosen && *chosen ? chosen : usual;
+
+  g_autoptr (GDir) folder = g_dir_open (chosen, 0, NULL);
+
+  if (folder)
+    for (const char *name; (name = g_dir_read_name (folder));)
+      drivers_add_file (drivers, chosen, name);
+  else if (g_str_has_suffix (chosen, ".icd"))
+    drivers_add_file (drivers, strchr (chosen, '/') ? "" : usual, chosen);
+  else if (strstr (chosen, ".so"))
+    drivers_add (drivers, g_strdup (chosen));
+  return drivers;
+}
+
+void
+ggpu_cl_find_unloaded (guint n_platforms, GPtrArray *problems)
+{
+  g_autoptr (GPtrArray) drivers = drivers_list ();
+
+  for (guint i = 0; i < drivers->len && n_platforms < drivers->len; i++)
+    {
+      GModule *driver = g_module_open (drivers->pdata[i], G_MODULE_BIND_LAZY | G_MODULE_BIND_LOCAL);
+      gpointer entry;
+
+      if (!driver || !g_module_symbol (driver, "clGetExtensionFunctionAddress", &entry))
+        {
+          g_autofree char *text
+              = g_strdup_printf ("the OpenCL driver %s is installed and can't be loaded: %s",
+                                 (const char *)drivers->pdata[i], g_module_error ());
+
+          g_ptr_array_add (problems, g_utf8_make_valid (text, -1));
+        }
+      if (driver)
+        g_module_close (driver);
+    }
 }
 
 const char *

@@ -65,6 +65,11 @@ extern GgpuCl ggpu_cl;
 /* Opens the library that GEGL_GPU_OPENCL_LIBRARY names, or else the platform's loader, once. */
 gboolean ggpu_cl_load (GError **error);
 
+/* The loader passes over a driver that it can't open, in silence. If it has found fewer platforms
+ * than there are vendor files, this adds a string for each such driver, with the system's reason.
+ */
+void ggpu_cl_find_unloaded (guint n_platforms, GPtrArray *problems);
+
 /* Such as "CL_OUT_OF_RESOURCES". */
 const char *ggpu_cl_status_name (cl_int status);
 

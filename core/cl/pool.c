@@ -14,6 +14,7 @@ enum
 struct GgpuPool
 {
   cl_context context;
+  cl_mem_flags flags;
   guint64 budget;
 
   GMutex mutex;
@@ -31,11 +32,12 @@ ggpu_memory_holds (const GgpuMemory *memory, GBytes *table)
 }
 
 GgpuPool *
-ggpu_pool_new (cl_context context, guint64 budget)
+ggpu_pool_new (cl_context context, gboolean is_mapped, guint64 budget)
 {
   GgpuPool *pool = g_new0 (GgpuPool, 1);
 
   pool->context = context;
+  pool->flags = CL_MEM_READ_WRITE | (is_mapped ? CL_MEM_ALLOC_HOST_PTR : 0);
   pool->budget = budget;
   g_mutex_init (&pool->mutex);
   g_cond_init (&pool->left);
@@ -107,7 +109,7 @@ pool_allocate (GgpuPool *pool, gsize size, GError **error)
   if (!pool_make_room (pool, size, error))
     return NULL;
 
-  cl_mem handle = ggpu_cl.CreateBuffer (pool->context, CL_MEM_READ_WRITE, size, NULL, &status);
+  cl_mem handle = ggpu_cl.CreateBuffer (pool->context, pool->flags, size, NULL, &status);
 
   if (!ggpu_cl_check (status, "clCreateBuffer", error))
     return NULL;

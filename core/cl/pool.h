@@ -14,7 +14,8 @@ typedef struct
 
 gboolean ggpu_memory_holds (const GgpuMemory *memory, GBytes *table);
 
-GgpuPool *ggpu_pool_new (cl_context context, guint64 budget);
+/* With `is_mapped`, the memory is of the kind that drivers map without a copy. */
+GgpuPool *ggpu_pool_new (cl_context context, gboolean is_mapped, guint64 budget);
 
 /* All memory must have been given back. */
 void ggpu_pool_free (GgpuPool *pool);

@@ -1,4 +1,5 @@
 #include "cl/batch.h"
+#include "cl/speed.h"
 #include "util/error.h"
 
 #include <math.h>
@@ -55,5 +56,5 @@ ggpu_context_probe (GgpuContext *context, GError **error)
                                "it gave a wrong answer to a test calculation");
     }
   context->has_fast_exp2 = powers_are_accurate (results.powers);
-  return TRUE;
+  return ggpu_speed_measure (context, error);
 }

@@ -5,6 +5,11 @@
 #include "cl/batch.h"
 #include "tiles/tiles.h"
 
+enum
+{
+  GGPU_LEAST_CELL_SIZE = 1 << 20 /* A smaller one repays neither a thread nor a command. */
+};
+
 /* It goes up from `source`, or else down to `sink`. */
 typedef struct
 {

@@ -1,5 +1,5 @@
-/* A transfer is a pipeline of uploads, launches and downloads, so that the device computes one band
- * while the bus moves others. Images are cut along a grid, and each cell is one staged copy.
+/* For a card, a transfer is a pipeline of uploads, launches and downloads, so that it computes one
+ * band while the bus moves others. Images are cut along a grid, and each cell is one staged copy.
  *
  * GEGL's threads are the workers. Each takes the most urgent task there is, and waits for the
  * device only if there is none. The batch is not thread-safe, so only one worker at a time uses it,
@@ -9,11 +9,11 @@
  * written on one queue while it is used on the other, which OpenCL leaves undefined. */
 #include "cl/transfer.h"
 
+#include "cl/mapping.h"
 #include "cl/staging.h"
 
 enum
 {
-  LEAST_CELL_SIZE = 1 << 20, /* A smaller one repays neither a thread nor a command. */
   MOST_WORKERS = 16,
   MOST_AHEAD = 8, /* Copies queued in one direction, so that the bus is never idle. */
 };
@@ -302,7 +302,7 @@ workers_count (gsize size)
   int n_threads = ggpu_count_threads ();
 
   n_threads = MIN (n_threads - n_threads / 5, MOST_WORKERS);
-  return (int)CLAMP (size / LEAST_CELL_SIZE, 1, (gsize)n_threads);
+  return (int)CLAMP (size / GGPU_LEAST_CELL_SIZE, 1, (gsize)n_threads);
 }
 
 /* The input whose cells must fit the staging buffers, or NULL. */
@@ -317,8 +317,8 @@ transfer_largest_input (const GgpuTransfer *transfer)
   return largest;
 }
 
-void
-ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
+static void
+pipeline_run (GgpuBatch *batch, const GgpuTransfer *transfer)
 {
   const GgpuClImage *input = transfer_largest_input (transfer);
   gsize size = MAX (input ? input->pitch * input->height : 0, transfer->output_size);
@@ -326,15 +326,13 @@ ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
   int ahead = MIN (n_workers + 1, MOST_AHEAD);
   Pipeline pipeline = {
     .transfer = transfer,
-    .cell_size = n_workers > 1 ? MAX (size / n_workers / 2, LEAST_CELL_SIZE) : size,
+    .cell_size = n_workers > 1 ? MAX (size / n_workers / 2, GGPU_LEAST_CELL_SIZE) : size,
     .batch = batch,
     .up = { batch->queue, .most_out = n_workers + ahead },
     .down = { batch->queue, .most_out = ahead },
     .report = { batch->context, .stats.timed = batch->stats.timed },
   };
 
-  if (!ggpu_batch_is_live (batch))
-    return;
   if (input)
     pipeline.grid = ggpu_staging_grid (input, transfer->sources->tile, pipeline.cell_size);
   pipeline.n_uploads = pipeline.grid.n_cells * transfer->n_inputs;
@@ -346,6 +344,13 @@ ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
   if (pipeline.down.queue)
     gegl_parallel_distribute (n_workers, pipeline_work, &pipeline);
   pipeline_finish (&pipeline);
+}
+
+void
+ggpu_cl_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
+{
+  if (ggpu_batch_is_live (batch))
+    (batch->device->is_mapped ? ggpu_mapping_transfer : pipeline_run) (batch, transfer);
 }
 
 void

@@ -10,8 +10,8 @@ enum
   GGPU_MOST_BANDS = 8
 };
 
-/* An upload, and results that are made from it in bands, from the top down. A band is computed as
- * soon as its rows are on the device, and comes down while later ones go up. */
+/* An upload, and results that are made from it in bands, from the top down. On a card, a band is
+ * computed as soon as its rows are there, and comes down while later ones go up. */
 typedef struct
 {
   int n_inputs; /* These two are arrays. The images cover one rectangle, and go up side by side. */

@@ -1,11 +1,74 @@
-#include "cl/device.h"
+#include "cl/speed.h"
 #include "cli/commands.h"
 #include "run/backend.h"
+#include "run/learnt.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define MEGAPIXEL 1e6
 
 static const char *
 yes_or_no (gboolean value)
 {
   return value ? "yes" : "no";
+}
+
+static int
+costs_compare (const void *a, const void *b)
+{
+  const GgpuKind *first = &((const GgpuCosts *)a)->kind;
+  const GgpuKind *second = &((const GgpuCosts *)b)->kind;
+  const int by_text = memcmp (first, second, offsetof (GgpuKind, pixel_size));
+
+  return by_text != 0 ? by_text : first->level - second->level;
+}
+
+static char *
+side_describe (const GgpuCosts *costs, GgpuSide side)
+{
+  const GgpuEstimate estimate = ggpu_costs_estimate (costs, side, 24 * MEGAPIXEL);
+
+  return isinf (estimate.fixed) ? g_strdup ("not timed")
+                                : g_strdup_printf ("%.2f + %.2f", estimate.fixed * 1e3,
+                                                   estimate.per_pixel * MEGAPIXEL * 1e3);
+}
+
+static void
+learnt_print (const GgpuDevice *device)
+{
+  g_autofree GgpuPolicy *policy = ggpu_learnt_read (device);
+
+  if (policy->n_kinds == 0)
+    {
+      g_print ("   Learnt:      nothing yet\n");
+      return;
+    }
+  qsort (policy->costs, policy->n_kinds, sizeof (GgpuCosts), costs_compare);
+  g_print ("   Learnt:      milliseconds for a piece + for each megapixel\n"
+           "      %-17s %-17s %5s %7s  %s\n",
+           "C path", "Device", "Level", "Threads", "Work");
+  for (const GgpuCosts *costs = policy->costs; costs < policy->costs + policy->n_kinds; costs++)
+    {
+      const GgpuKind *kind = &costs->kind;
+      g_autofree char *on_processor = side_describe (costs, GGPU_SIDE_PROCESSOR);
+      g_autofree char *on_device = side_describe (costs, GGPU_SIDE_DEVICE);
+
+      g_print ("      %-17s %-17s %5d %7d  %s, %s\n", on_processor, on_device, kind->level,
+               kind->n_threads, kind->name, kind->format);
+    }
+}
+
+static void
+gpu_print (const GgpuDevice *device)
+{
+  if (ggpu_speed_get (device) > 0)
+    g_print ("   Speed:       %.2f billion multiply-adds a second\n",
+             ggpu_speed_get (device) / 1e9);
+  else
+    g_print ("   Speed:       not measured yet\n");
+  learnt_print (device);
 }
 
 static void
@@ -30,8 +93,11 @@ device_print (const GgpuDevice *device)
            device->most_group, device->local_memory >> 10);
   g_print ("   Doubles:     %s\n", yes_or_no (device->has_doubles));
   g_print ("   Images:      %s\n", yes_or_no (device->has_images));
+  g_print ("   Transfers:   %s\n", device->is_mapped ? "mapped" : "staged");
   if (device->flaw)
     g_print ("   Unusable:    %s\n", device->flaw);
+  else if (device->kind == GGPU_DEVICE_GPU)
+    gpu_print (device);
   g_print ("\n");
 }
 
@@ -51,6 +117,8 @@ list_has_gpu (const GgpuDeviceList *list)
 static void
 advice_print (const GgpuDeviceList *list)
 {
+  if (list->unloaded)
+    g_print ("\nReinstall the driver that can't be loaded, or supply what its message names.\n");
   g_print ("\nTo use a GPU, install %s. On Debian and Ubuntu:\n",
            list->has_loader ? "its OpenCL driver" : "the OpenCL loader and the GPU's driver");
   if (!list->has_loader)
@@ -80,8 +148,9 @@ choice_print (void)
   if (error)
     g_print (", %s %s.\n", automatic ? "and" : "but", error->message);
   else if (automatic)
-    g_print (", and this is the best GPU. It starts once there is\n"
-             "enough work to repay that; until then the built-in C path does the work.\n");
+    g_print (", and this is the best GPU as far as is known.\n"
+             "It starts once there is enough work to repay that, and gets what it does faster\n"
+             "than the built-in C path.\n");
   else
     g_print ("%s.\n", device ? ", and this is the best device that matches" : "");
   return error && !automatic ? GGPU_EXIT_FAILURE : GGPU_EXIT_SUCCESS;
@@ -107,7 +176,8 @@ devices_run (char **operands)
 const GgpuCommand ggpu_command_devices = {
   .name = "devices",
   .summary = "List the OpenCL devices, and say which one the filters use and why",
-  .description = "It starts no device. The exit status is 1 if GEGL_GPU_DEVICE asks for a device\n"
-                 "that is missing or unusable.\n",
+  .description
+  = "It also shows the speeds and times that auto has learnt, and starts no device. The\n"
+    "exit status is 1 if GEGL_GPU_DEVICE asks for a device that is missing or unusable.\n",
   .run = devices_run,
 };

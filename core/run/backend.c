@@ -1,6 +1,8 @@
 #include "run/backend.h"
 
+#include "cl/speed.h"
 #include "run/exit-guard.h"
+#include "run/learnt.h"
 #include "util/error.h"
 
 /* Starting a GPU and loading a program take about this long. */
@@ -8,26 +10,32 @@
 
 enum
 {
-  MOST_FAILURES = 3
+  MOST_FAILURES = 3,
+  LARGE_PIXELS = 256 * 256,
 };
 
 typedef enum
 {
   STATE_UNTRIED,
   STATE_STARTING,
+  STATE_RESTING, /* The GPU is known, and was the slower for the work in sight. */
   STATE_SETTLED,
 } State;
 
 static struct
 {
   GMutex mutex;
-  GCond settled;
+  GCond changed;
   State state;
   GgpuContext *context;
   GError *problem; /* Why there is no context, once settled. */
-  double work_done;
   int failures;
   int told;
+
+  /* For "auto". */
+  double work_done;
+  GgpuWork latest;
+  gboolean loses; /* The last large piece went to the C path. */
 } backend;
 
 static gpointer
@@ -52,6 +60,12 @@ wanted_is (const char *value)
   return g_str_equal (ggpu_backend_wanted (), value);
 }
 
+gboolean
+ggpu_backend_is_auto (void)
+{
+  return wanted_is ("auto");
+}
+
 static gboolean
 is_first_telling (void)
 {
@@ -69,18 +83,26 @@ context_open (GError **error)
       return NULL;
     }
 
-  const GgpuDevice *device = ggpu_device_choose (ggpu_backend_wanted (), error);
-  GgpuContext *context = NULL;
+  const gboolean has_device = ggpu_device_choose (ggpu_backend_wanted (), error) != NULL;
 
   ggpu_exit_guard_renew ();
-  for (; device && !context; device = ggpu_device_next (ggpu_backend_wanted (), device))
-    {
-      gboolean is_first = !*error;
+  if (!has_device)
+    return NULL;
+  ggpu_speed_compare (ggpu_backend_wanted ());
 
-      context = ggpu_context_new (device, is_first ? error : NULL);
-      if (is_first && !context)
+  g_autoptr (GPtrArray) devices = ggpu_device_rank (ggpu_backend_wanted ());
+  GgpuContext *context = NULL;
+
+  for (guint i = 0; i < devices->len && !context; i++)
+    {
+      const GgpuDevice *device = devices->pdata[i];
+
+      context = ggpu_context_new (device, i == 0 ? error : NULL);
+      if (i == 0 && !context)
         g_prefix_error (error, "%s did not start: ", device->name);
     }
+  if (context && ggpu_backend_is_auto ())
+    ggpu_learnt_load (ggpu_context_device (context));
   return context;
 }
 
@@ -96,17 +118,45 @@ backend_settle (void)
   backend.context = context;
   backend.problem = problem;
   backend.state = STATE_SETTLED;
-  g_cond_broadcast (&backend.settled);
+  g_cond_broadcast (&backend.changed);
   g_mutex_unlock (&backend.mutex);
   if (passed_over && is_first_telling ())
     g_warning ("%s. Filters run on %s instead.", passed_over->message, name);
 }
 
+/* With the mutex held. */
+static gboolean
+latest_wants_device (void)
+{
+  return backend.latest.pixels > 0
+         && ggpu_learnt_choose (&backend.latest, FALSE).side == GGPU_SIDE_DEVICE;
+}
+
+/* Loads the drivers to see which GPU there is, but doesn't start it. */
+static gboolean
+backend_try_to_rest (void)
+{
+  const GgpuDevice *device = ggpu_device_choose ("auto", NULL);
+
+  ggpu_exit_guard_renew ();
+  if (!device || ggpu_speed_get (device) == 0)
+    return FALSE;
+  ggpu_learnt_load (device);
+
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&backend.mutex);
+
+  if (latest_wants_device ())
+    return FALSE;
+  backend.state = STATE_RESTING;
+  g_cond_broadcast (&backend.changed);
+  return TRUE;
+}
+
 static gpointer
 backend_settle_in_background (gpointer unused)
 {
-  backend_settle ();
-  ggpu_exit_guard_release ();
+  if (!backend_try_to_rest ())
+    backend_settle ();
   return NULL;
 }
 
@@ -114,17 +164,8 @@ backend_settle_in_background (gpointer unused)
 static void
 backend_start_in_background (void)
 {
-  ggpu_exit_guard_hold ();
-
-  GThread *thread = g_thread_try_new ("gegl-gpu start", backend_settle_in_background, NULL, NULL);
-
-  if (thread)
-    {
-      backend.state = STATE_STARTING;
-      g_thread_unref (thread);
-    }
-  else
-    ggpu_exit_guard_release ();
+  if (ggpu_exit_guard_spawn ("gegl-gpu start", backend_settle_in_background, NULL))
+    backend.state = STATE_STARTING;
 }
 
 /* With the mutex held. */
@@ -140,15 +181,15 @@ GgpuContext *
 ggpu_backend_start (GError **error)
 {
   g_mutex_lock (&backend.mutex);
-  if (backend.state == STATE_UNTRIED)
+  while (backend.state == STATE_STARTING)
+    g_cond_wait (&backend.changed, &backend.mutex);
+  if (backend.state != STATE_SETTLED)
     {
       backend.state = STATE_STARTING;
       g_mutex_unlock (&backend.mutex);
       backend_settle ();
       g_mutex_lock (&backend.mutex);
     }
-  while (backend.state != STATE_SETTLED)
-    g_cond_wait (&backend.settled, &backend.mutex);
 
   GgpuContext *context = backend_result (error);
 
@@ -156,35 +197,63 @@ ggpu_backend_start (GError **error)
   return context;
 }
 
-static GgpuContext *
-backend_poll (double seconds, GError **error)
+static void
+absence_tell (const GError *error)
 {
-  g_mutex_lock (&backend.mutex);
-  if (backend.state == STATE_UNTRIED && backend.work_done + seconds >= START_SECONDS)
-    backend_start_in_background ();
+  if (is_first_telling ())
+    g_warning ("GEGL_GPU_DEVICE is %s, but %s. Filters run on the processor instead; "
+               "\"gegl-gpu devices\" says more.",
+               ggpu_backend_wanted (), error->message);
+}
 
-  GgpuContext *context = backend_result (error);
+GgpuContext *
+ggpu_backend_context (void)
+{
+  g_autoptr (GError) error = NULL;
+  GgpuContext *context = wanted_is ("native") ? NULL : ggpu_backend_start (&error);
 
-  g_mutex_unlock (&backend.mutex);
+  if (error)
+    absence_tell (error);
   return context;
 }
 
 GgpuContext *
-ggpu_backend_context (double seconds)
+ggpu_backend_choose (const GgpuWork *work, GgpuChoice *choice)
 {
   g_autoptr (GError) error = NULL;
-  gboolean automatic = wanted_is ("auto");
 
-  if (wanted_is ("native"))
-    return NULL;
+  g_mutex_lock (&backend.mutex);
+  backend.latest = *work;
+  if (backend.state == STATE_RESTING && latest_wants_device ())
+    backend_start_in_background ();
 
-  GgpuContext *context = automatic ? backend_poll (seconds, &error) : ggpu_backend_start (&error);
+  g_autoptr (GgpuContext) context = backend_result (&error);
 
-  if (error && !(automatic && error->code == GGPU_ERROR_NO_DEVICE) && is_first_telling ())
-    g_warning ("GEGL_GPU_DEVICE is %s, but %s. Filters run on the processor instead; "
-               "\"gegl-gpu devices\" says more.",
-               ggpu_backend_wanted (), error->message);
-  return context;
+  *choice = context ? ggpu_learnt_choose (work, TRUE) : (GgpuChoice){ GGPU_SIDE_PROCESSOR };
+  if (context && work->pixels >= LARGE_PIXELS && !choice->is_trial)
+    backend.loses = choice->side == GGPU_SIDE_PROCESSOR;
+  g_mutex_unlock (&backend.mutex);
+  if (error && error->code != GGPU_ERROR_NO_DEVICE)
+    absence_tell (error);
+  return choice->side == GGPU_SIDE_DEVICE ? g_steal_pointer (&context) : NULL;
+}
+
+void
+ggpu_backend_expect (double seconds)
+{
+  g_mutex_lock (&backend.mutex);
+  if (backend.state == STATE_UNTRIED && backend.work_done + seconds >= START_SECONDS)
+    backend_start_in_background ();
+  g_mutex_unlock (&backend.mutex);
+}
+
+void
+ggpu_backend_record_time (const GgpuWork *work, GgpuChoice choice, double seconds)
+{
+  ggpu_learnt_record (work, choice, seconds);
+  g_mutex_lock (&backend.mutex);
+  backend.work_done += seconds;
+  g_mutex_unlock (&backend.mutex);
 }
 
 gboolean
@@ -203,19 +272,11 @@ ggpu_backend_is_gpu (void)
 {
   g_mutex_lock (&backend.mutex);
 
-  gboolean is_gpu
-      = backend.context && ggpu_context_device (backend.context)->kind == GGPU_DEVICE_GPU;
+  gboolean is_gpu = backend.context && !backend.loses
+                    && ggpu_context_device (backend.context)->kind == GGPU_DEVICE_GPU;
 
   g_mutex_unlock (&backend.mutex);
   return is_gpu;
-}
-
-void
-ggpu_backend_count_work (double seconds)
-{
-  g_mutex_lock (&backend.mutex);
-  backend.work_done += seconds;
-  g_mutex_unlock (&backend.mutex);
 }
 
 void
@@ -230,7 +291,7 @@ ggpu_backend_report (const GgpuContext *context, const GError *error)
         g_warning ("%s failed: %s. The work is tried again, or done on the processor.", name,
                    error->message);
     }
-  else if (!wanted_is ("auto")
+  else if (!ggpu_backend_is_auto ()
            && g_atomic_int_compare_and_exchange (&told_unsupported, FALSE, TRUE))
     g_warning ("%s can't run this filter: %s. It runs on the processor instead.", name,
                error->message);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cl/context.h"
+#include "run/policy.h"
 
 enum
 {
@@ -11,10 +12,22 @@ enum
 /* GEGL_GPU_DEVICE, or "auto". */
 const char *ggpu_backend_wanted (void);
 
-/* A reference to the device to use now, or NULL for the C path. `seconds` is the C path's expected
- * time for the work in sight. A device that was asked for starts here, and warns if it can't. Under
- * "auto", a GPU starts in the background once that would repay its start. */
-GgpuContext *ggpu_backend_context (double seconds);
+gboolean ggpu_backend_is_auto (void);
+
+/* A reference to the device that was asked for, which starts here and warns if it can't. NULL for
+ * the C path. Not for "auto". */
+GgpuContext *ggpu_backend_context (void);
+
+/* For "auto": a reference to the device if it is ready and should get this piece, or else NULL.
+ * `choice` is for ggpu_backend_record_time(). */
+GgpuContext *ggpu_backend_choose (const GgpuWork *work, GgpuChoice *choice);
+
+/* For "auto": the C path would take this long for the work in sight. Once that and the work done
+ * would repay a start, a GPU starts in the background, unless it is known to be the slower. */
+void ggpu_backend_expect (double seconds);
+
+/* For "auto": the side that `choice` names has made a piece. */
+void ggpu_backend_record_time (const GgpuWork *work, GgpuChoice choice, double seconds);
 
 /* A reference to the device, waiting for its start even under "auto", and with no warning. If there
  * is none, the error says why: GGPU_ERROR_NO_DEVICE also for "native". */
@@ -23,11 +36,8 @@ GgpuContext *ggpu_backend_start (GError **error);
 /* Whether more work might yet move to a device that isn't ready. */
 gboolean ggpu_backend_is_pending (void);
 
-/* Whether a GPU has started and is in use. */
+/* Whether a GPU has started, and gets the large pieces. */
 gboolean ggpu_backend_is_gpu (void);
-
-/* Counts work that the C path has done towards the start of a GPU. */
-void ggpu_backend_count_work (double seconds);
 
 /* Tells the user of a device's failure, the first time. That it lacks something, or that the work
  * doesn't fit, is told only if the device was asked for. */

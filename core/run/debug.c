@@ -31,6 +31,7 @@ ggpu_debug_print (const GgpuDebugLine *line)
                           rect->y, rect->width, rect->height, line->algorithm, line->n_pieces,
                           stats->compiles);
   g_string_append_printf (text, " queued=%d bands=%d", stats->queued, stats->bands);
+  g_string_append_printf (text, " transfer=%s", line->transfer);
   text_append_time (text, "gather", stats->gather);
   text_append_time (text, "upload", stats->upload);
   text_append_time (text, "kernels", stats->kernels);

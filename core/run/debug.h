@@ -10,6 +10,7 @@ typedef struct
   const char *name;
   const char *backend;
   const char *device;
+  const char *transfer;
   const Babl *format;
   GeglRectangle rect;
   const char *algorithm;

@@ -1,6 +1,6 @@
 #include "run/exit-guard.h"
 
-#include <stdlib.h>
+#include "util/system.h"
 
 #define MOST_WAIT (20 * G_TIME_SPAN_SECOND)
 
@@ -52,7 +52,7 @@ ggpu_exit_guard_hold (void)
 void
 ggpu_exit_guard_renew (void)
 {
-  (void)atexit (guard_wait);
+  ggpu_system_at_exit (guard_wait);
 }
 
 void
@@ -68,4 +68,40 @@ gboolean
 ggpu_exit_guard_is_waiting (void)
 {
   return g_atomic_int_get (&n_waiting) > 0;
+}
+
+typedef struct
+{
+  GThreadFunc function;
+  gpointer data;
+} Task;
+
+static gpointer
+task_run (gpointer data)
+{
+  Task *task = data;
+
+  task->function (task->data);
+  g_free (task);
+  ggpu_exit_guard_release ();
+  return NULL;
+}
+
+gboolean
+ggpu_exit_guard_spawn (const char *name, GThreadFunc function, gpointer data)
+{
+  Task *task = g_memdup2 (&(Task){ function, data }, sizeof (Task));
+
+  ggpu_exit_guard_hold ();
+
+  GThread *thread = g_thread_try_new (name, task_run, task, NULL);
+
+  if (thread)
+    {
+      g_thread_unref (thread);
+      return TRUE;
+    }
+  g_free (task);
+  ggpu_exit_guard_release ();
+  return FALSE;
 }

@@ -7,6 +7,9 @@
 /* Call on the thread that starts the other. */
 void ggpu_exit_guard_hold (void);
 
+/* Runs `function` on a thread of its own, under a hold. FALSE if no thread can be had. */
+gboolean ggpu_exit_guard_spawn (const char *name, GThreadFunc function, gpointer data);
+
 /* Call after loading a library, whose destructors would otherwise run before the wait. */
 void ggpu_exit_guard_renew (void);
 

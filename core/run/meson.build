@@ -2,6 +2,8 @@ core_sources += files(
   'backend.c',
   'debug.c',
   'exit-guard.c',
+  'learnt.c',
+  'policy.c',
   'run.c',
   'samples.c',
   'warm-up.c',

@@ -4,6 +4,7 @@
 #include "cl/render.h"
 #include "native/native.h"
 #include "plan/region.h"
+#include "plan/work.h"
 #include "run/backend.h"
 #include "run/debug.h"
 #include "run/samples.h"
@@ -16,6 +17,9 @@
  * for a progress bar. */
 #define PENDING_PIECE_SECONDS 0.15
 #define PIECE_SECONDS 1.0
+
+/* A trial is kept short even at the price of computing some halo twice. */
+#define TRIAL_HALO_SHARE 0.5
 
 enum
 {
@@ -39,6 +43,8 @@ typedef struct
   double pixels;   /* Of all sweeps. */
   double pixels_left;
   double piece_pixels; /* Of the piece that is being made. */
+  GgpuWork work;       /* Likewise, under "auto". */
+  GgpuChoice choice;
 
   guint64 most_bytes; /* Halved by each shortage. */
   int retries;
@@ -53,6 +59,8 @@ typedef struct
   int n_native_pieces;
   GgpuStats stats;
 } Run;
+
+static int n_running;
 
 /* The share of a piece's window, along one axis, that is the piece itself. */
 static double
@@ -99,6 +107,14 @@ static double
 run_seconds (const Run *run, double pixels, int cores)
 {
   return pixels * ggpu_plan_cost (run->sweep.plan) / cores;
+}
+
+static void
+run_record_time (const Run *run, gint64 start)
+{
+  if (run->work.pixels > 0)
+    ggpu_backend_record_time (&run->work, run->choice,
+                              (double)(g_get_monotonic_time () - start) / G_TIME_SPAN_SECOND);
 }
 
 static void
@@ -154,7 +170,7 @@ run_on_processor (Run *run, const GeglRectangle *piece, GError **error)
     return TRUE;
   if (!ggpu_native_render (&work, error))
     return FALSE;
-  ggpu_backend_count_work ((double)(g_get_monotonic_time () - start) / G_TIME_SPAN_SECOND);
+  run_record_time (run, start);
   run->n_native_pieces++;
   run_count_piece (run, piece);
   return TRUE;
@@ -185,10 +201,13 @@ run_render (Run *run, GgpuContext *context, const GeglRectangle *piece, guint64 
             GError **error)
 {
   const GgpuPiece work = run_piece (run, piece);
+  const gint64 start = g_get_monotonic_time ();
 
   if (!ggpu_cl_render (context, &work, bytes, &run->stats, error))
     return FALSE;
-  ggpu_warm_up_neighbours (context);
+  run_record_time (run, start);
+  if (!run->choice.is_trial)
+    ggpu_warm_up_neighbours (context);
   run->device = ggpu_context_device (context);
   run_count_piece (run, piece);
   return TRUE;
@@ -203,6 +222,8 @@ run_try_device (Run *run, GgpuContext *context, const GeglRectangle *piece, guin
     return TRUE;
   if (!run_measure (run, context, piece, bytes, error))
     return FALSE;
+  if (run->choice.is_large && run_split (run, piece, TRIAL_HALO_SHARE))
+    return TRUE;
   if (run_fits (run, context, *bytes))
     return run_render (run, context, piece, *bytes, error);
   if (run_split (run, piece, 1.0 / MOST_HALO_SHARE))
@@ -247,6 +268,7 @@ run_on_device (Run *run, GgpuContext *context, const GeglRectangle *piece)
   if (error->code == GGPU_ERROR_NOT_READY)
     {
       ggpu_warm_up (context, run->sweep.plan, &run->request->bounds, piece);
+      run->choice = (GgpuChoice){ GGPU_SIDE_PROCESSOR };
       return FALSE;
     }
   if (run_recover (run, context, error) && run_split (run, piece, 1.0 / MOST_HALO_SHARE))
@@ -256,13 +278,37 @@ run_on_device (Run *run, GgpuContext *context, const GeglRectangle *piece)
   return TRUE;
 }
 
-static GgpuContext *
-run_find_device (const Run *run)
+/* GEGL lends its threads to one request at a time. */
+static GgpuWork
+run_describe (const Run *run, const GeglRectangle *piece)
 {
+  const GgpuPlan *plan = run->sweep.plan;
+  const int bytes = ggpu_pixel_size (&plan->input)
+                    + (plan->aux.format ? ggpu_pixel_size (&plan->aux) : 0)
+                    + (run->sweep.totals ? 0 : ggpu_pixel_size (&plan->output));
+
+  return ggpu_work_new (run->request->name, babl_format_get_encoding (plan->input.format), bytes,
+                        g_atomic_int_get (&n_running) > 1 ? 1 : run->n_threads,
+                        ggpu_plan_cost (plan),
+                        ggpu_plan_work (plan, FALSE, &run->request->bounds, piece));
+}
+
+static GgpuContext *
+run_find_device (Run *run, const GeglRectangle *piece)
+{
+  run->work.pixels = 0;
   if (run->left_device)
     return NULL;
-  return run->custom ? ggpu_context_ref (run->custom->context)
-                     : ggpu_backend_context (run_seconds (run, run->pixels_left, run->n_threads));
+  if (run->custom)
+    return ggpu_context_ref (run->custom->context);
+  if (!ggpu_backend_is_auto ())
+    return ggpu_backend_context ();
+  run->work = run_describe (run, piece);
+
+  GgpuContext *context = ggpu_backend_choose (&run->work, &run->choice);
+
+  ggpu_backend_expect (run_seconds (run, run->pixels_left, run->n_threads));
+  return context;
 }
 
 /* Runs a plan whose only reduction, if any, is its last step. */
@@ -276,7 +322,7 @@ run_sweep (Run *run, const GgpuPlan *plan, const GeglRectangle *rect, double *to
   while (run->waiting->len > 0)
     {
       GeglRectangle piece = g_array_index (run->waiting, GeglRectangle, run->waiting->len - 1);
-      g_autoptr (GgpuContext) context = run_find_device (run);
+      g_autoptr (GgpuContext) context = run_find_device (run, &piece);
 
       g_array_set_size (run->waiting, run->waiting->len - 1);
       if (!(context && run_on_device (run, context, &piece))
@@ -301,10 +347,10 @@ run_try_at_once (Run *run, GgpuStatistics *statistics)
       || run_is_long_on_device (run, &request->rect))
     return FALSE;
 
-  g_autoptr (GgpuContext) context = run_find_device (run);
+  g_autoptr (GgpuContext) context = run_find_device (run, &request->rect);
 
   statistics->is_known = context && run_measure (run, context, &request->rect, &bytes, &error)
-                         && run_fits (run, context, bytes)
+                         && !run->choice.is_large && run_fits (run, context, bytes)
                          && run_render (run, context, &request->rect, bytes, &error);
   if (error && error->code == GGPU_ERROR_NOT_READY)
     ggpu_warm_up (context, request->plan, &request->bounds, &request->rect);
@@ -405,6 +451,9 @@ run_print (const Run *run, gint64 start)
                : run->n_native_pieces > 0 ? "mixed"
                                           : "opencl",
     .device = run->device ? run->device->name : "native",
+    .transfer = !run->device             ? "none"
+                : run->device->is_mapped ? "mapped"
+                                         : "staged",
     .format = plan->input.format,
     .rect = request->rect,
     .algorithm = run->device ? run->stats.algorithm : methods->str,
@@ -449,7 +498,12 @@ ggpu_run (const GgpuRequest *request, GError **error)
     }
   if (plan->n_steps == 0)
     gegl_buffer_copy (request->input, &request->rect, GEGL_ABYSS_NONE, request->output, NULL);
-  else if (!run_plan (&run, error))
+  g_atomic_int_inc (&n_running);
+
+  const gboolean is_done = plan->n_steps == 0 || run_plan (&run, error);
+
+  g_atomic_int_add (&n_running, -1);
+  if (!is_done)
     return FALSE;
   if (!run.custom && (run.device || run.device_failed))
     ggpu_backend_record (run.device_failed);

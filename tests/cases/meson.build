@@ -38,3 +38,11 @@ foreach run : [
     timeout: 1800,
   )
 endforeach
+
+test('small case, mapped', cases_program,
+  args: ['--tap', '-p', '/min/3x3'],
+  protocol: 'tap',
+  env: test_env + small + { 'GEGL_GPU_STAGING': '0' },
+  depends: test_depends,
+  suite: ['oclgrind', 'not-in-ci'],
+)

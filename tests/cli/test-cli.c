@@ -13,6 +13,8 @@ typedef struct
 #define LAYER(traits) "GEGL_GPU_OPENCL_LIBRARY=\"$LAYER\" GEGL_GPU_TEST_LAYER=" traits " "
 #define NO_DRIVER "OCL_ICD_VENDORS=/nonexistent "
 #define NO_LOADER "GEGL_GPU_OPENCL_LIBRARY=/nonexistent "
+#define VENDORS(files) \
+  "d=$(mktemp -d) && trap 'rm -r \"$d\"' EXIT && cd \"$d\" && " files " && OCL_ICD_VENDORS=$d "
 #define COMPILE "cd \"$G_TEST_SRCDIR/dialect\" && gegl-gpu compile "
 #define DEVICE(name) "GEGL_GPU_DEVICE=" name " "
 
@@ -36,6 +38,13 @@ static const Case cases[] = {
     "C path.*no OpenCL driver.*install its OpenCL driver.*pocl-opencl-icd" },
   { "/devices/no-loader", NO_LOADER "gegl-gpu devices", 0,
     "no OpenCL loader.*C path.*ocl-icd-libopencl1" },
+  { "/devices/unloadable", VENDORS ("echo \"$d/x.so\" >x.icd && seq 99 >x.so") "gegl-gpu devices",
+    0,
+    "Problem: the OpenCL driver .*x.so is installed and can't be loaded: .*invalid "
+    "ELF.*Reinstall" },
+  { "/devices/no-driver-inside",
+    VENDORS ("cp /etc/OpenCL/vendors/pocl.icd . && echo libm.so.6 >m.icd") "gegl-gpu devices", 0,
+    "^0: .*is a GPU, and the OpenCL driver libm.so.6 .*clGetExtensionFunctionAddress" },
   { "/devices/broken", LAYER ("broken") DEVICE ("opencl") "gegl-gpu devices", 0,
     "Problem: .*Broken platform.*Problem: .*CL_INVALID_DEVICE.*Filters run on device 0" },
   { "/devices/by-name", LAYER ("lame") DEVICE ("LAME") "gegl-gpu devices", 0,
@@ -51,7 +60,7 @@ static const Case cases[] = {
   { "/check/auto-no-driver", NO_DRIVER "gegl-gpu check", 0, "C path.*no OpenCL driver.*4 passed" },
   { "/check/missing", NO_DRIVER DEVICE ("opencl") "gegl-gpu check", 1, "FAILED.*no OpenCL driver" },
   { "/check/wrong-probe", LAYER ("gpu,idle") "gegl-gpu check", 1, "FAILED.*wrong answer" },
-  { "/check/wrong-pixels", LAYER ("gpu,garbling") "gegl-gpu check", 1,
+  { "/check/wrong-pixels", LAYER ("gpu,garbling") "GEGL_GPU_STAGING=1 gegl-gpu check", 1,
     "gpu-min .*FAILED: the pixel at .*0 passed, 4 failed" },
 
   { "/compile/types", COMPILE "-f clear --type u8,half two-kernels.cl", 0,

@@ -25,6 +25,16 @@ run_auto_on_processor (gconstpointer words)
 }
 
 static void
+run_with_broken_driver (gconstpointer unused)
+{
+  g_autofree char *file = ggpu_test_scratch_path ("broken.icd");
+
+  g_assert_true (g_file_set_contents (file, "libabsent-opencl.so.1\n", -1, NULL));
+  g_setenv ("OCL_ICD_VENDORS", file, TRUE);
+  run_on_processor ("can't be loaded: libabsent-opencl.so.1: cannot open shared object");
+}
+
+static void
 run_on_device (gconstpointer words)
 {
   g_assert_true (job_run_spec (&job_chain).on_device);
@@ -177,6 +187,7 @@ device_tests_add (void)
     { "/devices/auto-wrong-answer", { run_auto_on_processor, "wrong answer", "auto", "gpu,idle" } },
     { "/devices/native", { run_native, NULL, "native" } },
     { "/devices/asked-no-driver", { run_on_processor, "no OpenCL driver", .variable = NO_DRIVER } },
+    { "/devices/asked-broken-driver", { run_with_broken_driver } },
     { "/devices/asked-no-loader", { run_on_processor, "no OpenCL loader", .variable = NO_LOADER } },
     { "/devices/asked-not-a-loader",
       { run_on_processor, "lacks cl", .variable = "GEGL_GPU_OPENCL_LIBRARY=libm.so.6" } },

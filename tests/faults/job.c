@@ -102,11 +102,15 @@ job_take_report (void)
 {
   g_autoptr (GPtrArray) requests = ggpu_test_take_requests ();
   JobReport report = { .requests = (int)requests->len };
+  const char *transfer = g_strcmp0 (g_getenv ("GEGL_GPU_STAGING"), "1") == 0 ? " transfer=staged "
+                                                                             : " transfer=mapped ";
 
   for (guint i = 0; i < requests->len; i++)
     {
       const GgpuTestRequest *request = requests->pdata[i];
 
+      if (!g_str_equal (request->backend, "native"))
+        g_assert_nonnull (strstr (request->line, transfer));
       report.on_device += g_str_equal (request->backend, "opencl");
       report.on_processor += g_str_equal (request->backend, "native");
       report.by_fft += strstr (request->algorithm, "fft") != NULL;
@@ -202,4 +206,29 @@ job_work_until_auto_starts (void)
       g_assert_cmpint (report.on_processor, ==, report.requests);
       seconds += report.seconds;
     }
+}
+
+JobReport
+job_run_unchecked (const char *filter, const char *format, int side)
+{
+  g_autoptr (GeglBuffer) buffer
+      = gegl_buffer_new (GEGL_RECTANGLE (0, 0, side, side), babl_format (format));
+  g_autoptr (GeglNode) graph = gegl_node_new ();
+
+  gegl_node_blit_buffer (ggpu_test_add_chain (graph, ggpu_test_add_buffer (graph, buffer), filter),
+                         NULL, gegl_buffer_get_extent (buffer), 0, GEGL_ABYSS_NONE);
+  return job_take_report ();
+}
+
+JobReport
+job_run_costly (void)
+{
+  return job_run_unchecked ("gpu-bilateral sigma=8", "R'G'B'A u8", 320);
+}
+
+void
+job_work_until_on_mock (void)
+{
+  while (!job_run_costly ().on_device)
+    g_usleep (layer->get_counts ().calls[CALL_GetPlatformIDs] > 0 ? G_USEC_PER_SEC / 5 : 0);
 }

@@ -72,4 +72,13 @@ JobReport job_run_heavy (void);
 /* "auto" looks for a GPU after less than a second of that. Fails if one is used. */
 void job_work_until_auto_starts (void);
 
+/* For the mock of GEGL_GPU_TEST_PACE, whose pixels mean nothing: a filter on a square picture; */
+JobReport job_run_unchecked (const char *filter, const char *format, int side);
+
+/* one that the processor does far slower than that mock at the pace 0; */
+JobReport job_run_costly (void);
+
+/* and that one until it runs there. */
+void job_work_until_on_mock (void);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (Job, job_free)

@@ -7,6 +7,7 @@ main (int argc, char **argv)
   absence_tests_add ();
   device_tests_add ();
   start_tests_add ();
+  choice_tests_add ();
   sweep_tests_add ();
   kernel_sweep_tests_add ();
   library_sweep_tests_add ();

@@ -36,6 +36,17 @@ run_in_4_mib (gconstpointer unused)
 }
 
 static void
+run_mapped_in_4_mib (gconstpointer unused)
+{
+  const JobReport report = job_run_spec (
+      &(JobSpec){ "gpu-max radius=2 radius-y=1 border=wrap", "RGBA float", 500, 400 });
+
+  g_assert_true (report.on_device);
+  g_assert_cmpint (report.pieces, >, 1);
+  assert_budget_kept (4);
+}
+
+static void
 run_bad_budget (gconstpointer unused)
 {
   g_assert_true (job_run_spec (&job_chain).on_device);
@@ -178,6 +189,8 @@ memory_tests_add (void)
 {
   static const ScenarioTest tests[] = {
     { "/memory/4-mib", { run_in_4_mib, .variable = "GEGL_GPU_MEMORY=4" } },
+    { "/memory/4-mib-mapped",
+      { run_mapped_in_4_mib, .variable = "GEGL_GPU_MEMORY=4", .is_mapped = TRUE } },
     { "/memory/4-mib-native",
       { run_in_4_mib, .device = "native", .variable = "GEGL_GPU_MEMORY=4" } },
     { "/memory/bad-budget", { run_bad_budget, .variable = "GEGL_GPU_MEMORY=lots" } },

@@ -16,8 +16,8 @@ opencl_hider = shared_module('opencl-hider', 'hider.c',
 )
 
 faults_program = executable('test-faults',
-  'absence.c', 'cache.c', 'devices.c', 'job.c', 'main.c', 'memory.c', 'scenario.c', 'start.c',
-  'stress.c', 'sweep.c', 'sweep-kernels.c', 'sweep-library.c', 'trials.c',
+  'absence.c', 'cache.c', 'choice.c', 'devices.c', 'job.c', 'main.c', 'memory.c', 'scenario.c',
+  'start.c', 'stress.c', 'sweep.c', 'sweep-kernels.c', 'sweep-library.c', 'trials.c',
   c_args: '-D_GNU_SOURCE',
   include_directories: core_include,
   dependencies: [reference_dep, gegl_gpu_dep, dl_dep],
@@ -30,6 +30,7 @@ once = 'sanitized-in-ci'
 foreach group, settings : {
   'absence': { 'suite': once },
   'cache': { 'suite': 'unsanitized' },
+  'choice': { 'suite': 'unsanitized' },
   'devices': { 'suite': once, 'priority': long },
   'flat-memory': { 'suite': 'unsanitized' },
   'hung-driver': { 'suite': once, 'priority': long },
@@ -47,7 +48,7 @@ foreach group, settings : {
     args: ['--tap', '-p', '/' + group],
     protocol: 'tap',
     env: test_env + settings.get('env', {}),
-    depends: [test_depends, opencl_layer, opencl_hider],
+    depends: [test_depends, opencl_layer, opencl_hider, gegl_gpu_cli],
     suite: ['faults', settings.get('suite', [])],
     priority: settings.get('priority', 0),
     timeout: 900,

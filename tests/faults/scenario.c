@@ -130,6 +130,14 @@ scenario_take_warnings (guint count, const char *words)
     g_error ("expected %u warnings about \"%s\", and got %u%s", count, words, taken, all->str);
 }
 
+/* Unlike adding a variable, this is safe beside other threads. GLib would log each call. */
+void
+scenario_set_pace (const char *pace)
+{
+  g_assert_nonnull (g_getenv ("GEGL_GPU_TEST_PACE"));
+  setenv ("GEGL_GPU_TEST_PACE", pace, TRUE);
+}
+
 static void
 scenario_enter (const Scenario *scenario)
 {
@@ -140,6 +148,9 @@ scenario_enter (const Scenario *scenario)
   g_setenv ("GEGL_GPU_DEVICE", scenario->device ? scenario->device : "opencl", TRUE);
   g_setenv ("GEGL_GPU_OPENCL_LIBRARY", path, TRUE);
   g_setenv ("GEGL_GPU_TEST_LAYER", scenario->traits ? scenario->traits : "", TRUE);
+  g_setenv ("GEGL_GPU_STAGING", scenario->is_mapped ? "" : "1", TRUE);
+  if (g_strcmp0 (scenario->device, "auto") == 0 && !scenario->remembers)
+    scenarios_clear_cache ();
   if (scenario->variable)
     g_setenv (variable[0], variable[1], TRUE);
 

@@ -13,6 +13,8 @@ typedef struct
   const char *traits;   /* The layer's; see LayerTraits. */
   const char *variable; /* One more for the environment: "NAME=value". */
   int threads;          /* GEGL's; 0 is 3. */
+  gboolean is_mapped;   /* PoCL shares the host's memory. Without this it is staged, like a card. */
+  gboolean remembers;   /* Without this, "auto" starts with an empty cache. */
 } Scenario;
 
 typedef struct
@@ -40,6 +42,9 @@ gboolean scenario_wait (GPid pid);
 void scenario_take_warnings (guint count, const char *words);
 guint scenario_count_warnings (void);
 
+/* Changes GEGL_GPU_TEST_PACE, which the scenario's `variable` must have set. */
+void scenario_set_pace (const char *pace);
+
 /* Spares later scenarios the loading of PoCL's libraries, which takes longer than their work. */
 void scenarios_load_driver (void);
 
@@ -53,6 +58,7 @@ void scenarios_clear_cache (void);
 /* The groups of tests, one file each. */
 void absence_tests_add (void);
 void cache_tests_add (void);
+void choice_tests_add (void);
 void device_tests_add (void);
 void kernel_sweep_tests_add (void);
 void library_sweep_tests_add (void);

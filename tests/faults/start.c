@@ -18,15 +18,6 @@ start_and_hold (LayerCall call)
 }
 
 static void
-work_until_on_device (void)
-{
-  g_autoptr (Job) job = job_new (&job_chain, 1);
-
-  while (!job_run_heavy ().on_device || !job_run (job).on_device)
-    g_usleep (G_USEC_PER_SEC / 50);
-}
-
-static void
 run_little_work (gconstpointer unused)
 {
   g_assert_true (job_run_spec (&job_chain).on_processor);
@@ -47,9 +38,12 @@ run_take_over (gconstpointer unused)
   g_assert_true (job_take_report ().on_processor);
   job_run_family (FALSE);
   layer->hold (N_CALLS);
-  work_until_on_device ();
-  job_check (job, node);
-  g_assert_true (job_take_report ().on_device);
+  do
+    {
+      g_usleep (G_USEC_PER_SEC / 50);
+      job_check (job, node);
+    }
+  while (!job_take_report ().on_device);
   g_assert_cmpint (layer->get_counts ().calls[CALL_CreateContext], ==, 1);
 }
 
@@ -60,13 +54,14 @@ run_background_compile (gconstpointer unused)
   g_autoptr (Job) job
       = job_new (&(JobSpec){ "gpu-max radius=2 radius-y=1", "RGBA float", 70, 50 }, 1);
 
-  work_until_on_device ();
+  job_work_until_on_mock ();
   layer->set_fault (&(LayerFault){ 0 });
   layer->hold (CALL_BuildProgram);
   while (layer->get_counts ().calls[CALL_BuildProgram] == 0)
     g_assert_true (job_run (job).on_processor);
   g_assert_true (job_run (job).on_processor);
-  g_assert_true (job_run_heavy ().on_device);
+  g_assert_true (job_run_costly ().on_device);
+  scenario_set_pace ("");
   layer->hold (N_CALLS);
   while (!job_run (job).on_device)
     g_usleep (G_USEC_PER_SEC / 50);
@@ -104,7 +99,8 @@ start_tests_add (void)
   static const ScenarioTest tests[] = {
     { "/start/not-for-little-work", { run_little_work, NULL, "auto", "gpu" } },
     { "/start/takes-over", { run_take_over, NULL, "auto", "gpu" } },
-    { "/start/compiles-in-background", { run_background_compile, NULL, "auto", "gpu" } },
+    { "/start/compiles-in-background",
+      { run_background_compile, NULL, "auto", "gpu", "GEGL_GPU_TEST_PACE=0" } },
     { "/start/exit-loading-driver", { run_exit, CALL (GetPlatformIDs), "auto", "gpu" } },
     { "/start/exit-finding-devices", { run_exit, CALL (GetDeviceIDs), "auto", "gpu" } },
     { "/start/exit-compiling", { run_exit, CALL (BuildProgram), "auto", "gpu" } },

@@ -229,6 +229,12 @@ test_warm (gconstpointer storage)
   scenario_run (&(Scenario){ run_warm, storage });
 }
 
+static void
+test_mapped (void)
+{
+  scenario_run (&(Scenario){ run_warm, storages, .is_mapped = TRUE });
+}
+
 /* The devices are listed once in a process, so a failure there lasts. */
 static void
 run_first (gconstpointer data)
@@ -266,5 +272,6 @@ void
 library_sweep_tests_add (void)
 {
   ggpu_test_add_rows ("/sweep-library", storages, test_warm);
+  g_test_add_func ("/sweep-library/mapped", test_mapped);
   g_test_add_func ("/sweep-library/first-run", test_first);
 }

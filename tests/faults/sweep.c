@@ -157,11 +157,17 @@ twins_attempt (gpointer data, const LayerFault *fault)
 }
 
 static int
-job_sweep (const JobSpec *spec)
+job_sweep_calls (const JobSpec *spec, gboolean (*wants) (LayerCall call))
 {
   g_auto (Twins) twins = twins_new (spec);
 
-  return sweep_in_process (&(Sweep){ twins_attempt, &twins, call_is_per_request });
+  return sweep_in_process (&(Sweep){ twins_attempt, &twins, wants });
+}
+
+static int
+job_sweep (const JobSpec *spec)
+{
+  return job_sweep_calls (spec, call_is_per_request);
 }
 
 static void
@@ -210,9 +216,7 @@ call_runs_work (LayerCall call)
 static void
 run_composed (gconstpointer spec)
 {
-  g_auto (Twins) twins = twins_new (spec);
-
-  sweep_finish (sweep_in_process (&(Sweep){ twins_attempt, &twins, call_runs_work }));
+  sweep_finish (job_sweep_calls (spec, call_runs_work));
 }
 
 static void
@@ -248,6 +252,39 @@ run_bands (gconstpointer unused)
   sweep_finish (job_sweep (&spec));
 }
 
+static gboolean
+call_maps (LayerCall call)
+{
+  return call == CALL_EnqueueMapBuffer || call == CALL_EnqueueUnmapMemObject;
+}
+
+static gboolean
+call_maps_or_runs_work (LayerCall call)
+{
+  return call_maps (call) || call_runs_work (call);
+}
+
+static void
+run_mapped_bands (gconstpointer unused)
+{
+  const JobSpec spec = spec_for_bands ();
+
+  g_assert_cmpint (job_run_spec (&spec).bands, ==, 3);
+  g_assert_cmpint (layer->get_counts ().calls[CALL_EnqueueWriteBufferRect], ==, 0);
+  g_assert_cmpint (layer->get_counts ().calls[CALL_EnqueueReadBufferRect], ==, 0);
+  sweep_finish (job_sweep_calls (&spec, call_maps_or_runs_work));
+}
+
+static void
+run_mapped_aux (gconstpointer unused)
+{
+  const JobSpec *spec = composed_jobs;
+
+  while (!spec->has_aux)
+    spec++;
+  sweep_finish (job_sweep_calls (spec, call_maps));
+}
+
 /* A call that the layer lacks would escape the sweeps. */
 static void
 test_layer_is_complete (void)
@@ -269,6 +306,8 @@ sweep_tests_add (void)
     { "/sweep-warm/filters", { run_family } },
     { "/sweep-warm/fft", { run_fft } },
     { "/sweep-warm/bands", { run_bands, .variable = BANDS_BUDGET } },
+    { "/sweep-warm/mapped", { run_mapped_bands, .variable = BANDS_BUDGET, .is_mapped = TRUE } },
+    { "/sweep-composed/mapped", { run_mapped_aux, .is_mapped = TRUE } },
     { "/sweep-warm/pieces", { run_pieces, .variable = "GEGL_GPU_MEMORY=4" } },
   };
 

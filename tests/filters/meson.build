@@ -36,11 +36,21 @@ test('sliders', programs['sliders'],
   timeout: 600,
 )
 
-test('bands', executable('bands', 'bands.c', dependencies: reference_dep),
+bands_program = executable('bands', 'bands.c', dependencies: reference_dep)
+test('bands', bands_program,
   args: '--tap',
   protocol: 'tap',
   env: test_env + { 'GEGL_GPU_DEVICE': 'opencl' },
   depends: test_depends,
   suite: 'opencl',
+  timeout: 600,
+)
+
+test('bands, mapped', bands_program,
+  args: ['--tap', '-p', '/reference/input-read-twice'],
+  protocol: 'tap',
+  env: test_env + { 'GEGL_GPU_DEVICE': 'opencl', 'GEGL_GPU_STAGING': '0' },
+  depends: test_depends,
+  suite: ['opencl', 'unsanitized'],
   timeout: 600,
 )

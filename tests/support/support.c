@@ -9,6 +9,7 @@ ggpu_test_init (int *argc, char ***argv)
 {
   g_test_init (argc, argv, NULL);
   ggpu_test_log_init ();
+  g_setenv ("GEGL_GPU_STAGING", "1", FALSE);
 
   /* Some stock operations load only under this licence, and only if it is set first. */
   g_object_set (gegl_config (), "application-license", "GPL3", "swap", "RAM", NULL);

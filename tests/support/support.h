@@ -6,7 +6,9 @@
 #include "support/image.h"
 #include "support/log.h"
 
-/* Starts GTest, GEGL and the log. From here on an unexpected warning ends the test. */
+/* Starts GTest, GEGL and the log. From here on an unexpected warning ends the test. Unless
+ * GEGL_GPU_STAGING is set, transfers are staged as for a card, though PoCL shares the host's
+ * memory. */
 void ggpu_test_init (int *argc, char ***argv);
 
 /* The commonest kind of row. */

@@ -52,10 +52,8 @@ batch_announce (Batch *batch, const GgpuConversion *conversion)
 
   batch->work_left -= size;
   g_mutex_unlock (&batch->mutex);
-
-  /* That starts a GPU in the background. A device that was asked for would make us wait. */
-  G_GNUC_UNUSED g_autoptr (GgpuContext) context
-      = g_str_equal (ggpu_backend_wanted (), "auto") ? ggpu_backend_context (seconds) : NULL;
+  if (ggpu_backend_is_auto ())
+    ggpu_backend_expect (seconds);
 }
 
 /* A file that needs more than the bound runs alone. */

@@ -1,4 +1,5 @@
 /* The list of devices, as gegl-gpu.h shows it. */
+#include "cl/speed.h"
 #include "clij/objects/queue.h"
 
 #include <string.h>
@@ -79,7 +80,11 @@ default_choice (void)
 GeglGpuDevice *
 gegl_gpu_device_open (const char *choice, GError **error)
 {
-  const GgpuDevice *device = ggpu_device_choose (choice ? choice : default_choice (), error);
+  const char *wanted = choice ? choice : default_choice ();
+
+  ggpu_speed_compare (wanted);
+
+  const GgpuDevice *device = ggpu_device_choose (wanted, error);
   GgpuContext *context = device ? ggpu_context_shared (device, error) : NULL;
   GeglGpuDevice *queue = context ? ggpu_queue_new (context, error) : NULL;
 

@@ -137,10 +137,34 @@ clEnqueueReadBuffer (cl_command_queue queue, cl_mem buffer, cl_bool blocking, si
   return status;
 }
 
+/* NULL unless the device is paced. */
+static const char *
+pace_get (void)
+{
+  const char *pace = g_getenv ("GEGL_GPU_TEST_PACE");
+
+  return pace && *pace ? pace : NULL;
+}
+
+/* The device does one thing at a time. */
+static void
+device_work (double seconds)
+{
+  static GMutex mutex;
+
+  g_mutex_lock (&mutex);
+  g_usleep ((gulong)(seconds * G_USEC_PER_SEC));
+  g_mutex_unlock (&mutex);
+}
+
 cl_int
 clEnqueueReadBufferRect (cl_command_queue queue, cl_mem buffer, cl_bool blocking, RECT_PARAMETERS,
                          void *data, WAIT_PARAMETERS)
 {
+  const char *pace = pace_get ();
+
+  if (pace)
+    device_work (g_ascii_strtod (pace, NULL) * 1e-9 * (double)(region[0] * region[1]));
   if (traits & TRAIT_GARBLING)
     {
       cl_int status = real.EnqueueReadBufferRect (queue, buffer, CL_TRUE, RECT, data, WAITS);
@@ -166,6 +190,24 @@ small_device_check_launch (cl_kernel kernel, cl_uint dimensions, const size_t *g
   return local_memory > SMALL_LOCAL_MEMORY ? CL_OUT_OF_RESOURCES : CL_SUCCESS;
 }
 
+static gboolean
+kernel_is_probe (cl_kernel kernel)
+{
+  char name[sizeof "probe"] = "";
+
+  real.GetKernelInfo (kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+  return g_str_equal (name, "probe");
+}
+
+static gboolean
+queue_is_boastful (cl_command_queue queue)
+{
+  cl_device_id device = NULL;
+
+  clGetCommandQueueInfo (queue, CL_QUEUE_DEVICE, sizeof (cl_device_id), &device, NULL);
+  return device_is_boastful (device);
+}
+
 cl_int
 clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
                         const size_t *offset, const size_t *items, const size_t *group,
@@ -179,7 +221,10 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimens
   if (offset)
     band_count ();
   record_launch (kernel);
-  if (traits & TRAIT_IDLE || object_get (kernel).is_stand_in)
+  if (queue_is_boastful (queue))
+    device_work (0.1);
+  if (traits & TRAIT_IDLE || object_get (kernel).is_stand_in
+      || (pace_get () && !kernel_is_probe (kernel)))
     return command_skip (CL_SUCCESS, queue, WAITS);
   ENQUEUE (EnqueueNDRangeKernel, FALSE, kernel, dimensions, offset, items, group, WAITS);
 }

@@ -81,7 +81,13 @@ typedef enum
   TRAIT_AMD = 1 << 13,
   TRAIT_INTEL = 1 << 14,
   TRAIT_NVIDIA = 1 << 15,
+
+  /* The first real device claims a hundred times its clock, and needs 0.1 s for each launch. */
+  TRAIT_BOASTFUL = 1 << 16,
 } LayerTraits;
+
+/* While GEGL_GPU_TEST_PACE holds a number, no kernel runs but the probe, so pixels mean nothing.
+ * The device's time is that many nanoseconds for each byte that clEnqueueReadBufferRect reads. */
 
 /* If GEGL_GPU_TEST_RECORD names a folder, the layer neither compiles nor runs any program but the
  * probe, so pixels mean nothing. It saves each as HASH.cl and HASH.options, and adds a line
@@ -106,7 +112,7 @@ typedef struct
   int faults;         /* Since the fault was set. */
   int objects;        /* Created and not released. */
   int events;         /* Those of them that are events. */
-  guint64 most_bytes; /* The peak of device memory; pinned host memory isn't counted. */
+  guint64 most_bytes; /* The peak of device memory; staging buffers aren't counted. */
 } LayerCounts;
 
 /* The library exports one of these, as `layer_controls`. */

@@ -25,12 +25,14 @@ cl_mem
 clCreateBuffer (cl_context context, cl_mem_flags flags, size_t size, void *host, cl_int *result)
 {
   gboolean too_large = traits & TRAIT_SMALL && size > SMALL_ALLOCATION;
+  gboolean is_staging
+      = flags & CL_MEM_ALLOC_HOST_PTR && g_strcmp0 (g_getenv ("GEGL_GPU_STAGING"), "1") == 0;
 
   if (status_refuses (call_begin (CALL_CreateBuffer), result)
       || status_refuses (too_large ? CL_INVALID_BUFFER_SIZE : CL_SUCCESS, result))
     return NULL;
   return object_add (real.CreateBuffer (context, flags, size, host, result),
-                     &(Object){ .bytes = flags & CL_MEM_ALLOC_HOST_PTR ? 0 : size });
+                     &(Object){ .bytes = is_staging ? 0 : size });
 }
 
 cl_mem

@@ -35,6 +35,12 @@ real_device (void)
   return device;
 }
 
+gboolean
+device_is_boastful (cl_device_id device)
+{
+  return traits & TRAIT_BOASTFUL && device == real_device ();
+}
+
 cl_int
 clGetPlatformIDs (cl_uint num_entries, cl_platform_id *platforms, cl_uint *num_platforms)
 {
@@ -193,6 +199,10 @@ clGetDeviceInfo (cl_device_id device, cl_device_info what, size_t size, void *va
     return lame_device_answer (what, size, value, size_out);
   if (what == CL_DEVICE_TYPE)
     return ANSWER (cl_device_type, traits & TRAIT_GPU ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
+  if (what == CL_DEVICE_NAME && device_is_boastful (device))
+    return ANSWER_TEXT ("Boastful GPU");
+  if (what == CL_DEVICE_MAX_CLOCK_FREQUENCY && device_is_boastful (device))
+    return ANSWER (cl_uint, 300000);
   if (what == CL_DEVICE_PROFILE && traits & TRAIT_EMBEDDED)
     return ANSWER_TEXT ("EMBEDDED_PROFILE");
   if (what == CL_DRIVER_VERSION && traits & TRAIT_UPDATED)

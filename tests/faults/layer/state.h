@@ -48,6 +48,8 @@ G_GNUC_INTERNAL gboolean status_refuses (cl_int status, cl_int *result);
 G_GNUC_INTERNAL cl_int info_answer (gconstpointer answer, size_t answer_size, size_t size,
                                     void *value, size_t *size_out);
 
+G_GNUC_INTERNAL gboolean device_is_boastful (cl_device_id device);
+
 /* See GEGL_GPU_TEST_RECORD. These do nothing to what isn't recorded. The first returns the source
  * for the real library, and the second the kernel's name there. */
 G_GNUC_INTERNAL const char *record_source (Object *program, const char *source);
