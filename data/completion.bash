@@ -36,7 +36,7 @@ _gegl_gpu() {
     words=$(_gegl_gpu_chain "$key")
   elif [[ ${key:-$before} == --content ]]; then
     words='auto pictures measurements'
-  elif [[ ${key:-$before} == --format ]]; then
+  elif [[ ${COMP_WORDS[1]} == apply && ${key:-$before} == --format ]]; then
     words='jpg png tif webp fits'
   elif [[ $current == -* ]]; then
     words=$("${COMP_WORDS[@]:0:2}" --help 2>/dev/null | grep -o -- '--[a-z][a-z-]*')

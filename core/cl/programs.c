@@ -196,3 +196,21 @@ ggpu_programs_build_queued (GgpuPrograms *programs, int *compiles, GError **erro
   g_atomic_int_add (&programs->n_queued, -1);
   return success;
 }
+
+gboolean
+ggpu_programs_build_all_queued (GgpuPrograms *programs, int *compiles, GError **error)
+{
+  g_autoptr (GPtrArray) recipes = g_ptr_array_new_with_free_func (g_free);
+
+  g_mutex_lock (&programs->mutex);
+  while (programs->queue.length > 0)
+    g_ptr_array_add (recipes, g_queue_pop_head (&programs->queue));
+  g_mutex_unlock (&programs->mutex);
+
+  const int n_recipes = (int)recipes->len;
+  gboolean success
+      = ggpu_programs_build (programs, (char **)recipes->pdata, n_recipes, compiles, error);
+
+  g_atomic_int_add (&programs->n_queued, -n_recipes);
+  return success;
+}

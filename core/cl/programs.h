@@ -29,3 +29,6 @@ int ggpu_programs_count_queued (GgpuPrograms *programs);
 
 /* Builds one from the queue, if there is any, once no other is being built. */
 gboolean ggpu_programs_build_queued (GgpuPrograms *programs, int *compiles, GError **error);
+
+/* Empties the queue, side by side. */
+gboolean ggpu_programs_build_all_queued (GgpuPrograms *programs, int *compiles, GError **error);

@@ -202,8 +202,7 @@ check_run (char **operands)
 
   if (context)
     g_print ("Checking %s.\n", ggpu_context_device (context)->name);
-  else if (error->code == GGPU_ERROR_NO_DEVICE
-           && (g_str_equal (wanted, "auto") || g_str_equal (wanted, "native")))
+  else if (ggpu_backend_needs_no_device (error))
     g_print ("Checking the built-in C path, because %s.\n", error->message);
   else
     {

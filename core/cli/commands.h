@@ -29,6 +29,7 @@ typedef struct
 
 extern const GgpuCommand ggpu_command_apply;
 extern const GgpuCommand ggpu_command_devices;
+extern const GgpuCommand ggpu_command_prepare;
 extern const GgpuCommand ggpu_command_check;
 extern const GgpuCommand ggpu_command_compile;
 

@@ -4,10 +4,8 @@
 #include <locale.h>
 
 static const GgpuCommand *const commands[] = {
-  &ggpu_command_apply,
-  &ggpu_command_devices,
-  &ggpu_command_check,
-  &ggpu_command_compile,
+  &ggpu_command_apply, &ggpu_command_devices, &ggpu_command_prepare,
+  &ggpu_command_check, &ggpu_command_compile,
 };
 
 static void

@@ -197,6 +197,12 @@ ggpu_backend_start (GError **error)
   return context;
 }
 
+gboolean
+ggpu_backend_needs_no_device (const GError *error)
+{
+  return error->code == GGPU_ERROR_NO_DEVICE && (ggpu_backend_is_auto () || wanted_is ("native"));
+}
+
 static void
 absence_tell (const GError *error)
 {

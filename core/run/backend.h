@@ -33,6 +33,9 @@ void ggpu_backend_record_time (const GgpuWork *work, GgpuChoice choice, double s
  * is none, the error says why: GGPU_ERROR_NO_DEVICE also for "native". */
 GgpuContext *ggpu_backend_start (GError **error);
 
+/* Whether that error means only that the C path was wanted, or that "auto" has found no GPU. */
+gboolean ggpu_backend_needs_no_device (const GError *error);
+
 /* Whether more work might yet move to a device that isn't ready. */
 gboolean ggpu_backend_is_pending (void);
 

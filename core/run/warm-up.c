@@ -23,7 +23,6 @@ task_end (Task *task)
   ggpu_plan_unref (task->plan);
   g_free (task);
   g_atomic_int_set (&is_busy, FALSE);
-  ggpu_exit_guard_release ();
 }
 
 static gpointer
@@ -55,13 +54,7 @@ ggpu_warm_up (GgpuContext *context, const GgpuPlan *plan, const GeglRectangle *b
   Task *task = g_new (Task, 1);
 
   *task = (Task){ ggpu_context_ref (context), ggpu_plan_ref (plan), *bounds, *rect };
-  ggpu_exit_guard_hold ();
-
-  GThread *thread = g_thread_try_new ("gegl-gpu compile", task_run, task, NULL);
-
-  if (thread)
-    g_thread_unref (thread);
-  else
+  if (!ggpu_exit_guard_spawn ("gegl-gpu compile", task_run, task))
     task_end (task);
 }
 
@@ -72,7 +65,6 @@ neighbours_end (GgpuContext *context)
 {
   ggpu_context_unref (context);
   g_atomic_int_set (&has_neighbours_thread, FALSE);
-  ggpu_exit_guard_release ();
 }
 
 static gpointer
@@ -93,14 +85,7 @@ ggpu_warm_up_neighbours (GgpuContext *context)
   if (ggpu_programs_count_queued (ggpu_context_programs (context)) == 0
       || !g_atomic_int_compare_and_exchange (&has_neighbours_thread, FALSE, TRUE))
     return;
-  ggpu_exit_guard_hold ();
-
-  GThread *thread
-      = g_thread_try_new ("gegl-gpu compile", neighbours_build, ggpu_context_ref (context), NULL);
-
-  if (thread)
-    g_thread_unref (thread);
-  else
+  if (!ggpu_exit_guard_spawn ("gegl-gpu compile", neighbours_build, ggpu_context_ref (context)))
     neighbours_end (context);
 }
 
@@ -113,5 +98,5 @@ ggpu_warm_up_is_busy (void)
 gboolean
 ggpu_warm_up_is_off (void)
 {
-  return !g_str_equal (ggpu_backend_wanted (), "auto");
+  return !ggpu_backend_is_auto ();
 }

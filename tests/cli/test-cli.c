@@ -13,8 +13,9 @@ typedef struct
 #define LAYER(traits) "GEGL_GPU_OPENCL_LIBRARY=\"$LAYER\" GEGL_GPU_TEST_LAYER=" traits " "
 #define NO_DRIVER "OCL_ICD_VENDORS=/nonexistent "
 #define NO_LOADER "GEGL_GPU_OPENCL_LIBRARY=/nonexistent "
-#define VENDORS(files) \
-  "d=$(mktemp -d) && trap 'rm -r \"$d\"' EXIT && cd \"$d\" && " files " && OCL_ICD_VENDORS=$d "
+#define IN_NEW_FOLDER "d=$(mktemp -d) && trap 'rm -r \"$d\"' EXIT && cd \"$d\" && "
+#define VENDORS(files) IN_NEW_FOLDER files " && OCL_ICD_VENDORS=$d "
+#define PREPARE "gegl-gpu prepare gpu-min --format 'Y u8'"
 #define COMPILE "cd \"$G_TEST_SRCDIR/dialect\" && gegl-gpu compile "
 #define DEVICE(name) "GEGL_GPU_DEVICE=" name " "
 
@@ -62,6 +63,16 @@ static const Case cases[] = {
   { "/check/wrong-probe", LAYER ("gpu,idle") "gegl-gpu check", 1, "FAILED.*wrong answer" },
   { "/check/wrong-pixels", LAYER ("gpu,garbling") "GEGL_GPU_STAGING=1 gegl-gpu check", 1,
     "gpu-min .*FAILED: the pixel at .*0 passed, 4 failed" },
+
+  { "/prepare/twice",
+    IN_NEW_FOLDER "export XDG_CACHE_HOME=$d " LAYER ("renamed") DEVICE ("opencl") "&& " PREPARE
+                                                                                  " && " PREPARE,
+    0, "^Preparing .*\n1 compiled, 0 failed.*\n0 compiled, 0 failed" },
+  { "/prepare/no-gpu", LAYER ("") "gegl-gpu prepare", 0,
+    "nothing to prepare.*no OpenCL device is a GPU" },
+  { "/prepare/missing", DEVICE ("Voodoo") "gegl-gpu prepare", 1, "!matches \"Voodoo\"" },
+  { "/prepare/no-filter", "gegl-gpu prepare gpu-blur", 2, "!no filter .*blur.*gaussian" },
+  { "/prepare/no-format", "gegl-gpu prepare -f RGB9", 2, "!no format \"RGB9\"" },
 
   { "/compile/types", COMPILE "-f clear --type u8,half two-kernels.cl", 0,
     "^two-kernels.cl: CLIJ\n  clear \\(DTYPE_IMAGE_OUT_2D dst, float value\\)\n"

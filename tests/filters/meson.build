@@ -27,11 +27,17 @@ test('properties', programs['properties'],
   depends: test_depends,
 )
 
+sliders_env = environment(test_env + {
+  'GEGL_GPU_DEVICE': 'opencl',
+  'GEGL_GPU_OPENCL_LIBRARY': opencl_layer.full_path(),
+  'GEGL_GPU_TEST_LAYER': 'gpu',
+})
+sliders_env.prepend('PATH', meson.project_build_root() / 'core' / 'cli')
 test('sliders', programs['sliders'],
   args: '--tap',
   protocol: 'tap',
-  env: test_env + { 'GEGL_GPU_DEVICE': 'opencl' },
-  depends: test_depends,
+  env: sliders_env,
+  depends: [test_depends, opencl_layer, gegl_gpu_cli],
   suite: ['opencl', 'unsanitized'],
   timeout: 600,
 )

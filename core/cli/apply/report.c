@@ -1,14 +1,8 @@
 #include "cli/apply/report.h"
 
-#include <math.h>
-#include <string.h>
-#include <unistd.h>
+#include "cli/bar.h"
 
-enum
-{
-  BAR_WIDTH = 30,
-  BAR_INTERVAL = G_USEC_PER_SEC / 5,
-};
+#include <string.h>
 
 static struct
 {
@@ -18,41 +12,14 @@ static struct
   int counts[GGPU_OUTCOME_FAILED + 1];
   double work;
   double work_done;
-  gint64 start;
-  gint64 drawn_at; /* 0 while no bar is showing. */
+  GgpuBar bar;
 } report;
-
-static double
-seconds_spent (void)
-{
-  return (double)(g_get_monotonic_time () - report.start) / G_USEC_PER_SEC;
-}
 
 static int
 files_count_done (void)
 {
   return report.counts[GGPU_OUTCOME_WRITTEN] + report.counts[GGPU_OUTCOME_SKIPPED]
          + report.counts[GGPU_OUTCOME_FAILED];
-}
-
-static void
-bar_erase (void)
-{
-  if (report.drawn_at)
-    g_printerr ("\r\033[K");
-  report.drawn_at = 0;
-}
-
-static void
-bar_draw (void)
-{
-  const double done = MIN (report.work_done / report.work, 1);
-  const int left = (int)MIN (ceil (seconds_spent () * (1 - done) / done), G_MAXINT);
-  g_autofree char *bar = g_strnfill ((gsize)(done * BAR_WIDTH), '#');
-
-  g_printerr ("\r[%-*s] %d of %d, %d:%02d left\033[K", BAR_WIDTH, bar, files_count_done (),
-              report.n_files, left / 60, left % 60);
-  report.drawn_at = g_get_monotonic_time ();
 }
 
 void
@@ -62,7 +29,7 @@ ggpu_report_start (int n_files, double work)
       = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify)g_hash_table_unref);
   report.n_files = n_files;
   report.work = work;
-  report.start = g_get_monotonic_time ();
+  report.bar.start = g_get_monotonic_time ();
 }
 
 void
@@ -71,9 +38,9 @@ ggpu_report_progress (double work)
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&report.mutex);
 
   report.work_done += work;
-  if (work > 0 && g_get_monotonic_time () - report.drawn_at > BAR_INTERVAL
-      && isatty (STDERR_FILENO))
-    bar_draw ();
+  if (work > 0)
+    ggpu_bar_draw (&report.bar, report.work_done / report.work, files_count_done (),
+                   report.n_files);
 }
 
 /* A file's name may hold any bytes, and some would command a terminal. */
@@ -86,7 +53,7 @@ line_print (const char *subject, const char *message)
   for (char *c = line; *c; c++)
     if (g_ascii_iscntrl (*c) && *c != '\n')
       *c = '?';
-  bar_erase ();
+  ggpu_bar_erase (&report.bar);
   g_printerr ("%s\n", line);
 }
 
@@ -143,11 +110,11 @@ ggpu_report_finish (void)
 {
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&report.mutex);
 
-  bar_erase ();
+  ggpu_bar_erase (&report.bar);
   g_hash_table_foreach (report.notes, note_count, NULL);
   g_clear_pointer (&report.notes, g_hash_table_unref);
   g_print ("%d written, %d skipped, %d failed, in %.1f s.\n", report.counts[GGPU_OUTCOME_WRITTEN],
            report.counts[GGPU_OUTCOME_SKIPPED], report.counts[GGPU_OUTCOME_FAILED],
-           seconds_spent ());
+           ggpu_bar_count_seconds (&report.bar));
   return report.counts[GGPU_OUTCOME_FAILED] == 0;
 }
