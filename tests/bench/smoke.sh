@@ -16,10 +16,10 @@ run() {
 }
 
 run --device native --rows box-7 --formats u8 \
-  --sections whole,hosts,radius,chain,small,slider,huge,native,process-full
+  --sections whole,hosts,radius,chain,small,slider,first-use,huge,native,process-full
 tables=$(grep -c '^## ' "$out/results.md")
 lines=$(grep -Ec '^\| box-7 +\|( u8 +\|)? [0-9]' "$out/results.md")
-[ "$tables $lines" = "9 9" ]
+[ "$tables $lines" = "10 10" ]
 expect '<circle' "$out/chart.svg"
 
 run --device native --sections whole --formats u8,half,grey-u16 \

@@ -8,6 +8,8 @@
  *   debug                  1 to time with the debug line on, and answer with its phases
  *   alone                  1 to time the kernels with no transfer beside them
  *   floor                  1 to time the floor after each run, under the same conditions
+ *   pace                   GEGL_GPU_TEST_PACE, for the fault tests' mock GPU
+ *   settle                 1 to wait for compiles in the background, even with no runs
  *   warm                   1 to keep one graph for all runs; each has a new one otherwise */
 #include "check.h"
 #include "editing.h"
@@ -102,6 +104,17 @@ reply_problem (GString *reply, const char *problem)
   return problem && *problem;
 }
 
+static void
+wait_for_compiles (Measurement *measurement, BenchTrace trace)
+{
+  for (double ms; trace.queued > 0;)
+    {
+      g_usleep (G_USEC_PER_SEC / 5);
+      g_clear_pointer (&measurement->graph, bench_graph_free);
+      g_object_unref (run_once (measurement, TRUE, &ms, &trace));
+    }
+}
+
 static gboolean
 warm_up (Measurement *measurement, GString *reply)
 {
@@ -122,6 +135,9 @@ warm_up (Measurement *measurement, GString *reply)
   bench_reply_text (reply, "algorithm", trace.algorithm);
   if (reply_problem (reply, trace.warning))
     return FALSE;
+  if (bench_job_number (measurement->job, "runs") + bench_job_number (measurement->job, "settle")
+      > 0)
+    wait_for_compiles (measurement, trace);
 
   g_autofree char *wrong = bench_check (measurement->job, measurement->input, output);
 
@@ -207,6 +223,8 @@ serve (const char *line, GHashTable *inputs)
 
   g_object_get (gegl_config (), "threads", &threads, NULL);
   g_setenv ("GEGL_GPU_OVERLAP", bench_job_number (job, "alone") != 0 ? "0" : "1", TRUE);
+  if (*bench_job_text (job, "pace"))
+    g_setenv ("GEGL_GPU_TEST_PACE", bench_job_text (job, "pace"), TRUE);
   bench_reply_number (reply, "threads", threads);
   if (*bench_job_text (job, "editing"))
     bench_session_run (job, measurement.input, reply);

@@ -38,6 +38,7 @@ note_line (const char *line)
     trace.phases[i] += line_number (line, bench_phase_names[i]);
   trace.pieces += request->pieces;
   trace.compiles += request->compiles;
+  trace.queued = request->queued;
   g_strlcpy (trace.backend, agrees ? request->backend : "mixed", sizeof trace.backend);
   g_strlcpy (trace.device, request->device, sizeof trace.device);
   g_strlcpy (trace.algorithm, request->algorithm, sizeof trace.algorithm);

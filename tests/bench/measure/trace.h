@@ -21,6 +21,7 @@ typedef struct
   int requests;
   int pieces;
   int compiles;
+  int queued;       /* Programs left to the background, at the last request. */
   char backend[16]; /* "mixed" if the requests differ. */
   char device[128];
   char algorithm[128];

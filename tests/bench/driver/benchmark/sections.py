@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from . import baseline, command, editing, filters, photo, quality, situations
+from . import auto, baseline, command, editing, filters, photo, quality, situations
 from .photo_row import FORMATS_OF_CHANNELS, PhotoRow
 from .photo_rows import PHOTO_ROWS
 from .rows import Row
@@ -69,6 +69,7 @@ SECTIONS = {
     "chain": Section(situations.chain, {"min-8": BOTH}),
     "small": Section(situations.small, {FOUR: BOTH}),
     "slider": Section(situations.slider, {"min-2 disc-2 box-4 gauss-2 median-5": "u8"}),
+    "first-use": Section(situations.first_use, {EVERYDAY: BOTH, "median-51 conv-127": "u8"}),
     "huge": Section(situations.huge, {"min-8": "u8"}),
     "painting": Section(editing.painting, {"gauss-60 median-141": "u8"}),
     "waiting": Section(editing.waiting, {"gauss-100 disc-2000": "u8"}),
@@ -77,8 +78,11 @@ SECTIONS = {
     "photo-kernels": Section(photo.kernels, _photo_groups(0), on_photo=True),
     "photo-whole": Section(filters.whole, _photo_groups(1, 0), on_photo=True),
     "photo-native": Section(photo.native, _photo_groups(2), on_photo=True),
+    "photo-first-use": Section(situations.first_use, _photo_groups(1, 0), on_photo=True),
     "denoise-quality": Section(quality.denoisers, {"denoise": "rgb-u8"}, on_photo=True),
     "long-chains": Section(photo.long_chains, {"gauss-1": "rgb-u8"}),
+    "auto-slow": Section(auto.slow, {"gauss-10 min-8 box-7 median-7 conv-15 disc-25": "u8"}),
+    "auto-heavy": Section(auto.heavy, {"median-15 median-51 conv-127": "u8"}),
     "process-small": Section(situations.process_small, {FOUR: "u8"}),
     "process-full": Section(situations.process_full, {"box-7": "u8"}),
     "apply": Section(command.apply, {"median-7": "grey-u16"}),

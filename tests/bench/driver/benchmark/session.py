@@ -90,7 +90,7 @@ class Session:
             folders = os.environ["GEGL_PATH"].split(os.pathsep)
             others = [folder for folder in folders if not Path(folder, MODULE).exists()]
             environment["GEGL_PATH"] = os.pathsep.join([str(settings.baseline), *others])
-        environment["GEGL_GPU_DEVICE"] = self._device(subject)
+        environment.setdefault("GEGL_GPU_DEVICE", self._device(subject))
         return Worker([str(settings.measurer)], environment, settings.timeout)
 
     def _ask(self, subject: str, job: Job) -> Answer:
@@ -229,7 +229,7 @@ class Session:
         start = time.monotonic()
         if self._measures(subject):
             size = (min(self.settings.size[0], 2048), min(self.settings.size[1], 1024))
-            quick = {"runs": 0, "reduce": ""}
+            quick = {"runs": 0, "reduce": "", "settle": 1}
             jobs = [{**self.filter_job(case, size, stored=stored), **quick} for case in cases]
             run_in_parallel(lambda: self.new_worker(subject), jobs, count)
         if stored and subject == "ours" and self._measures("cupy") and "cupy" not in self._absent:

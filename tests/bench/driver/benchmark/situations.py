@@ -81,7 +81,8 @@ def _drag_slider(session: Session, case: Case) -> Answer:
     worker = session.new_worker("ours", XDG_CACHE_HOME=cache)
     answers = []
     for row in (first, *(Row(first.kind, step * (i + 2) - 1) for i in range(SLIDER_VALUES))):
-        job = session.job(format_name, size, chain=row.chain(session.settings.scratch), runs=0)
+        text = row.chain(session.settings.scratch)
+        job = session.job(format_name, size, chain=text, runs=0, settle=1)
         answers.append(session.vouch("ours", worker.ask(job)))
         if "error" in answers[-1]:
             break
@@ -108,6 +109,34 @@ def slider(session: Session, report: Report, cases: Sequence[Case]) -> None:
         report.line(
             *(case[0].name, case[1], figure(result.number("at_first")), figure(later)),
             *(report.judge(later, 0), figure(result.number("slowest"))),
+        )
+    say_device(session, report)
+
+
+def _use_first(session: Session, case: Case) -> Answer:
+    """With our cache and the drivers' empty. A filter in another format starts the device."""
+    cache = tempfile.mkdtemp(dir=session.settings.scratch)
+    worker = session.new_worker(
+        "ours", XDG_CACHE_HOME=cache, CUDA_CACHE_PATH=cache, POCL_CACHE_DIR=cache
+    )
+    worker.ask(session.job("grey-u16", (16, 16), chain="gpu-min", runs=0, settle=1))
+    answer = session.vouch("ours", worker.ask({**session.filter_job(case), "runs": 0}))
+    worker.stop()
+    return answer
+
+
+def first_use(session: Session, report: Report, cases: Sequence[Case]) -> None:
+    report.table(
+        "The first result on a device that has started, with empty caches",
+        *("Filter", "Format", "Its compiles", "Time", "Met"),
+    )
+    for case in cases:
+        what = f"first {case[0].name} {case[1]}"
+        result = session.obtain("ours", what, partial(_use_first, session, case))
+        first = result.number("first")
+        report.line(
+            *(case[0].name, case[1], figure(result.number("compiles")), figure(first)),
+            report.judge(first, targets.FIRST_USE_MS),
         )
     say_device(session, report)
 
