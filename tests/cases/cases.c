@@ -3,8 +3,10 @@
  *   -m thorough                 every look on OpenCL too, as on the C path
  *   GEGL_GPU_TEST_SHARD=I/N     the Ith of N parts; the first is the commonest look alone
  *   GEGL_GPU_TEST_FAMILY=NAME   only that family, or with a `-` before it all others
+ *   GEGL_GPU_TEST_LOOKS=I,J     only the looks with those numbers in looks.c, from 0
  *   GEGL_GPU_TEST_SEED=NUMBER   other looks, scenes and pixels
- *   GEGL_GPU_TEST_SMALL=1       each kernel once, on a tiny picture */
+ *   GEGL_GPU_TEST_SMALL=1       each kernel once, on a tiny picture
+ *   GEGL_GPU_TEST_RECORD=DIR    judge nothing, since the layer then runs no kernel */
 #include "cases/cases.h"
 
 #include "families.h"
@@ -128,6 +130,12 @@ algorithm_judge (const Case *row, const char *algorithm)
   return g_strdup_printf ("the algorithm is not %s", expected);
 }
 
+static gboolean
+is_recording (void)
+{
+  return g_getenv ("GEGL_GPU_TEST_RECORD") != NULL;
+}
+
 static void
 run_try (Run *run, const Look *look, const Scene *scene)
 {
@@ -139,6 +147,10 @@ run_try (Run *run, const Look *look, const Scene *scene)
   g_autoptr (GgpuTestImage) aux = aux_new (run->row, scene);
   g_autoptr (GgpuTestImage) output = source_filter (source, aux, filter, scene);
   g_autoptr (GPtrArray) requests = ggpu_test_take_checked_requests ();
+
+  if (is_recording ())
+    return;
+
   g_autofree RefResult *result
       = ref_filter_with_aux (input, aux, filter, leeway_for (run->row, requests));
   g_autofree char *fault = ref_result_judge (result, output);
@@ -271,6 +283,20 @@ run_small (Run *run)
 }
 
 static void
+run_named (Run *run, const char *numbers, int n_trials)
+{
+  g_auto (GStrv) list = g_strsplit (numbers, ",", -1);
+
+  for (char **number = list; *number; number++)
+    {
+      guint64 index;
+
+      g_assert_true (g_ascii_string_to_unsigned (*number, 10, 0, looks->len - 1, &index, NULL));
+      run_look (run, (guint)index, is_recording () ? 1 : CLAMP (n_trials / 3, 2, 7));
+    }
+}
+
+static void
 test_row (gconstpointer data)
 {
   const Case *row = data;
@@ -280,8 +306,11 @@ test_row (gconstpointer data)
   double cost = (ref_cost (filter) + pixel_overhead) * row->size.width * row->size.height
                 + 100.0 * strlen (filter);
   int n_trials = (int)CLAMP (row_budget / cost, 5, 80);
+  const char *named = g_getenv ("GEGL_GPU_TEST_LOOKS");
 
-  if (ggpu_test_is_small ())
+  if (named)
+    run_named (&run, named, n_trials);
+  else if (ggpu_test_is_small ())
     run_small (&run);
   else if (g_test_thorough () || g_str_equal (ggpu_test_backend (), "native"))
     run_wide (&run, n_trials);
