@@ -220,7 +220,7 @@ clEnqueueNDRangeKernel (cl_command_queue queue, cl_kernel kernel, cl_uint dimens
     return status;
   if (offset)
     band_count ();
-  record_launch (kernel);
+  record_launch (kernel, dimensions, items, group);
   if (queue_is_boastful (queue))
     device_work (0.1);
   if (traits & TRAIT_IDLE || object_get (kernel).is_stand_in

@@ -91,7 +91,8 @@ typedef enum
 
 /* If GEGL_GPU_TEST_RECORD names a folder, the layer neither compiles nor runs any program but the
  * probe, so pixels mean nothing. It saves each as HASH.cl and HASH.options, and adds a line
- * "HASH KERNEL" to the file `launches` for each launch. */
+ * "HASH KERNEL ITEMS/GROUP..." to the file `launches` for each launch, with a pair for each axis.
+ */
 
 typedef struct
 {

@@ -60,10 +60,16 @@ record_options (cl_program program, const char *options)
 }
 
 void
-record_launch (cl_kernel kernel)
+record_launch (cl_kernel kernel, cl_uint dimensions, const size_t *items, const size_t *group)
 {
   const char *record = object_get (kernel).record;
 
-  if (record)
-    record_write ("launches", "", "a", record);
+  if (!record)
+    return;
+
+  g_autoptr (GString) line = g_string_new (record);
+
+  for (cl_uint i = 0; i < dimensions; i++)
+    g_string_append_printf (line, " %zu/%zu", items[i], group ? group[i] : 0);
+  record_write ("launches", "", "a", line->str);
 }

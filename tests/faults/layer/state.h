@@ -55,7 +55,8 @@ G_GNUC_INTERNAL gboolean device_is_boastful (cl_device_id device);
 G_GNUC_INTERNAL const char *record_source (Object *program, const char *source);
 G_GNUC_INTERNAL const char *record_kernel (Object *kernel, cl_program program, const char *name);
 G_GNUC_INTERNAL void record_options (cl_program program, const char *options);
-G_GNUC_INTERNAL void record_launch (cl_kernel kernel);
+G_GNUC_INTERNAL void record_launch (cl_kernel kernel, cl_uint dimensions, const size_t *items,
+                                    const size_t *group);
 
 enum
 {
