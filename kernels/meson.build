@@ -44,6 +44,7 @@ kernel_files = formula_files + [
   'lines.h',
   'maps.h',
   'median-maps.h',
+  'multipole.cl',
   'patch.h',
   'percentile-network.cl',
   'percentile-nine.cl',

@@ -30,14 +30,15 @@ declare (GgpuSettings *settings)
 static GgpuPlan *
 plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 {
-  g_auto (GgpuTerms) terms = {
-    ggpu_gaussian_line (ggpu_settings_double (settings, "sigma")),
-    ggpu_gaussian_line (ggpu_settings_following (settings, "sigma-y", "sigma")),
-  };
+  const double widest_exact = 16;
+  const double sigma_x = ggpu_settings_double (settings, "sigma");
+  const double sigma_y = ggpu_settings_following (settings, "sigma-y", "sigma");
+  g_auto (GgpuTerms) terms = { ggpu_gaussian_line (sigma_x), ggpu_gaussian_line (sigma_y) };
   GgpuStep step = ggpu_linear_step (common, settings, TRUE, TRUE);
 
   if (terms.rows->width == 1 && terms.columns->width == 1)
     return ggpu_common_identity (common);
+  step.is_wide_gaussian = MIN (sigma_x, sigma_y) > widest_exact;
   return ggpu_linear_plan_terms (common, &step, &terms, FALSE);
 }
 

@@ -143,6 +143,10 @@ typedef struct
   GgpuMatrix *columns;
   gboolean hypotenuse;
 
+  /* There is one term, and both its lines are Gaussians with a sigma above 16. A result may be off
+   * by 0.001 of the range of values in its window. */
+  gboolean is_wide_gaussian;
+
   /* Bilateral. */
   int spacing;
   double falloff;

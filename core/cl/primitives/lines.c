@@ -1,4 +1,5 @@
 /* Separable windows: both passes fused, or one after the other through a transposed image. */
+#include "cl/primitives/multipole.h"
 #include "cl/primitives/windows.h"
 
 enum
@@ -161,6 +162,50 @@ lines_run_blocks (const Lines *lines, int window, double weight, double outside_
   ggpu_batch_release (pass->batch, totals);
 }
 
+static GgpuArg
+arg_matrix (const GgpuPass *pass, const GgpuMatrix *matrix)
+{
+  return ggpu_arg_memory (ggpu_batch_table_of_reals (pass->batch, matrix->values,
+                                                     ggpu_matrix_size (matrix), pass->as_double));
+}
+
+static void
+lines_run_multipole (const Lines *lines, const GgpuMatrix *gaussian, double outside_weight)
+{
+  const GgpuPass *pass = lines->pass;
+  GgpuProgram *program = ggpu_window_program (pass, GGPU_METHOD_MULTIPOLE);
+  g_auto (GgpuClMultipole) multipole = ggpu_cl_multipole_new (gaussian);
+  int segments = ggpu_divide_up (lines->length, multipole.segment);
+  int input_segments = segments + gaussian->width / multipole.segment - 2;
+  guint64 segment_size = 4 * (guint64)lines->count * pass->value_size;
+  GgpuMemory *moments = ggpu_batch_alloc (pass->batch, input_segments * segment_size);
+  GgpuMemory *fields = ggpu_batch_alloc (pass->batch, segments * segment_size);
+  GgpuArg shape = ggpu_arg_int4 (lines->start, gaussian->width, multipole.segment, segments);
+  GgpuArg shares = arg_matrix (pass, multipole.shares);
+  GgpuArg moments_args[]
+      = { ARG_LINES (lines, outside_weight), ggpu_arg_memory (moments), shares, shape };
+  GgpuArg fields_args[]
+      = { ggpu_arg_memory (moments), ggpu_arg_memory (fields),
+          arg_matrix (pass, multipole.couplings), ggpu_arg_int (lines->count), shape };
+  GgpuArg results_args[] = { ARG_LINES (lines, outside_weight), ggpu_arg_memory (fields), shares,
+                             shape, arg_matrix (pass, gaussian) };
+
+  lines_launch (lines, program, "moments", GGPU_ARGS (moments_args), input_segments,
+                ggpu_pass_cost (pass, multipole.segment, 8));
+  ggpu_batch_launch (pass->batch, &(GgpuLaunch){ program,
+                                                 "fields",
+                                                 GGPU_ARGS (fields_args),
+                                                 { lines->count, segments },
+                                                 { GROUP_WIDTH, 2 * MOST_GROUP_ROWS },
+                                                 .cost = ggpu_pass_cost (
+                                                     pass, 4, 2.0 * multipole.couplings->height) });
+  lines_launch (lines, program, "results", GGPU_ARGS (results_args),
+                ggpu_divide_up (lines->length, 8),
+                ggpu_pass_cost (pass, 8, 4.0 * multipole.segment));
+  ggpu_batch_release (pass->batch, moments);
+  ggpu_batch_release (pass->batch, fields);
+}
+
 static gboolean
 try_fused (const GgpuPass *pass, const GgpuMatrix *rows, const GgpuMatrix *columns)
 {
@@ -199,13 +244,21 @@ ggpu_window_terms (const GgpuPass *pass, const GgpuMatrix *rows, const GgpuMatri
   GgpuClImage transposed = transposed_new (pass, rows->height);
   Lines first = lines_new (pass, &transposed, FALSE);
   Lines second = lines_new (pass, &transposed, TRUE);
-  GgpuMemory *down = terms_upload (pass, columns);
-  GgpuMemory *across = terms_upload (pass, rows);
-  GgpuMemory *term_sums = term_sums_upload (pass, columns);
 
-  ggpu_batch_note (pass->batch, rows->height > 1 ? "terms" : "lines");
-  lines_run_weighted (&first, columns, down, term_sums);
-  lines_run_weighted (&second, rows, across, term_sums);
+  if (pass->step->is_wide_gaussian && ggpu_cl_multipole_suits (MIN (rows->width, columns->width)))
+    {
+      ggpu_batch_note (pass->batch, "multipole");
+      lines_run_multipole (&first, columns, 0);
+      lines_run_multipole (&second, rows, ggpu_matrix_sum (columns));
+    }
+  else
+    {
+      GgpuMemory *term_sums = term_sums_upload (pass, columns);
+
+      ggpu_batch_note (pass->batch, rows->height > 1 ? "terms" : "lines");
+      lines_run_weighted (&first, columns, terms_upload (pass, columns), term_sums);
+      lines_run_weighted (&second, rows, terms_upload (pass, rows), term_sums);
+    }
   ggpu_batch_release (pass->batch, transposed.memory);
 }
 

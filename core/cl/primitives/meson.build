@@ -8,6 +8,7 @@ core_sources += files(
   'fft.c',
   'linear.c',
   'lines.c',
+  'multipole.c',
   'pass.c',
   'percentile-ranks.c',
   'percentile.c',

@@ -106,6 +106,7 @@ static const struct
   [GGPU_METHOD_MATRIX_5] = { "stencil.cl", STENCIL (5, 0), DENSE | EXTREME },
   [GGPU_METHOD_FUSED] = { "fused.cl", "", BOX | SEPARABLE | EXTREME },
   [GGPU_METHOD_WEIGHTED_LINES] = { "weighted-lines.cl", "", BOX | SEPARABLE | EXTREME },
+  [GGPU_METHOD_MULTIPOLE] = { "multipole.cl", "", SEPARABLE },
   [GGPU_METHOD_BLOCK_LINES] = { "block-lines.cl", "", BOX | EXTREME },
   [GGPU_METHOD_TOTALS] = { "block-lines.cl", "#define MAKES_TOTALS\n", BOX | EXTREME },
   [GGPU_METHOD_CHORDS] = { "chords.cl", "", EXTREME },
@@ -146,18 +147,18 @@ method_definitions (const GgpuPass *pass, GgpuWindowMethod method)
 }
 
 static gboolean
-method_suits_device (const GgpuPass *pass, GgpuWindowMethod method)
+method_suits (const GgpuPass *pass, GgpuWindowMethod method)
 {
   return (method != GGPU_METHOD_FUSED || ggpu_fused_tile (pass).width > 0)
-         && (method != GGPU_METHOD_TILES || ggpu_dense_tile (pass).width > 0);
+         && (method != GGPU_METHOD_TILES || ggpu_dense_tile (pass).width > 0)
+         && (method != GGPU_METHOD_MULTIPOLE || !(pass->maps.read || pass->maps.write));
 }
 
 static void
 neighbours_queue (const GgpuPass *pass)
 {
   for (GgpuWindowMethod method = 0; method < G_N_ELEMENTS (methods); method++)
-    if (methods[method].primitives & 1U << pass->step->primitive
-        && method_suits_device (pass, method))
+    if (methods[method].primitives & 1U << pass->step->primitive && method_suits (pass, method))
       {
         g_autofree char *files = method_files (pass, method);
         g_autofree char *definitions = method_definitions (pass, method);

@@ -140,8 +140,10 @@ const Case cases_basic[] = {
   { "gaussian/sigma-16", "gpu-gaussian sigma=16", SIZE (141, 53), .native = "separable", .opencl = "lines" },
   { "gaussian/wide", "gpu-gaussian sigma=80 sigma-y=1", SIZE (901, 4), .native = "multipole|separable", .opencl = "lines" },
   { "gaussian/tall", "gpu-gaussian sigma=1 sigma-y=80", SIZE (4, 901), .native = "multipole|separable", .opencl = "lines" },
-  { "gaussian/sigma-31", "gpu-gaussian sigma=31 sigma-y=45", SIZE (41, 75), .native = "multipole|separable", .opencl = "lines" },
-  { "gaussian/widest", "gpu-gaussian sigma=500", SIZE (13, 11), .native = "multipole|separable", .opencl = "lines" },
+  { "gaussian/sigma-31", "gpu-gaussian sigma=31 sigma-y=45", SIZE (41, 75), .native = "multipole|separable", .opencl = "multipole" },
+  { "gaussian/widest", "gpu-gaussian sigma=500", SIZE (13, 11), .native = "multipole|separable", .opencl = "multipole" },
+  { "gaussian/longest-segments", "gpu-gaussian sigma=24 sigma-y=36.1", SIZE (231, 307), .opencl = "multipole" },
+  { "gaussian/one-segment", "gpu-gaussian sigma=25", SIZE (11, 3), .opencl = "multipole", SMALL },
   { "gaussian/many-tiles", "gpu-gaussian sigma=2.5", SIZE (531, 277), .opencl = "lines" },
 
   { "laplacian/default", "gpu-laplacian", SIZE (67, 19), .opencl = "stencil" },
