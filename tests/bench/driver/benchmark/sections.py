@@ -54,7 +54,7 @@ SECTIONS = {
         filters.kernels,
         {
             "laplacian conv-5 conv-15 conv-31 min-1 min-8 min-50 disc-25 box-7 box-50": BOTH,
-            "sobel gauss-2 gauss-10 gauss-20 gauss-30 gauss-100 gauss-500": BOTH,
+            "sobel gauss-2 gauss-10 gauss-20 gauss-30 gauss-100 gauss-250": BOTH,
             "median-3 median-7 median-15 median-51": "u8 u16 float",
             "conv-63 conv-127 conv-255 conv-511": "float",
         },

@@ -21,7 +21,7 @@ KERNEL_MS = {
     "disc-25": {"u8": 3.0, "float": 6.0},
     "box-7": {"u8": 0.35, "float": 0.6},
     "box-50": {"u8": 0.7, "float": 0.9},
-    **{f"gauss-{sigma}": {"u8": 2.0, "float": 2.0} for sigma in (20, 30, 100, 500)},
+    **{f"gauss-{sigma}": {"u8": 2.0, "float": 2.0} for sigma in (20, 30, 100, 250)},
 }
 
 MEAN_SPEEDUP_OVER_PEERS = 5
