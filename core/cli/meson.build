@@ -21,6 +21,7 @@ if has_apply
     'apply/chain.c',
     'apply/colour.c',
     'apply/convert.c',
+    'apply/decoder.c',
     'apply/draft.c',
     'apply/files.c',
     'apply/fits-file.c',

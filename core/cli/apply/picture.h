@@ -34,7 +34,7 @@ typedef struct
   gint64 size;
   GArray *pages;
   GPtrArray *own_metadata; /* Names of what it holds that no other format takes over. */
-  guint64 decoder_bytes;   /* For a decoder that needs the whole picture in memory. */
+  guint64 decoder_bytes;   /* For rows decoded ahead, or a decoder that needs the whole picture. */
   gpointer state;          /* The format's. */
 } GgpuPicture;
 

@@ -42,6 +42,15 @@ def test_bands_join_without_seams():
     assert_near(found[:, 2:100], mean(minimum(left, 1, "wrap"), 2)[:, 5:103], 0.51)
 
 
+def test_a_large_file_is_decoded_ahead():
+    picture = np.tile(TALL[:, :100], (1, 120, 1))
+    Image.fromarray(picture).save("in.png", compress_level=1)
+    assert_equal(in_bands("in.png", *MIN)[:, :100], minimum(picture[:, :200])[:, :100])
+    os.truncate("in.png", os.path.getsize("in.png") * 9 // 10)
+    assert "truncated" in apply("in.png", "-o", "cut.tif", "--", *MIN, status=1).stderr
+    assert listing(".") == ["in.png", "out.tif"]
+
+
 def test_statistics_are_of_the_whole_page():
     tifffile.imwrite(
         "in.tif", TALL[:, :4000] // 4 + (np.arange(700) // 4).astype("uint8")[:, None, None]
