@@ -5,7 +5,11 @@ endforeach
 cases_program = executable('cases', cases_sources, dependencies: reference_dep)
 
 native = { 'GEGL_GPU_DEVICE': 'native' }
-opencl = { 'GEGL_GPU_DEVICE': 'opencl' }
+# PoCL's compiler spends a fifth of its time in malloc() otherwise.
+opencl = {
+  'GEGL_GPU_DEVICE': 'opencl',
+  'GLIBC_TUNABLES': 'glibc.malloc.tcache_count=4000:glibc.malloc.hugetlb=1:glibc.malloc.top_pad=16777216',
+}
 first = opencl + { 'GEGL_GPU_TEST_SHARD': '1/3' }
 basic = { 'GEGL_GPU_TEST_FAMILY': 'basic' }
 composed = { 'GEGL_GPU_TEST_FAMILY': '-basic' }
