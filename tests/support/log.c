@@ -53,7 +53,8 @@ ggpu_test_request_new (const char *line)
   line_read_numbers (line, "pieces", &request->pieces, 1);
   line_read_numbers (line, "bands", &request->bands, 1);
   line_read_numbers (line, "compiles", &request->compiles, 1);
-  line_read_numbers (line, "queued", &request->queued, 1);
+  if (strstr (line, " queued=")) /* The benchmark also runs the module of version 0.1.0. */
+    line_read_numbers (line, "queued", &request->queued, 1);
   line_read_numbers (line, "rect", rect, 4);
   gegl_rectangle_set (&request->rect, rect[0], rect[1], rect[2], rect[3]);
   return request;
