@@ -262,6 +262,28 @@ run_take_blocks (int thread, int n_threads, gpointer data)
 }
 
 static void
+run_fill_shared (int thread, int n_threads, gpointer data)
+{
+  Run *run = data;
+  const GgpuJob *job = run->job;
+  const GgpuStep *step = ggpu_job_step (job, 0);
+  g_autoptr (GgpuScratch) scratch = ggpu_scratch_acquire ();
+  g_auto (GgpuInput) input = ggpu_input_for_source (
+      &job->sources[step->inputs[0]], &run->strip_input, run->setups->codecs, scratch);
+  GgpuTask task = { .step = step,
+                    .prepared = run->setups->prepared,
+                    .input = &input,
+                    .scratch = scratch,
+                    .strip = run->strip,
+                    .shared = run->shared };
+
+  if (!ggpu_scratch_failed (scratch))
+    ggpu_job_method (job, 0)->sharing->fill (&task);
+  if (ggpu_scratch_failed (scratch))
+    g_atomic_int_set (&run->failed, TRUE);
+}
+
+static void
 strip_share (Run *run, GgpuScratch *scratch)
 {
   const GgpuJob *job = run->job;
@@ -280,6 +302,8 @@ strip_share (Run *run, GgpuScratch *scratch)
   run->failed = !run->shared;
   if (run->shared)
     memset (run->shared, 0, sharing->zeroed (step, &run->strip));
+  if (run->shared && sharing->fill)
+    gegl_parallel_distribute (run->layout.n_threads, run_fill_shared, run);
 }
 
 /* `shared` is NULL unless the method has `sharing`. */

@@ -40,6 +40,10 @@ typedef struct
   int block_rows; /* The height of a block. It divides a tile's height. */
   gsize (*size) (const GgpuStep *step, const GeglRectangle *strip, int input_width);
   gsize (*zeroed) (const GgpuStep *step, const GeglRectangle *strip); /* The first bytes. */
+
+  /* Optional. All threads call it, and end, before the strip's first block. Their tasks have no
+   * block, centre or output. */
+  void (*fill) (const GgpuTask *task);
 } GgpuSharing;
 
 typedef struct

@@ -5,8 +5,10 @@
   X (totals)       \
   X (lines)        \
   X (chords)       \
+  X (levels)       \
   X (network)      \
   X (ranks)        \
+  X (splines)      \
   X (multipole)    \
   X (separable)    \
   X (fft)          \

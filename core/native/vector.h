@@ -111,6 +111,40 @@ ggpu_ints_spread_last (GgpuInts v, int lanes)
 #endif
 }
 
+/* Exchanges the rows and columns of GGPU_LANES vectors. */
+GGPU_INLINE void
+ggpu_floats_transpose (GgpuFloats *v)
+{
+  /* Each round takes the even and the odd lanes of two vectors, within each four lanes. */
+#pragma GCC unroll 4
+  for (int round = 0; round < GGPU_LANES / 2; round++)
+    {
+      GgpuFloats *four = v + round / 2 * 4;
+      GgpuFloats old[4] = { four[0], four[1], four[2], four[3] };
+
+      for (int i = 0; i < 2; i++)
+        {
+#if GGPU_VECTOR_SIZE == 32
+          four[i] = GGPU_SHUFFLE_TWO (old[2 * i], old[2 * i + 1], 0, 2, 8, 10, 4, 6, 12, 14);
+          four[i + 2] = GGPU_SHUFFLE_TWO (old[2 * i], old[2 * i + 1], 1, 3, 9, 11, 5, 7, 13, 15);
+#else
+          four[i] = GGPU_SHUFFLE_TWO (old[2 * i], old[2 * i + 1], 0, 2, 4, 6);
+          four[i + 2] = GGPU_SHUFFLE_TWO (old[2 * i], old[2 * i + 1], 1, 3, 5, 7);
+#endif
+        }
+    }
+#if GGPU_VECTOR_SIZE == 32
+#pragma GCC unroll 4
+  for (int i = 0; i < 4; i++)
+    {
+      GgpuFloats low = GGPU_SHUFFLE_TWO (v[i], v[i + 4], 0, 1, 2, 3, 8, 9, 10, 11);
+
+      v[i + 4] = GGPU_SHUFFLE_TWO (v[i], v[i + 4], 4, 5, 6, 7, 12, 13, 14, 15);
+      v[i] = low;
+    }
+#endif
+}
+
 /* The four bytes at each index of `table`. */
 GGPU_INLINE GgpuInts
 ggpu_ints_gather (const void *table, GgpuInts index)

@@ -1,225 +1,301 @@
 #include "native/linear/multipole-line.h"
 
-#include <math.h>
-
-#define TOLERANCE 2e-6
-
 enum
 {
-  NODES = GGPU_MULTIPOLE_NODES,
-  LEAST_SEGMENT = 10,
-  LEAST_SEGMENTS = 24, /* A Gaussian's segment is then at most a third of its sigma. */
-  CHECKED_PLACES = 8,
+  MOST_SUMS = 6, /* Of cells, with an input and a weight, fill the registers. */
 };
 
-static int
-segment_cost (int segment, int n_weights)
-{
-  return segment + n_weights % segment + NODES * NODES * n_weights / (segment * segment);
-}
-
-/* Lagrange's polynomials, on the whole numbers nearest to Chebyshev's extrema. */
-static void
-line_place_nodes (GgpuMultipole *line)
-{
-  for (int i = 0; i < NODES; i++)
-    line->nodes[i] = (int)lround ((line->segment - 1) * (1 - cos (G_PI * i / (NODES - 1))) / 2);
-  for (int place = 0; place < line->segment; place++)
-    for (int i = 0; i < NODES; i++)
-      {
-        line->shares[place][i] = 1;
-        for (int j = 0; j < NODES; j++)
-          if (j != i)
-            line->shares[place][i]
-                *= (double)(place - line->nodes[j]) / (line->nodes[i] - line->nodes[j]);
-      }
-}
-
-/* Between an output's node and an input's, `far` segments on. */
-static double
-node_weight (const GgpuMultipole *line, int far, int output, int input)
-{
-  return line->weights[far * line->segment + line->nodes[input] - line->nodes[output]];
-}
-
-/* The sum of the weights' errors, for one place in a segment of outputs. */
-static double
-line_error (const GgpuMultipole *line, int place)
-{
-  double error = 0;
-
-  for (int far = 1; far <= line->n_far; far++)
-    {
-      double at_nodes[NODES] = { 0 };
-
-      for (int i = 0; i < NODES * NODES; i++)
-        at_nodes[i % NODES]
-            += line->shares[place][i / NODES] * node_weight (line, far, i / NODES, i % NODES);
-      for (int input = 0; input < line->segment; input++)
-        {
-          double weight = line->weights[far * line->segment + input - place];
-
-          for (int i = 0; i < NODES; i++)
-            weight -= line->shares[input][i] * at_nodes[i];
-          error += fabs (weight);
-        }
-    }
-  return error;
-}
-
-static gboolean
-line_is_accurate (const GgpuMultipole *line)
-{
-  double magnitude = 0;
-
-  for (int i = 0; i < line->n_weights; i++)
-    {
-      if (line->weights[i] == 0)
-        return FALSE;
-      magnitude += fabs (line->weights[i]);
-    }
-  for (int i = 0; i < CHECKED_PLACES; i++)
-    if (line_error (line, i * line->segment / CHECKED_PLACES) > TOLERANCE * magnitude)
-      return FALSE;
-  return TRUE;
-}
-
-gboolean
-ggpu_multipole_init (GgpuMultipole *line, const double *weights, int n_weights)
-{
-  int most = MIN (n_weights / LEAST_SEGMENTS, GGPU_MULTIPOLE_MOST_SEGMENT);
-
-  *line = (GgpuMultipole){ .weights = weights, .n_weights = n_weights, .segment = LEAST_SEGMENT };
-  if (most < LEAST_SEGMENT)
-    return FALSE;
-  for (int segment = LEAST_SEGMENT; segment <= most; segment++)
-    if (segment_cost (segment, n_weights) < segment_cost (line->segment, n_weights))
-      line->segment = segment;
-  line->n_far = n_weights / line->segment - 1;
-  line_place_nodes (line);
-  if (!line_is_accurate (line))
-    line->n_far = 0;
-  return line->n_far > 0;
-}
-
-gsize
-ggpu_multipole_rows (const GgpuMultipole *line)
-{
-  return (gsize)(line->n_far + 1) * NODES + 1;
-}
-
+/* A line's weights, with their fit. */
 typedef struct
 {
-  const GgpuMultipole *line;
-  const guint8 *const *rows;
-  gsize size;
-  gsize stride;
-  guint8 *sum;
-  guint8 *outputs; /* The nodes of the current segment of outputs. */
-  guint8 *inputs;  /* A ring with those of its far segments. */
-  GgpuTap *taps;
-} Sums;
+  GgpuSegments segments;
+  const double (*shapes)[GGPU_MOST_SEGMENT];
+  const double *weights;
+} FittedLine;
 
-static guint8 *
-sums_input_node (const Sums *sums, int segment, int node)
+/* A few weighted sums of the same cells. */
+typedef struct
 {
-  return sums->inputs + (segment % sums->line->n_far * NODES + node) * sums->stride;
+  int first_sum;
+  int n_sums;
+  int first_cell;
+  int n_cells;
+  int first_weight; /* There is one for each sum, for cell after cell. */
+} Product;
+
+static Product *
+line_product (const GgpuMultipole *line, int index)
+{
+  return &g_array_index (line->products, Product, index);
 }
 
-static void
-sums_gather_inputs (const Sums *sums, int segment)
+/* Adds an empty product for the next of `n` sums, in parts of about one size. */
+static Product *
+line_add_product (GgpuMultipole *line, int first, int n)
 {
-  const GgpuMultipole *line = sums->line;
+  Product product = { first, (n - first) / ((n - first + MOST_SUMS - 1) / MOST_SUMS),
+                      (int)line->cells->len, 0, (int)line->weights->len };
 
-  for (int node = 0; node < NODES; node++)
+  g_array_append_val (line->products, product);
+  return line_product (line, (int)line->products->len - 1);
+}
+
+/* Adds a cell to the last product, and returns the room for its weights. */
+static float *
+line_add_cell (GgpuMultipole *line, Product *product, int cell)
+{
+  product->n_cells++;
+  g_array_append_val (line->cells, cell);
+  g_array_set_size (line->weights, line->weights->len + product->n_sums);
+  return &g_array_index (line->weights, float, line->weights->len - product->n_sums);
+}
+
+/* From a segment of inputs to its moments. */
+static void
+product_fill_gathering (Product *product, GgpuMultipole *line, const FittedLine *fitted)
+{
+  for (int place = 0; place < fitted->segments.segment; place++)
     {
-      GgpuTap *end = sums->taps;
+      float *weights = line_add_cell (line, product, place);
 
-      for (int i = 0; i < line->segment; i++)
-        end = ggpu_tap_append (end, sums->rows[segment * line->segment + i], line->shares[i][node]);
-      ggpu_taps_sum (sums_input_node (sums, segment, node), sums->taps, end, sums->size, FALSE,
-                     FALSE);
+      for (int i = 0; i < product->n_sums; i++)
+        weights[i]
+            = (float)fitted->shapes[product->first_sum + i][fitted->segments.segment - 1 - place];
     }
 }
 
-/* With room for the shares of the nodes to be added. */
-static gboolean
-row_is_finite (const float *row, gsize count)
+/* From the far inputs' moments, and the rest's inputs, to the outputs' moments. */
+static void
+product_fill_coarse (Product *product, GgpuMultipole *line, const FittedLine *fitted)
 {
-  int finite = TRUE;
+  const GgpuSegments *segments = &fitted->segments;
+  const int length = segments->segment;
 
-  for (gsize i = 0; i < count; i++)
-    finite &= fabsf (row[i]) <= G_MAXFLOAT / 4;
-  return finite;
-}
-
-/* Returns FALSE if the nodes can't serve: their negative shares would turn infinity into NaN. */
-static gboolean
-sums_gather_outputs (const Sums *sums, int segment)
-{
-  const GgpuMultipole *line = sums->line;
-
-  for (int far = segment == 0 ? 1 : line->n_far; far <= line->n_far; far++)
-    sums_gather_inputs (sums, segment + far);
-  for (int node = 0; node < NODES; node++)
+  for (int start = segments->far_start; start < segments->rest_end; start += length)
     {
-      guint8 *row = sums->outputs + node * sums->stride;
-      GgpuTap *end = sums->taps;
+      const gboolean is_rest = start == segments->rest_start;
+      const int n_inputs = MIN (length, segments->rest_end - start);
+      const int first = ggpu_segments_find_cell (segments, start) + (is_rest ? 0 : length);
+      double of_inputs[MOST_SUMS][GGPU_MOST_SEGMENT] = { 0 };
 
-      for (int far = 1; far <= line->n_far; far++)
+      for (int i = 0; i < product->n_sums; i++)
+        for (int place = 0; place < length; place++)
+          for (int input = 0; input < n_inputs; input++)
+            of_inputs[i][input] += fitted->shapes[product->first_sum + i][place]
+                                   * fitted->weights[start + input - place];
+      for (int j = 0; j < (is_rest ? n_inputs : segments->n_moments); j++)
         {
-          const guint8 *inputs = sums_input_node (sums, segment + far, 0);
+          float *weights = line_add_cell (line, product, first + j);
 
-          for (int i = 0; i < NODES; i++)
-            end = ggpu_tap_append (end, inputs + i * sums->stride,
-                                   node_weight (line, far, node, i));
+          for (int i = 0; i < product->n_sums; i++)
+            {
+              double weight = is_rest ? of_inputs[i][j] : 0;
+
+              for (int input = 0; input < length && !is_rest; input++)
+                weight += of_inputs[i][input] * fitted->shapes[j][length - 1 - input];
+              weights[i] = (float)weight;
+            }
         }
-      ggpu_taps_sum (row, sums->taps, end, sums->size, FALSE, FALSE);
-      if (!row_is_finite ((const float *)row, sums->size / sizeof (float)))
-        return FALSE;
     }
-  return TRUE;
 }
 
+/* From the windows' ends and the outputs' moments to the outputs. */
 static void
-sums_make_row (const Sums *sums, int index, gboolean by_nodes)
+product_fill_outputs (Product *product, GgpuMultipole *line, const FittedLine *fitted)
 {
-  const GgpuMultipole *line = sums->line;
-  int place = index % line->segment;
-  int far_start = by_nodes ? line->segment - place : 0;
-  int far_end = by_nodes ? far_start + line->n_far * line->segment : 0;
-  GgpuTap *end = sums->taps;
+  const GgpuSegments *segments = &fitted->segments;
 
-  for (int t = 0; t < far_start; t++)
-    end = ggpu_tap_append (end, sums->rows[index + t], line->weights[t]);
-  for (int t = far_end; t < line->n_weights; t++)
-    end = ggpu_tap_append (end, sums->rows[index + t], line->weights[t]);
-  for (int node = 0; node < NODES && by_nodes; node++)
-    end = ggpu_tap_append (end, sums->outputs + node * sums->stride, line->shares[place][node]);
-  ggpu_taps_sum (sums->sum, sums->taps, end, sums->size, FALSE, FALSE);
+  for (int t = 0; t < segments->n_weights + product->n_sums - 1; t++)
+    {
+      int input = product->first_sum + t;
+
+      if (segments->n_moments > 0 && input >= segments->far_start && input < segments->rest_end)
+        continue;
+
+      float *weights = line_add_cell (line, product, ggpu_segments_find_cell (segments, input));
+
+      for (int i = 0; i < product->n_sums; i++)
+        weights[i] = t >= i && t - i < segments->n_weights ? (float)fitted->weights[t - i] : 0;
+    }
+  for (int moment = 0; moment < segments->n_moments; moment++)
+    {
+      float *weights = line_add_cell (line, product, segments->segment + moment);
+
+      for (int i = 0; i < product->n_sums; i++)
+        weights[i] = (float)fitted->shapes[moment][product->first_sum + i];
+    }
+}
+
+/* Returns the number of the next product. */
+static int
+line_add_products (GgpuMultipole *line, const FittedLine *fitted, int n_sums,
+                   void (*fill) (Product *product, GgpuMultipole *line, const FittedLine *fitted))
+{
+  for (int first = 0; first < n_sums;)
+    {
+      Product *product = line_add_product (line, first, n_sums);
+
+      fill (product, line, fitted);
+      first += product->n_sums;
+    }
+  return (int)line->products->len;
+}
+
+/* All inputs of a segment's windows, with the plain weights. */
+static void
+product_fill_direct (Product *product, GgpuMultipole *line, const FittedLine *fitted)
+{
+  const GgpuSegments *segments = &fitted->segments;
+
+  for (int input = 0; input < segments->n_weights + segments->segment - 1; input++)
+    *line_add_cell (line, product, ggpu_segments_find_cell (segments, input))
+        = input < segments->n_weights ? (float)fitted->weights[input] : 0;
+}
+
+GgpuMultipole *
+ggpu_multipole_new (const GgpuMultipoleFit *fit, const double *weights)
+{
+  const GgpuSegments *segments = &fit->segments;
+  const FittedLine fitted = { *segments, fit->shapes, weights };
+  GgpuMultipole *line = g_new (GgpuMultipole, 1);
+
+  *line = (GgpuMultipole){ *segments, g_array_new (FALSE, FALSE, sizeof (int)),
+                           g_array_new (FALSE, FALSE, sizeof (float)),
+                           g_array_new (FALSE, FALSE, sizeof (Product)) };
+  line->first_coarse
+      = line_add_products (line, &fitted, segments->n_moments, product_fill_gathering);
+  line->first_output = line_add_products (line, &fitted, segments->n_moments, product_fill_coarse);
+  line->first_direct = line_add_products (line, &fitted, segments->segment, product_fill_outputs);
+  line_add_products (line, &fitted, 1, product_fill_direct);
+  return line;
 }
 
 void
-ggpu_multipole_run (const GgpuMultipole *line, const guint8 *const *rows, int n, gsize size,
-                    GgpuScratch *scratch, GgpuRowFunc emit, gpointer data)
+ggpu_multipole_free (GgpuMultipole *line)
 {
-  guint mark = ggpu_scratch_mark (scratch);
-  Sums sums = { .line = line, .rows = rows, .size = size };
-  gboolean by_nodes = FALSE;
+  g_array_unref (line->cells);
+  g_array_unref (line->weights);
+  g_array_unref (line->products);
+  g_free (line);
+}
 
-  sums.stride = ggpu_scratch_stride (size);
-  sums.sum = ggpu_scratch_take (scratch, ggpu_multipole_rows (line) * sums.stride);
-  sums.taps = ggpu_scratch_take (scratch, line->n_weights * sizeof (GgpuTap));
-  if (ggpu_scratch_failed (scratch))
-    return;
-  sums.outputs = sums.sum + sums.stride;
-  sums.inputs = sums.outputs + NODES * sums.stride;
-  for (int i = 0; i < n; i++)
+/* Returns the total of the sums, which is finite only if they all are. */
+GGPU_INLINE GgpuFloats
+sums_make (const GgpuCell *slots, const int *cells, int n_cells, const float *weights, GgpuCell *to,
+           gssize stride, int n_sums)
+{
+  GgpuFloats sums[MOST_SUMS][2] = { 0 };
+  GgpuFloats total = { 0 };
+
+#pragma GCC unroll 2
+  for (const int *end = cells + n_cells; cells < end; cells++, weights += n_sums)
     {
-      if (line->n_far > 0 && i % line->segment == 0)
-        by_nodes = sums_gather_outputs (&sums, i / line->segment);
-      sums_make_row (&sums, i, by_nodes);
-      emit (data, i, sums.sum);
+      GgpuFloats left = slots[*cells].halves[0];
+      GgpuFloats right = slots[*cells].halves[1];
+
+#pragma GCC unroll 6
+      for (int i = 0; i < n_sums; i++)
+        {
+          sums[i][0] += left * weights[i];
+          sums[i][1] += right * weights[i];
+        }
     }
-  ggpu_scratch_rewind (scratch, mark);
+#pragma GCC unroll 6
+  for (int i = 0; i < n_sums; i++)
+    {
+      to[i * stride].halves[0] = sums[i][0];
+      to[i * stride].halves[1] = sums[i][1];
+      total += sums[i][0] + sums[i][1];
+    }
+  return total;
+}
+
+/* Makes the products from `first` up to `end`, and returns whether all their sums are finite. */
+static gboolean
+line_multiply (const GgpuMultipole *line, int first, int end, const GgpuCell *slots,
+               const int *cells, GgpuCell *to, gssize stride)
+{
+  GgpuFloats total = { 0 };
+
+  for (int i = first; i < end; i++)
+    {
+      const Product *product = line_product (line, i);
+      int n = product->n_sums;
+
+#define SUMS_MAKE(n_sums)                                                  \
+  sums_make (slots, cells + product->first_cell, product->n_cells,         \
+             &g_array_index (line->weights, float, product->first_weight), \
+             to + product->first_sum * stride, stride, n_sums)
+
+      total += n == 6   ? SUMS_MAKE (6)
+               : n == 5 ? SUMS_MAKE (5)
+               : n == 4 ? SUMS_MAKE (4)
+               : n == 3 ? SUMS_MAKE (3)
+               : n == 2 ? SUMS_MAKE (2)
+                        : SUMS_MAKE (1);
+    }
+  return !ggpu_bytes_any ((GgpuBytes) ~(ggpu_floats_abs (total) <= G_MAXFLOAT));
+}
+
+void
+ggpu_multipole_gather (const GgpuMultipole *line, GgpuCell *slot)
+{
+  line_multiply (line, 0, line->first_coarse, slot, (const int *)line->cells->data,
+                 slot + line->segments.segment, 1);
+}
+
+/* The products would carry NaN through weights of 0, and make NaN of infinity. This doesn't. */
+static void
+line_sum_directly (const GgpuMultipole *line, const GgpuCell *slots, const int *cells, GgpuCell *to,
+                   gssize stride)
+{
+  const Product *direct = line_product (line, line->first_direct);
+  const float *weights = &g_array_index (line->weights, float, direct->first_weight);
+  const int n_weights = line->segments.n_weights;
+  const int part = 64; /* Long sums are taken in parts, for accuracy. */
+
+  cells += direct->first_cell;
+  for (int done = 0; done < line->segments.segment; done += MOST_SUMS)
+    for (int first = 0; first < n_weights; first += part)
+      {
+        const int place = MIN (done, line->segments.segment - MOST_SUMS);
+        GgpuFloats sums[MOST_SUMS][2] = { 0 };
+
+        for (int t = first; t < MIN (first + part, n_weights); t++)
+          {
+            if (weights[t] == 0)
+              continue;
+#pragma GCC unroll 12
+            for (int i = 0; i < 2 * MOST_SUMS; i++)
+              sums[i / 2][i % 2] += slots[cells[place + i / 2 + t]].halves[i % 2] * weights[t];
+          }
+#pragma GCC unroll 12
+        for (int i = 0; i < 2 * MOST_SUMS; i++)
+          {
+            GgpuCell *cell = &to[(place + i / 2) * stride];
+
+            cell->halves[i % 2]
+                = sums[i / 2][i % 2] + (first ? cell->halves[i % 2] : (GgpuFloats){ 0 });
+          }
+      }
+}
+
+void
+ggpu_multipole_sum (const GgpuMultipole *line, GgpuCell *slots, const int *cells, GgpuCell *to,
+                    gssize stride, gboolean adds)
+{
+  const GgpuSegments *segments = &line->segments;
+  GgpuCell own[GGPU_MOST_SEGMENT] __attribute__ ((aligned (sizeof (GgpuCell))));
+  GgpuCell *sums = adds ? own : to;
+  gssize sums_stride = adds ? 1 : stride;
+  int first_input = cells[line_product (line, line->first_direct)->first_cell];
+
+  line_multiply (line, line->first_coarse, line->first_output, slots, cells,
+                 slots + first_input - ggpu_segments_lead (segments) + segments->segment, 1);
+  if (!line_multiply (line, line->first_output, line->first_direct, slots, cells, sums,
+                      sums_stride))
+    line_sum_directly (line, slots, cells, sums, sums_stride);
+  for (int i = 0; i < segments->segment && adds; i++)
+    for (int half = 0; half < 2; half++)
+      to[i * stride].halves[half] += own[i].halves[half];
 }

@@ -1,46 +1,82 @@
-/* Correlation with a long, smooth line of weights, such as a wide Gaussian, in far fewer taps. It
- * is the idea of the fast multipole method.
+/* The sums of multipole-fit.h.
  *
- * The axis is cut into segments. Take a segment of outputs, and a segment of inputs that lies
- * inside all their windows. The weights between the two are close to a polynomial, so a few
- * interpolation nodes can stand for each segment. Only the two ends of the window are summed tap by
- * tap, so no pixel outside it has any effect. */
+ * Several lines are filtered at once, side by side in a cell. The input lies in slots, each with
+ * the cells of a segment and then those of its moments. The windows of the outputs of segment
+ * number i begin in slot i. */
 #pragma once
 
-#include "native/linear/weighted-sum.h"
-#include "native/scratch.h"
+#include "native/linear/multipole-fit.h"
+#include "native/vector.h"
 
-#define ggpu_multipole_init GGPU_ISA (ggpu_multipole_init)
-#define ggpu_multipole_rows GGPU_ISA (ggpu_multipole_rows)
-#define ggpu_multipole_run GGPU_ISA (ggpu_multipole_run)
+#define ggpu_multipole_new GGPU_ISA (ggpu_multipole_new)
+#define ggpu_multipole_free GGPU_ISA (ggpu_multipole_free)
+#define ggpu_multipole_gather GGPU_ISA (ggpu_multipole_gather)
+#define ggpu_multipole_sum GGPU_ISA (ggpu_multipole_sum)
 
 enum
 {
-  GGPU_MULTIPOLE_NODES = 5,
-  GGPU_MULTIPOLE_MOST_SEGMENT = 96,
+  GGPU_CELL_FLOATS = 2 * GGPU_LANES
 };
 
 typedef struct
 {
-  const double *weights;
-  int n_weights;
-  int segment; /* Its length. */
-  int n_far;   /* The whole segments in a window. With 0, every tap is summed. */
-  int nodes[GGPU_MULTIPOLE_NODES];
-  double shares[GGPU_MULTIPOLE_MOST_SEGMENT][GGPU_MULTIPOLE_NODES]; /* By place and node. */
+  GgpuFloats halves[2];
+} GgpuCell;
+
+/* The unused cells before input 0, which make the far inputs begin a slot. */
+static inline int
+ggpu_segments_lead (const GgpuSegments *segments)
+{
+  return segments->segment - 1 - (segments->far_start + segments->segment - 1) % segments->segment;
+}
+
+/* In cells. */
+static inline int
+ggpu_segments_slot_size (const GgpuSegments *segments)
+{
+  return segments->segment + segments->n_moments;
+}
+
+static inline int
+ggpu_segments_find_cell (const GgpuSegments *segments, int input)
+{
+  int place = input + ggpu_segments_lead (segments);
+
+  return place + place / segments->segment * segments->n_moments;
+}
+
+/* Those that hold the windows of one segment of outputs. */
+static inline int
+ggpu_segments_count_slots (const GgpuSegments *segments)
+{
+  return (ggpu_segments_lead (segments) + segments->n_weights - 2) / segments->segment + 2;
+}
+
+/* The sums for one line of weights. */
+typedef struct
+{
+  GgpuSegments segments;
+
+  /* Of int: all that ggpu_multipole_sum() reads, from the start of the first slot. */
+  GArray *cells;
+
+  /* Private. */
+  GArray *weights;
+  GArray *products;
+  int first_coarse;
+  int first_output;
+  int first_direct;
 } GgpuMultipole;
 
-/* Returns whether interpolation is faster than a direct sum, and as accurate. If not,
- * ggpu_multipole_run() sums every tap. */
-gboolean ggpu_multipole_init (GgpuMultipole *line, const double *weights, int n_weights);
+GgpuMultipole *ggpu_multipole_new (const GgpuMultipoleFit *fit, const double *weights);
+void ggpu_multipole_free (GgpuMultipole *line);
 
-/* How many rows ggpu_multipole_run() takes from its scratch. */
-gsize ggpu_multipole_rows (const GgpuMultipole *line);
+/* Fills the moments of a slot from its segment. They serve any line with the same fit. */
+void ggpu_multipole_gather (const GgpuMultipole *line, GgpuCell *slot);
 
-/* It may change `row`. */
-typedef void (*GgpuRowFunc) (gpointer data, int index, guint8 *row);
-
-/* Gives `emit` the sum of weights[t] * rows[i + t] for each i below `n`. A row is `size` bytes of
- * floats, with slack for a vector. */
-void ggpu_multipole_run (const GgpuMultipole *line, const guint8 *const *rows, int n, gsize size,
-                         GgpuScratch *scratch, GgpuRowFunc emit, gpointer data);
+/* Makes a segment of outputs, `stride` cells apart, or `adds` them. `cells` is the line's own list
+ * if the first slot is at `slots`, or says where those cells lie instead, as in a ring. The first
+ * slot's moments are overwritten. Cells beyond the windows may hold anything, but are fastest if
+ * finite. */
+void ggpu_multipole_sum (const GgpuMultipole *line, GgpuCell *slots, const int *cells, GgpuCell *to,
+                         gssize stride, gboolean adds);

@@ -317,18 +317,19 @@ channel_select (Ranks *ranks, int key_size)
     }
 }
 
-static void
-tile_select (const GgpuTask *task, const GgpuKeyTile *tile)
+void
+ggpu_ranks_select (const GgpuTask *task, const GgpuKeyTile *tile, int channel)
 {
   const GgpuPercentileWindow *window = task->prepared;
   int width = tile->width + 2 * window->radius_x;
   int height = tile->height + 2 * window->radius_y;
   gsize n = (gsize)width * height;
   gsize n_groups = n / GGPU_GROUP_SIZE + 1;
-  int end = window->first_channel + window->n_channels;
+  guint mark = ggpu_scratch_mark (task->scratch);
   Ranks ranks = { .window = window,
                   .outline = ggpu_outline_new (window),
                   .tile = tile,
+                  .channel = channel,
                   .width = width,
                   .height = height };
 
@@ -340,15 +341,32 @@ tile_select (const GgpuTask *task, const GgpuKeyTile *tile)
   if (ggpu_scratch_failed (task->scratch))
     return;
 
-  for (ranks.channel = window->first_channel; ranks.channel < end; ranks.channel++)
-    if (tile->key_size == 1)
-      channel_select (&ranks, 1);
-    else if (tile->key_size == 2)
-      channel_select (&ranks, 2);
-    else if (tile->key_size == 4)
-      channel_select (&ranks, 4);
-    else
-      channel_select (&ranks, 8);
+  if (tile->key_size == 1)
+    channel_select (&ranks, 1);
+  else if (tile->key_size == 2)
+    channel_select (&ranks, 2);
+  else if (tile->key_size == 4)
+    channel_select (&ranks, 4);
+  else
+    channel_select (&ranks, 8);
+  ggpu_scratch_rewind (task->scratch, mark);
+}
+
+gsize
+ggpu_ranks_scratch (const GgpuStep *step, int width, int height)
+{
+  return ggpu_percentile_scratch (step, width, height)
+         + (gsize)(width + ggpu_halo_width (&step->halo))
+               * (height + ggpu_halo_height (&step->halo)) * 3 * sizeof (Entry);
+}
+
+static void
+tile_select (const GgpuTask *task, const GgpuKeyTile *tile)
+{
+  const GgpuPercentileWindow *window = task->prepared;
+
+  for (int i = 0; i < window->n_channels; i++)
+    ggpu_ranks_select (task, tile, window->first_channel + i);
 }
 
 /* A larger tile sorts its halo less often, but then more of the sorted samples lie outside each
@@ -356,10 +374,8 @@ tile_select (const GgpuTask *task, const GgpuKeyTile *tile)
 static int
 tile_side (int window_side, int block_side)
 {
-  int best = CLAMP (3 * window_side, GGPU_N_COUNTS, MAX_TILE_SIDE);
-  int n_tiles = (block_side + best - 1) / best;
-
-  return (block_side + n_tiles - 1) / n_tiles;
+  return ggpu_percentile_tile_side (CLAMP (3 * window_side, GGPU_N_COUNTS, MAX_TILE_SIDE),
+                                    block_side);
 }
 
 static gboolean
@@ -371,19 +387,9 @@ ranks_accepts (const GgpuStep *step)
 static void
 ranks_size (const GgpuStep *step, const GeglRectangle *area, GgpuBlockNeeds *needs)
 {
-  int window_width = ggpu_halo_width (&step->halo);
-  int window_height = ggpu_halo_height (&step->halo);
-  int width = tile_side (window_width, needs->width);
-  int height = tile_side (window_height, needs->height);
-
-  needs->scratch = ggpu_percentile_scratch (step, width, height)
-                   + (gsize)(width + window_width) * (height + window_height) * 3 * sizeof (Entry);
-}
-
-static gpointer
-ranks_prepare (const GgpuStep *step, const GgpuBlockNeeds *needs)
-{
-  return ggpu_percentile_window_new (step);
+  needs->scratch
+      = ggpu_ranks_scratch (step, tile_side (ggpu_halo_width (&step->halo), needs->width),
+                            tile_side (ggpu_halo_height (&step->halo), needs->height));
 }
 
 static void
@@ -399,7 +405,7 @@ const GgpuMethod GGPU_ISA (ggpu_method_ranks) = {
   .name = "ranks",
   .accepts = ranks_accepts,
   .size = ranks_size,
-  .prepare = ranks_prepare,
+  .prepare = ggpu_percentile_prepare,
   .free_prepared = (GDestroyNotify)ggpu_percentile_window_free,
   .run = ranks_make_block,
 };

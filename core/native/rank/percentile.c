@@ -198,3 +198,9 @@ ggpu_percentile_scratch (const GgpuStep *step, int width, int height)
 
   return n_pixels * (2 * ggpu_pixel_size (&step->from) + 5 * step->from.channels);
 }
+
+gpointer
+ggpu_percentile_prepare (const GgpuStep *step, const GgpuBlockNeeds *needs)
+{
+  return ggpu_percentile_window_new (step);
+}

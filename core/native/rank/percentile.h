@@ -1,4 +1,4 @@
-/* What the two percentile methods share: a block is cut into tiles of keys that fit the cache, and
+/* What the percentile methods share: a block is cut into tiles of keys that fit the cache, and
  * a method only has to find the key at a given place in each window. */
 #pragma once
 
@@ -8,6 +8,9 @@
 
 #define ggpu_percentile_run GGPU_ISA (ggpu_percentile_run)
 #define ggpu_percentile_scratch GGPU_ISA (ggpu_percentile_scratch)
+#define ggpu_percentile_prepare GGPU_ISA (ggpu_percentile_prepare)
+#define ggpu_ranks_select GGPU_ISA (ggpu_ranks_select)
+#define ggpu_ranks_scratch GGPU_ISA (ggpu_ranks_scratch)
 #define ggpu_run_ends_take GGPU_ISA (ggpu_run_ends_take)
 
 /* The lanes of a GgpuU16s. */
@@ -52,3 +55,20 @@ void ggpu_percentile_run (const GgpuTask *task, const GgpuPercentileWindow *wind
 
 /* Roughly the scratch that it takes. */
 gsize ggpu_percentile_scratch (const GgpuStep *step, int width, int height);
+
+/* The least side that cuts a block into as few tiles as `most` does. */
+static inline int
+ggpu_percentile_tile_side (int most, int block_side)
+{
+  return ggpu_divide_up (block_side, ggpu_divide_up (block_side, most));
+}
+
+/* A method's `prepare` that makes the step's GgpuPercentileWindow. */
+gpointer ggpu_percentile_prepare (const GgpuStep *step, const GgpuBlockNeeds *needs);
+
+/* Fills one channel of the results by the method "ranks", which suits any keys and window. The task
+ * was prepared as above, and the tile is at most 256 outputs wide. */
+void ggpu_ranks_select (const GgpuTask *task, const GgpuKeyTile *tile, int channel);
+
+/* ggpu_percentile_scratch(), with what that takes. */
+gsize ggpu_ranks_scratch (const GgpuStep *step, int width, int height);
