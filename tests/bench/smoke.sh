@@ -23,7 +23,10 @@ lines=$(grep -Ec '^\| box-7 +\|( u8 +\|)? [0-9]' "$out/results.md")
 expect '<circle' "$out/chart.svg"
 
 run --device native --sections whole --formats u8,half,grey-u16 \
-  --rows laplacian,sobel,conv-5,conv-33,disc-3,median-3,gauss-2,top-hat-2
+  --rows laplacian,sobel,conv-5,conv-33,disc-3,median-3,gauss-2,top-hat-2,disc-median-3
+
+run --device native --sections native-blurs --rows gauss-2,log-2
+[ "$(grep -Ec '^\| (gauss|log)-2 .*[0-9]× ' "$out/results.md")" = 2 ]
 
 run --device native --sections long-chains,baseline-whole,baseline-native --rows gauss-1 \
   --formats u8 --baseline "${GEGL_PATH%%:*}"

@@ -34,7 +34,7 @@ def _compare(
             for i in range(ROUNDS)
         ]
         ours, other = map(best, zip(*rounds, strict=True))
-        limit = product(targets.OVER_BASELINE, other.number(name))
+        limit = product(targets.over_baseline(case[0], what), other.number(name))
         report.line(
             *(case[0].name, case[1], time(ours, name), time(other, name)),
             *(ratio(ours.number(name), other.number(name)), report.judge(ours.number(name), limit)),

@@ -31,7 +31,11 @@ FORMATS = {
     "grey-u16": Format("Y' u16", "uint16", 1, 2),
 }
 
-ROW_NAMES = "laplacian, sobel, conv-SIDE, median-SIDE, min-R, disc-R, box-R, top-hat-R, gauss-SIGMA"
+ROW_NAMES = (
+    "laplacian, sobel, conv-SIDE, median-SIDE, disc-median-R, min-R, disc-R, box-R, top-hat-R, "
+    "gauss-SIGMA, log-SIGMA"
+)
+DISCS = ("disc", "disc-median", "top-hat")
 FIXED_WINDOWS = {
     "laplacian": [0, 1, 0, 1, -4, 1, 0, 1, 0],
     "sobel": [-1, 0, 1, -2, 0, 2, -1, 0, 1],
@@ -50,7 +54,8 @@ class Row:
     def parse(name: str) -> "Row":
         if name in FIXED_WINDOWS:
             return Row(name)
-        match = re.fullmatch(r"(conv|median|min|disc|box|top-hat|gauss)-([1-9]\d{0,3})", name)
+        kinds = "conv|median|disc-median|min|disc|box|top-hat|gauss|log"
+        match = re.fullmatch(rf"({kinds})-([1-9]\d{{0,3}})", name)
         if not match:
             raise ValueError(f"there is no row {name!r}; the rows are {ROW_NAMES}")
         if match[1] in ("conv", "median") and int(match[2]) % 2 == 0:
@@ -65,6 +70,8 @@ class Row:
     def radius(self) -> int:
         if self.kind in ("conv", "median"):
             return self.size // 2
+        if self.kind == "log":
+            return 4 * self.size + 1
         return 4 * self.size if self.kind == "gauss" else max(self.size, 1)
 
     @property
@@ -74,8 +81,12 @@ class Row:
     @property
     def reduce(self) -> str:
         """What is done with the window's values."""
-        ranks = {"min": "min", "disc": "min", "median": "median", "top-hat": "top-hat"}
-        return ranks.get(self.kind, "sum")
+        rank = {"disc": "min", "disc-median": "median"}.get(self.kind, self.kind)
+        return rank if rank in ("min", "median", "top-hat") else "sum"
+
+    @property
+    def has_peers(self) -> bool:
+        return self.kind not in ("top-hat", "disc-median", "log")
 
     @cached_property
     def gaussian_line(self) -> list[float]:
@@ -95,10 +106,14 @@ class Row:
     def window(self) -> list[float]:
         """Row after row: the weights, or 1 for each member."""
         offsets = range(-self.radius, self.radius + 1)
-        if self.kind in ("disc", "top-hat"):
+        if self.kind in DISCS:
             return [float(x * x + y * y <= self.radius**2) for y in offsets for x in offsets]
         if self.kind == "gauss":
             return [y * x for y in self.gaussian_line for x in self.gaussian_line]
+        if self.kind == "log":
+            line = [0, 0, *Row("gauss", self.size).gaussian_line, 0, 0]
+            cells = [(b, a - 2 * b + c) for a, b, c in zip(line, line[1:], line[2:], strict=False)]
+            return [(y * ddx + ddy * x) * self.size**3 for y, ddy in cells for x, ddx in cells]
         if self.kind in ("min", "median", "box"):
             return [1 / self.side**2 if self.kind == "box" else 1.0] * self.side**2
         weights, divisor = self.whole_weights
@@ -128,11 +143,14 @@ class Row:
                 "laplacian": "gpu-laplacian",
                 "sobel": "gpu-sobel direction=x",
                 "median": f"gpu-median radius={self.radius}",
+                "disc-median": f"gpu-median shape=disc radius={self.size}",
                 "min": f"gpu-min radius={self.size}",
                 "disc": f"gpu-min shape=disc radius={self.size}",
                 "box": f"gpu-boxblur radius={self.size}",
                 "top-hat": f"gpu-morphology mode=top-hat shape=disc radius={self.size}",
                 "gauss": f"gpu-gaussian sigma={self.size}",
+                # This scale makes the response to noise visible.
+                "log": f"gpu-laplacian sigma={self.size} scale={self.size**3}",
             }[self.kind]
         if not stored:
             return chain
@@ -143,7 +161,7 @@ class Row:
         """The fields of measure/check.h."""
         if stored:
             light, alpha = "stored", "separate"
-        elif self.kind in ("laplacian", "sobel", "top-hat"):
+        elif self.kind in ("laplacian", "log", "sobel", "top-hat"):
             light, alpha = "perceptual", "keep"
         else:
             light, alpha = ("linear" if self.reduce == "sum" else "stored"), "weighted"
@@ -171,7 +189,7 @@ class Row:
         """What a user of stock GEGL would run for it, if anything."""
 
         def rank(percentile: int) -> str:
-            shape = "circle" if self.kind in ("disc", "top-hat") else "square"
+            shape = "circle" if self.kind in DISCS else "square"
             return (
                 f"median-blur neighborhood={shape} radius={self.radius} "
                 f"percentile={percentile} alpha-percentile={percentile}"
@@ -187,4 +205,4 @@ class Row:
             return None
         if self.kind == "top-hat":
             return f"{rank(0)} {rank(100)}"
-        return rank(50 if self.kind == "median" else 0)
+        return rank(50 if self.reduce == "median" else 0)

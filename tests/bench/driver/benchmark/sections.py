@@ -75,6 +75,10 @@ SECTIONS = {
     "waiting": Section(editing.waiting, {"gauss-100 disc-2000": "u8"}),
     "keeping": Section(editing.keeping, {"min-1": "u8 float"}),
     "native": Section(filters.native, {EVERYDAY: BOTH, "conv-31 conv-127": "float"}),
+    "native-blurs": Section(
+        situations.native_blurs,
+        {"gauss-3 gauss-7 gauss-10 gauss-16 gauss-30 gauss-100 gauss-250 log-100": "u8"},
+    ),
     "photo-kernels": Section(photo.kernels, _photo_groups(0), on_photo=True),
     "photo-whole": Section(filters.whole, _photo_groups(1, 0), on_photo=True),
     "photo-native": Section(photo.native, _photo_groups(2), on_photo=True),
@@ -92,5 +96,7 @@ BASELINE_SECTIONS = {
     "baseline-kernels": Section(baseline.kernels, SECTIONS["kernels"].groups),
     "baseline-whole": Section(baseline.whole, SECTIONS["whole"].groups),
     "baseline-hosts": Section(baseline.hosts, SECTIONS["hosts"].groups),
-    "baseline-native": Section(baseline.native, SECTIONS["native"].groups),
+    "baseline-native": Section(
+        baseline.native, {**SECTIONS["native"].groups, "disc-median-25 disc-median-50": "u8"}
+    ),
 }

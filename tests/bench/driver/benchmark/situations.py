@@ -1,5 +1,6 @@
 """The tables about situations: large radii, chains, small and huge images, sliders, processes."""
 
+import math
 import os
 import random
 import shlex
@@ -16,11 +17,12 @@ from time import perf_counter
 from . import targets
 from .filters import say_device
 from .rows import FORMATS, Row
-from .session import Case, Session, Size
+from .session import Case, Result, Session, Size
 from .table import Report, figure, product, ratio, time
 from .workers import Answer, Job
 
 SMALL_SIZE = (256, 256)
+TURNS = 3
 SLIDER_VALUES = 50
 CHAIN = ("gauss-2", "min-8", "box-7", "conv-5")
 
@@ -33,6 +35,38 @@ def radius(session: Session, report: Report, cases: Sequence[Case]) -> None:
         met = report.judge(large.ms, product(targets.LARGE_RADIUS_OVER_SMALL, small.ms))
         report.line(row.name, format_name, time(large), time(small), ratio(large.ms, small.ms), met)
     say_device(session, report)
+
+
+def _take_turns(session: Session, cases: Sequence[Case]) -> list[Result]:
+    """The least processor time of each, so that a slow spell of the machine doesn't decide."""
+
+    def run(case: Case, turn: int) -> Result:
+        what = f"turn-{turn} beside {cases[0][0].name} {case[0].name} {case[1]}"
+        return session.run("native", what, partial(session.filter_job, case))
+
+    turns = [[run(case, turn) for case in cases] for turn in range(TURNS)]
+    return [
+        min(results, key=lambda result: result.number("processor") or math.inf)
+        for results in zip(*turns, strict=True)
+    ]
+
+
+def native_blurs(session: Session, report: Report, cases: Sequence[Case]) -> None:
+    report.table(
+        "Wide blurs on the C path, in processor time",
+        *("Filter", "Format", "Ours", "Against", "Its time", "Ratio", "Met", "Algorithm"),
+    )
+    for row, format_name in cases:
+        other, most = Row("box", 50), targets.GAUSSIAN_OVER_BOX
+        if isinstance(row, Row) and row.kind == "log":
+            other, most = Row("gauss", row.size), targets.LAPLACIAN_OVER_GAUSSIAN
+        results = _take_turns(session, [(row, format_name), (other, format_name)])
+        ours, theirs = (result.number("processor") for result in results)
+        report.line(
+            *(row.name, format_name, time(results[0], "processor")),
+            *(other.name, time(results[1], "processor"), ratio(ours, theirs)),
+            *(report.judge(ours, product(most, theirs)), results[0].fields.get("algorithm", "")),
+        )
 
 
 def _chain_job(session: Session, format_name: str) -> Job:

@@ -41,6 +41,9 @@ APPLY_OVER_RECODING = 1.3
 TENFOLD_TIME = 11
 HOST_MEMORY_MIB = 256
 NATIVE_SPEEDUP_OVER_STOCK = 3
+GAUSSIAN_OVER_BOX = 2.5
+LAPLACIAN_OVER_GAUSSIAN = 1.5
+DISC_MEDIAN_SPEEDUP = 2.5  # Over version 0.1.0.
 DENOISE_DB_OVER_STOCK = 1.8
 DAB_OVER_UNCACHED = 1.5
 CHUNK_MS = 1000
@@ -49,6 +52,11 @@ KEPT_OVER_STOCK = 1.5
 
 def speedup_over_peers(row: Row) -> float:
     return 5 if row.kind == "median" and row.side >= 7 else 1
+
+
+def over_baseline(row: Row | PhotoRow, what: str) -> float:
+    is_faster = what == "native" and row.name in ("disc-median-25", "disc-median-50")
+    return 1 / DISC_MEDIAN_SPEEDUP if is_faster else OVER_BASELINE
 
 
 def speedup_over_stock(row: Row | PhotoRow, format_name: str) -> float | None:

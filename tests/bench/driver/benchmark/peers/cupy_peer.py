@@ -45,7 +45,7 @@ class CuPy(CudaPeer):
 
     def methods(self, row: Row, dtype: str) -> dict[str, Method]:
         size = (row.side, row.side, 1)
-        if dtype == "float16" or row.kind == "top-hat":
+        if dtype == "float16" or not row.has_peers:
             return {}
         if row.kind == "disc":
             return self._filter("minimum_filter", footprint=self.window(row, "bool")[..., None])

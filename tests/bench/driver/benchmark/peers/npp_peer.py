@@ -158,4 +158,4 @@ class Npp(CudaPeer):
             name = "Border" if dtype == "float32" else "Border32f"
             passes = {"FilterRow+FilterColumn": partial(self._separable, name, row)}
             return {**self._plain("FilterGaussAdvancedBorder", row.side, line), **passes}
-        return {} if row.kind == "top-hat" else self._correlations(row, dtype)
+        return self._correlations(row, dtype) if row.has_peers else {}

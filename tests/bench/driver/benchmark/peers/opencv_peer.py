@@ -45,7 +45,7 @@ class OpenCv(Peer):
 
     def methods(self, row: Row, dtype: str) -> dict[str, Method]:
         size = (row.side, row.side)
-        if dtype == "float16" or row.kind == "top-hat":
+        if dtype == "float16" or not row.has_peers:
             return {}
         if row.kind == "median":
             possible = dtype == "uint8" or row.side <= 5
