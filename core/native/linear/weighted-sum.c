@@ -6,38 +6,44 @@
 
 enum
 {
-  SUMS = 8,          /* Enough independent ones to fill two multipliers. */
+  SUMS = 8, /* Enough independent ones to fill two multipliers. */
+  FEW_SUMS = 3,
   SLIDE_VECTORS = 3, /* With the rows' sums and a weight, they fill the registers. */
   LEAST_GROUP = 64   /* Taps are added in groups, for accuracy. */
 };
 
-GGPU_INLINE GgpuBytes
-vector_weigh (GgpuBytes sum, const guint8 *row, double weight, float narrow, gboolean is_double)
-{
-  if (is_double)
-    return (GgpuBytes)((GgpuDoubles)sum + GGPU_AT (const GgpuDoubles, row) * weight);
-  return (GgpuBytes)((GgpuFloats)sum + GGPU_AT (const GgpuFloats, row) * narrow);
-}
-
+/* Each type has sums of its own: cast from a common one, GCC copies them all for each tap. */
 GGPU_INLINE void
 vectors_sum (guint8 *to, const GgpuTap *taps, const GgpuTap *end, gsize offset, gboolean adds,
              int n_vectors, gboolean is_double)
 {
-  GgpuBytes sums[SUMS] = { 0 };
+  GgpuFloats floats[SUMS] = { 0 };
+  GgpuDoubles doubles[SUMS] = { 0 };
 
   for (const GgpuTap *tap = taps; tap < end; tap++)
     {
+      const guint8 *row = tap->row + offset;
+
 #pragma GCC unroll 8
       for (int i = 0; i < n_vectors; i++)
-        sums[i] = vector_weigh (sums[i], tap->row + offset + i * GGPU_VECTOR_SIZE, tap->weight,
-                                tap->narrow_weight, is_double);
+        if (is_double)
+          doubles[i] += ((const GgpuDoubles *)row)[i] * tap->weight;
+        else
+          floats[i] += ((const GgpuFloats *)row)[i] * tap->narrow_weight;
     }
 #pragma GCC unroll 8
   for (int i = 0; i < n_vectors; i++)
     {
       guint8 *at = to + offset + i * GGPU_VECTOR_SIZE;
 
-      GGPU_AT (GgpuBytes, at) = adds ? vector_weigh (sums[i], at, 1, 1, is_double) : sums[i];
+      if (is_double && adds)
+        GGPU_AT (GgpuDoubles, at) += doubles[i];
+      else if (is_double)
+        GGPU_AT (GgpuDoubles, at) = doubles[i];
+      else if (adds)
+        GGPU_AT (GgpuFloats, at) += floats[i];
+      else
+        GGPU_AT (GgpuFloats, at) = floats[i];
     }
 }
 
@@ -49,6 +55,8 @@ group_sum (guint8 *to, const GgpuTap *taps, const GgpuTap *end, gsize size, gboo
 
   for (; i + SUMS * GGPU_VECTOR_SIZE <= size; i += SUMS * GGPU_VECTOR_SIZE)
     vectors_sum (to, taps, end, i, adds, SUMS, is_double);
+  for (; i + (FEW_SUMS - 1) * GGPU_VECTOR_SIZE < size; i += FEW_SUMS * GGPU_VECTOR_SIZE)
+    vectors_sum (to, taps, end, i, adds, FEW_SUMS, is_double);
   for (; i < size; i += GGPU_VECTOR_SIZE)
     vectors_sum (to, taps, end, i, adds, 1, is_double);
 }
@@ -57,7 +65,9 @@ void
 ggpu_taps_sum (guint8 *to, const GgpuTap *taps, const GgpuTap *end, gsize size, gboolean is_double,
                gboolean adds)
 {
-  gssize group = MAX (LEAST_GROUP, (gssize)sqrt ((double)(end - taps)));
+  const gssize n = end - taps;
+  const gssize group
+      = n > (gssize)LEAST_GROUP * LEAST_GROUP ? (gssize)sqrt ((double)n) : LEAST_GROUP;
 
   if (is_double)
     group_sum (to, taps, end, size, adds, TRUE);
