@@ -48,6 +48,11 @@ typedef GGPU_PLANES (double) GgpuDoublePlanes;
 typedef void GgpuFormulaFunc (void *planes, int n, int colours, const double *numbers,
                               const double *measured);
 
+/* The same for a grey picture, where the inputs and the result have one float each. It works on
+ * rows wherever they lie, and on just `n` pixels. `in` has GGPU_MOST_INPUTS readable rows. */
+typedef void GgpuGreyFormulaFunc (const float *const *in, float *out, int n, const double *numbers,
+                                  const double *measured);
+
 typedef struct
 {
   const char *name;
@@ -55,4 +60,6 @@ typedef struct
   GgpuFormulaFunc *run_baseline;
   GgpuFormulaFunc *run_avx2;
   GgpuFormulaFunc *run_double;
+  GgpuGreyFormulaFunc *run_grey_baseline;
+  GgpuGreyFormulaFunc *run_grey_avx2;
 } GgpuFormula;

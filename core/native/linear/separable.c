@@ -23,6 +23,7 @@ typedef struct
   gboolean slides; /* ggpu_taps_slide() can filter along y. */
   gsize stride;
   guint8 *input;
+  const guint8 *tapped; /* Where the taps along x have their first pixel. */
   guint8 *rings;
   guint8 *sums[2]; /* GGPU_SLIDE_ROWS rows each. The second is for a hypotenuse. */
   GgpuTap *row_taps;
@@ -77,7 +78,7 @@ rings_init (Rings *rings, const GgpuTask *task)
                  .slides = !task->input->codec->is_double && step->columns->width >= GGPU_SLIDE_ROWS
                            && ggpu_matrix_count_taps (step->columns)
                                   == (int)ggpu_matrix_size (step->columns),
-                 .stride = ggpu_step_working_stride (step, width) };
+                 .stride = ggpu_step_working_stride (step, width + GGPU_LANES) };
   rings->input = ggpu_scratch_take (scratch, ggpu_step_working_stride (step, width + rows->width));
   rings->rings = ggpu_scratch_take (scratch, rings->stride * rings->n_terms * rings->n_rows);
   rings->sums[0] = ggpu_scratch_take (scratch, GGPU_SLIDE_ROWS * rings->stride);
@@ -90,6 +91,7 @@ rings_init (Rings *rings, const GgpuTask *task)
 
   GgpuTap *end = rings->row_ends[0] = rings->row_taps;
 
+  rings->tapped = rings->input;
   for (int term = 0; term < rings->n_terms; term++)
     {
       for (int i = 0; i < rows->width; i++)
@@ -142,13 +144,12 @@ row_take_hypotenuse (void *xs, const void *ys, int count, gboolean is_double)
 
 /* Filters one term along y, for `n` rows from `y` on. */
 static void
-rings_sum_term (const Rings *rings, int term, int y, int n)
+rings_sum_term (const Rings *rings, int term, int y, int n, guint8 *sums, gsize stride)
 {
   const GgpuStep *step = rings->task->step;
   const GgpuCodec *codec = rings->task->input->codec;
   int n_taps = step->columns->width;
   const double *weights = step->columns->values + (gsize)term * n_taps;
-  guint8 *sums = rings->sums[step->hypotenuse && term > 0];
   gboolean adds = !step->hypotenuse && term > 0;
   gboolean slides = rings->slides && n == GGPU_SLIDE_ROWS;
   gsize size = (gsize)rings->task->block.width * codec->working_size;
@@ -163,10 +164,9 @@ rings_sum_term (const Rings *rings, int term, int y, int n)
           row = row + 1 == rings->n_rows ? 0 : row + 1;
         }
       if (slides)
-        ggpu_taps_slide (sums, rings->stride, rings->column_taps, n_taps, size, adds);
+        ggpu_taps_slide (sums, stride, rings->column_taps, n_taps, size, adds);
       else
-        ggpu_taps_sum (sums + k * rings->stride, rings->column_taps, end, size, codec->is_double,
-                       adds);
+        ggpu_taps_sum (sums + k * stride, rings->column_taps, end, size, codec->is_double, adds);
     }
 }
 
@@ -176,10 +176,19 @@ rings_write (const Rings *rings, int y, int n)
   const GgpuTask *task = rings->task;
   const GgpuCodec *codec = task->input->codec;
   const GeglRectangle *block = &task->block;
+  const GgpuView *view = &task->output->tiles->view;
+
+  /* An image between steps has aligned rows, with room for a last vector. */
+  const gboolean is_direct
+      = codec->is_copy && !task->step->hypotenuse && task->output->kind == GGPU_TILE_MAP_OF_VIEW;
 
   for (int term = 0; term < rings->n_terms; term++)
-    rings_sum_term (rings, term, y, n);
-  for (int k = 0; k < n; k++)
+    if (is_direct)
+      rings_sum_term (rings, term, y, n, view->data + y * view->stride, view->stride);
+    else
+      rings_sum_term (rings, term, y, n, rings->sums[task->step->hypotenuse && term > 0],
+                      rings->stride);
+  for (int k = 0; k < n && !is_direct; k++)
     {
       guint8 *row = rings->sums[0] + k * rings->stride;
 
@@ -190,30 +199,63 @@ rings_write (const Rings *rings, int y, int n)
     }
 }
 
-/* Filters the block's input row `y` along x. */
+/* Filters along x, for the block's columns from `first` up to `end`. Their windows begin at
+ * `pixels`. */
 static void
-rings_read (const Rings *rings, int y)
+rings_fill (Rings *rings, int y, int first, int end, const guint8 *pixels)
+{
+  const GgpuCodec *codec = rings->task->input->codec;
+  const gsize size = codec->working_size;
+
+  for (GgpuTap *tap = rings->row_taps; tap < rings->row_ends[rings->n_terms]; tap++)
+    tap->row = pixels + (tap->row - rings->tapped);
+  rings->tapped = pixels;
+  for (int term = 0; term < rings->n_terms; term++)
+    ggpu_taps_sum (rings_row (rings, term, y % rings->n_rows) + first * size, rings->row_ends[term],
+                   rings->row_ends[term + 1], (end - first) * size, codec->is_double, FALSE);
+}
+
+static void
+rings_fill_from_copy (Rings *rings, int y, int first, int end)
 {
   const GgpuTask *task = rings->task;
   const GgpuStep *step = task->step;
-  const GgpuCodec *codec = task->input->codec;
-  const GeglRectangle *block = &task->block;
-  gsize size = (gsize)block->width * codec->working_size;
-  int place = block->y - step->halo.top + y;
-  gboolean repeats = y > 0 && ggpu_input_row_repeats (task->input, place);
 
-  if (!repeats)
-    ggpu_row_read (task->input, block->x - step->halo.left, place,
-                   block->width + step->rows->width - 1, rings->input);
-  for (int term = 0; term < rings->n_terms; term++)
+  if (first == end)
+    return;
+  ggpu_row_read (task->input, task->block.x - step->halo.left + first,
+                 task->block.y - step->halo.top + y, end - first + step->rows->width - 1,
+                 rings->input);
+  rings_fill (rings, y, first, end, rings->input);
+}
+
+/* Filters the block's input row `y` along x. Plain floats in memory are copied only for the windows
+ * that reach the border. */
+static void
+rings_read (Rings *rings, int y)
+{
+  const GgpuTask *task = rings->task;
+  const GgpuInput *input = task->input;
+  const int width = task->block.width;
+  const int left = task->block.x - task->step->halo.left;
+  const int place = task->block.y - task->step->halo.top + y;
+  const int first = MAX (input->rect.x - left, 0);
+  const int end
+      = MIN (input->rect.x + input->rect.width - (task->step->rows->width - 1) - left, width);
+
+  if (y > 0 && ggpu_input_row_repeats (input, place))
+    for (int term = 0; term < rings->n_terms; term++)
+      memcpy (rings_row (rings, term, y % rings->n_rows),
+              rings_row (rings, term, (y - 1) % rings->n_rows),
+              (gsize)width * input->codec->working_size);
+  else if (!input->codec->is_copy || input->source || first >= end || place < input->rect.y
+           || place >= input->rect.y + input->rect.height)
+    rings_fill_from_copy (rings, y, 0, width);
+  else
     {
-      guint8 *row = rings_row (rings, term, y % rings->n_rows);
-
-      if (repeats)
-        memcpy (row, rings_row (rings, term, (y - 1) % rings->n_rows), size);
-      else
-        ggpu_taps_sum (row, rings->row_ends[term], rings->row_ends[term + 1], size,
-                       codec->is_double, FALSE);
+      rings_fill_from_copy (rings, y, 0, first);
+      rings_fill (rings, y, first, end, ggpu_input_find_in_memory (input, left + first, place));
+      rings_fill_from_copy (rings, y, end, width);
     }
 }
 

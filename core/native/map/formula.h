@@ -39,6 +39,14 @@ as_int (float value)
 
 typedef void FormulaBody (FORMULA_PARAMETERS);
 
+INLINE void
+numbers_narrow (real *numbers, const double *wide)
+{
+  UNROLL
+  for (int i = 0; i < GGPU_FORMULA_NUMBERS; i++)
+    numbers[i] = (real)wide[i];
+}
+
 /* Once this and the body are inlined, channels that the formula doesn't read aren't loaded. */
 INLINE void
 planes_compute (Planes *restrict planes, int n, const double *wide_numbers,
@@ -47,12 +55,8 @@ planes_compute (Planes *restrict planes, int n, const double *wide_numbers,
   real numbers[GGPU_FORMULA_NUMBERS];
   real measured[GGPU_FORMULA_NUMBERS];
 
-  UNROLL
-  for (int i = 0; i < GGPU_FORMULA_NUMBERS; i++)
-    {
-      numbers[i] = (real)wide_numbers[i];
-      measured[i] = (real)wide_measured[i];
-    }
+  numbers_narrow (numbers, wide_numbers);
+  numbers_narrow (measured, wide_measured);
 
   /* Whole vectors, so that the loop needs no tail. */
   for (int i = 0; i < ((n + 7) & ~7); i++)
@@ -70,6 +74,39 @@ planes_compute (Planes *restrict planes, int n, const double *wide_numbers,
     }
 }
 
+#ifdef GGPU_FORMULA_DOUBLE
+#define FORMULA_GREY(name)
+#else
+INLINE void
+rows_compute (const float *const *rows, float *restrict result, int n, const double *wide_numbers,
+              const double *wide_measured, FormulaBody *body)
+{
+  float numbers[GGPU_FORMULA_NUMBERS];
+  float measured[GGPU_FORMULA_NUMBERS];
+
+  numbers_narrow (numbers, wide_numbers);
+  numbers_narrow (measured, wide_measured);
+  for (int i = 0; i < n; i++)
+    {
+      float in[GGPU_MOST_INPUTS][GGPU_MAX_CHANNELS];
+      float out[GGPU_MAX_CHANNELS] = { 0 };
+
+      UNROLL
+      for (int input = 0; input < GGPU_MOST_INPUTS; input++)
+        UNROLL for (int c = 0; c < GGPU_MAX_CHANNELS; c++) in[input][c] = c ? 0 : rows[input][i];
+      body (1, numbers, measured, in, out);
+      result[i] = out[0];
+    }
+}
+
+#define FORMULA_GREY(name)                                                            \
+  void FORMULA_FUNCTION (name##_grey) (const float *const *in, float *out, int n,     \
+                                       const double *numbers, const double *measured) \
+  {                                                                                   \
+    rows_compute (in, out, n, numbers, measured, formula_##name);                     \
+  }
+#endif
+
 /* The copy for any processor also holds the formula's description. */
 #if defined GGPU_ISA_AVX2 || defined GGPU_FORMULA_DOUBLE
 #define FORMULA_DESCRIPTION(name)
@@ -79,11 +116,16 @@ planes_compute (Planes *restrict planes, int n, const double *wide_numbers,
 #else
 #define FORMULA_FASTEST(name) ggpu_formula_##name##_baseline
 #endif
-#define FORMULA_DESCRIPTION(name)                                               \
-  GgpuFormulaFunc FORMULA_FASTEST (name), ggpu_formula_##name##_double;         \
-  const GgpuFormula ggpu_formula_##name                                         \
-      = { #name, FORMULA_FILE, FORMULA_FUNCTION (name), FORMULA_FASTEST (name), \
-          ggpu_formula_##name##_double };
+#define FORMULA_DESCRIPTION(name)                                           \
+  GgpuFormulaFunc FORMULA_FASTEST (name), ggpu_formula_##name##_double;     \
+  GgpuGreyFormulaFunc FORMULA_FASTEST (name##_grey);                        \
+  const GgpuFormula ggpu_formula_##name = { #name,                          \
+                                            FORMULA_FILE,                   \
+                                            FORMULA_FUNCTION (name),        \
+                                            FORMULA_FASTEST (name),         \
+                                            ggpu_formula_##name##_double,   \
+                                            FORMULA_FUNCTION (name##_grey), \
+                                            FORMULA_FASTEST (name##_grey) };
 #endif
 
 #define FORMULA(name)                                                                    \
@@ -98,5 +140,6 @@ planes_compute (Planes *restrict planes, int n, const double *wide_numbers,
     else                                                                                 \
       planes_compute (planes, n, numbers, measured, formula_##name, 4);                  \
   }                                                                                      \
+  FORMULA_GREY (name)                                                                    \
   FORMULA_DESCRIPTION (name)                                                             \
   INLINE void formula_##name (FORMULA_PARAMETERS)

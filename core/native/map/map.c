@@ -233,8 +233,62 @@ map_fill_alpha (const Map *map, int input)
       ((float *)map_plane (map, input))[i] = 1;
 }
 
+static gboolean
+task_is_grey (const GgpuTask *task)
+{
+  const GgpuStep *step = task->step;
+
+  for (int i = 0; i < step->n_inputs; i++)
+    if (step->input_floats[i] != 1 || !gegl_rectangle_contains (&task->input[i].rect, &task->block))
+      return FALSE;
+  return step->to.is_floats && step->to.channels == 1 && !ggpu_step_needs_double (step)
+         && step->from.channels - step->from.has_alpha == 1;
+}
+
+/* Makes as much of `part` as lies in one view of each image, with no copy, and cuts it to that. */
 static void
-map_run (const GgpuTask *task)
+grey_part_make (const GgpuTask *task, GeglRectangle *part)
+{
+  const GgpuStep *step = task->step;
+  const GgpuView *output = ggpu_tile_map_view_at (task->output, part->x, part->y);
+  const GgpuView *inputs[GGPU_MOST_INPUTS];
+
+  gegl_rectangle_intersect (part, part, &output->rect);
+  for (int i = 0; i < GGPU_MOST_INPUTS; i++)
+    {
+      inputs[i] = ggpu_input_view_at (&task->input[i < step->n_inputs ? i : 0], part->x, part->y);
+      gegl_rectangle_intersect (part, part, &inputs[i]->rect);
+    }
+  for (int y = part->y; y < part->y + part->height; y++)
+    {
+      const float *in[GGPU_MOST_INPUTS];
+
+      for (int i = 0; i < GGPU_MOST_INPUTS; i++)
+        in[i] = (const float *)ggpu_view_pixel (inputs[i], part->x, y, sizeof (float));
+      step->formula->GGPU_ISA (run_grey) (
+          in, (float *)ggpu_view_pixel (output, part->x, y, sizeof (float)), part->width,
+          step->numbers, step->measured);
+    }
+}
+
+/* The views of a grid's row are all as tall, and so are these parts. */
+static void
+grey_run (const GgpuTask *task)
+{
+  const int right = task->block.x + task->block.width;
+  const int bottom = task->block.y + task->block.height;
+  GeglRectangle part = task->block;
+
+  for (int y = task->block.y; y < bottom; y += part.height)
+    for (int x = task->block.x; x < right; x += part.width)
+      {
+        part = (GeglRectangle){ x, y, right - x, bottom - y };
+        grey_part_make (task, &part);
+      }
+}
+
+static void
+planes_run (const GgpuTask *task)
 {
   const GgpuStep *step = task->step;
   const GeglRectangle *block = &task->block;
@@ -261,6 +315,15 @@ map_run (const GgpuTask *task)
                  step->measured);
         map_write (&map, x, y, n);
       }
+}
+
+static void
+map_run (const GgpuTask *task)
+{
+  if (task_is_grey (task))
+    grey_run (task);
+  else
+    planes_run (task);
 }
 
 const GgpuMethod GGPU_ISA (ggpu_method_map) = {

@@ -102,6 +102,13 @@ input_hold_row (GgpuInput *input, int y)
     input_borrow_rows (input, y);
 }
 
+const GgpuView *
+ggpu_input_view_at (GgpuInput *input, int x, int y)
+{
+  input_hold_row (input, y);
+  return ggpu_tile_map_view_at (&input->held, x, y);
+}
+
 static int
 input_map_row (const GgpuInput *input, int y)
 {

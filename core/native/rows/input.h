@@ -37,6 +37,9 @@ ggpu_input_find_in_memory (const GgpuInput *input, int x, int y)
   return input->source ? NULL : ggpu_tile_map_pixel (&input->held, &input->held.tiles->view, x, y);
 }
 
+/* The view that holds (x, y), which lies inside. It is valid until another row is asked for. */
+const GgpuView *ggpu_input_view_at (GgpuInput *input, int x, int y);
+
 /* Copies the stored pixels (x, y) to (x + n - 1, y), which may lie anywhere. */
 void ggpu_input_copy_row (GgpuInput *input, int x, int y, int n, guint8 *to);
 
