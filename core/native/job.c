@@ -2,6 +2,7 @@
 
 #include "native/layout.h"
 #include "native/rows/input.h"
+#include "native/spent.h"
 #include "plan/region.h"
 #include "tiles/copy.h"
 
@@ -38,6 +39,7 @@ typedef struct
   GgpuGrid blocks;
   GgpuGrid output_grid;
   Output *outputs;
+  GgpuSpent *spent;
   GeglRectangle strip; /* These three are for a method with `sharing`. */
   GeglRectangle strip_input;
   guint8 *shared;
@@ -185,6 +187,16 @@ worker_make (Worker *worker, const GeglRectangle *block, const GgpuTileMap *outp
   return !ggpu_scratch_failed (worker->scratch);
 }
 
+static gboolean
+job_is_large (const GgpuJob *job)
+{
+  const GgpuStep *last = ggpu_job_step (job, job->fusion->n_steps - 1);
+
+  return !job->totals
+         && (gsize)ggpu_pixel_size (&last->to) * job->area.width * job->area.height
+                > MOST_CACHED_BYTES;
+}
+
 /* Returns NULL if memory has run out. */
 static Output *
 output_open (const Run *run, const GeglRectangle *block)
@@ -197,8 +209,7 @@ output_open (const Run *run, const GeglRectangle *block)
   g_mutex_lock (&output->mutex);
   if (!output->pixels.tiles && ggpu_tile_map_allocate (&output->pixels, job->sink, &rect))
     {
-      output->pixels.streams
-          = output->pixels.pixel_size * job->area.width * job->area.height > MOST_CACHED_BYTES;
+      output->pixels.streams = job_is_large (job);
       output->rows_left = rect.height;
     }
 
@@ -258,6 +269,8 @@ run_take_blocks (int thread, int n_threads, gpointer data)
       if (!(run->job->totals ? block_total (run, &worker, &block, index)
                              : block_store (&worker, &block)))
         g_atomic_int_set (&run->failed, TRUE);
+      if (run->spent)
+        ggpu_spent_end_block (run->spent, index);
     }
 }
 
@@ -319,6 +332,7 @@ strip_run (Run *run, const GgpuGrid *strips, int index, GgpuScratch *shared)
   cell.height = run->layout.output_height;
   run->output_grid = ggpu_grid_new (&strip, &cell);
   run->outputs = g_new0 (Output, run->output_grid.n_cells);
+  run->spent = job_is_large (run->job) ? ggpu_spent_new (run->job, &run->blocks) : NULL;
   run->next_block = 0;
   for (int i = 0; i < run->output_grid.n_cells; i++)
     g_mutex_init (&run->outputs[i].mutex);
@@ -331,6 +345,7 @@ strip_run (Run *run, const GgpuGrid *strips, int index, GgpuScratch *shared)
       g_mutex_clear (&run->outputs[i].mutex);
     }
   g_free (run->outputs);
+  g_clear_pointer (&run->spent, ggpu_spent_free);
 }
 
 /* A map's inputs differ in their pixels. The first one's codec also writes a picture. */
@@ -358,7 +373,7 @@ ggpu_kept_clear (GgpuKept *kept)
   *kept = (GgpuKept){ 0 };
 }
 
-/* A method that runs alone has the only matrix of its job, so nothing in use is replaced. */
+/* A method that owns its blocks has the only matrix of its job, so nothing in use is replaced. */
 static gboolean
 job_keeps (const GgpuJob *job, int turn)
 {

@@ -1,4 +1,4 @@
-native_sources = files('job.c', 'layout.c', 'native.c', 'scratch.c')
+native_sources = files('job.c', 'layout.c', 'native.c', 'scratch.c', 'spent.c')
 
 # These are compiled once for each instruction set: see isa.h.
 native_isa_sources = files('methods.c')

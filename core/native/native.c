@@ -66,9 +66,27 @@ candidate_ends_iteration (const GgpuCandidate *candidate)
          && (reader == GGPU_PRIMITIVE_SEPARABLE || reader == GGPU_PRIMITIVE_DENSE);
 }
 
+/* The first input of a map whose method owns its blocks, or -1. */
+static int
+map_find_block_owner (const GgpuPlan *plan, int image)
+{
+  const GgpuStep *step = ggpu_plan_step (plan, image);
+
+  for (int i = 0; i < step->n_inputs && step->primitive == GGPU_PRIMITIVE_MAP; i++)
+    if (step->inputs[i] >= GGPU_N_SOURCES
+        && method_choose (ggpu_plan_step (plan, step->inputs[i]))->owns_blocks)
+      return step->inputs[i];
+  return -1;
+}
+
+/* A map suits any blocks, so one may follow a method that owns its own. */
 static gboolean
 candidate_joins (const GgpuCandidate *candidate)
 {
+  const int owner = map_find_block_owner (candidate->plan, candidate->result);
+
+  if (owner >= 0)
+    return candidate->image == owner;
   return !image_is_made_alone (candidate->plan, candidate->image)
          && !image_is_made_alone (candidate->plan, candidate->result)
          && !(candidate->n_steps >= ITERATED_STEPS && candidate_ends_iteration (candidate))

@@ -50,11 +50,43 @@ test_picture (gconstpointer data)
   ref_assert_filtered (input, picture->filter, output);
 }
 
+/* Large images between fusions are freed while they are read. Those of small pieces are not. */
+/* clang-format off */
+static const Picture large_pictures[] = {
+  { "fft", "gpu-deconvolve psf=disc size=6 iterations=2 border=reflect", "Y float", { -37, 5, 1100, 2000 } },
+  { "iterations", "gpu-deconvolve iterations=4", "Y float", { 0, 0, 1100, 2000 } },
+  { "wrap", "gpu-deconvolve iterations=4 border=wrap", "RGB float", { 0, 0, 600, 1200 } },
+  { "totals", "gpu-guided radius=90 border=reflect", "RGB float", { 3, -70, 500, 1200 } },
+};
+/* clang-format on */
+
+static void
+test_large_picture (gconstpointer data)
+{
+  const Picture *picture = data;
+  g_autoptr (GgpuTestImage) input = ggpu_test_image_new_seeded (
+      ggpu_test_format (picture->format), &picture->extent, GGPU_TEST_NOISE, 1);
+  g_autoptr (GeglNode) graph = gegl_node_new ();
+  GeglNode *node = ggpu_test_add_chain (graph, ggpu_test_add_image (graph, input), picture->filter);
+
+  g_object_set (node, "cache-policy", GEGL_CACHE_POLICY_NEVER, NULL);
+
+  g_autoptr (GgpuTestImage) whole = ggpu_test_render (node, NULL);
+  g_autoptr (GgpuTestImage) pieces = ggpu_test_render_in_pieces (node, 1100, 300);
+
+  g_ptr_array_unref (ggpu_test_take_checked_requests ());
+  ggpu_test_assert_images (whole, pieces, 1e-4);
+}
+
 int
 main (int argc, char **argv)
 {
   ggpu_test_init (&argc, &argv);
   g_object_set (gegl_config (), "threads", 16, NULL);
   ggpu_test_add_rows ("/tiles", pictures, test_picture);
+
+  /* These take long, and what they test is the same for all processors. */
+  if (g_strcmp0 (g_getenv ("GEGL_GPU_SIMD"), "baseline") != 0)
+    ggpu_test_add_rows ("/tiles/large", large_pictures, test_large_picture);
   return ggpu_test_main ();
 }
