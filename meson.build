@@ -14,7 +14,7 @@ gmodule_dep = dependency('gmodule-no-export-2.0', include_type: 'system')
 math_dep = cc.find_library('m', required: false)
 
 # Only the headers: the loader is opened at run time.
-cc.has_header('CL/cl.h', required: true)
+cc.has_header(host_machine.system() == 'darwin' ? 'OpenCL/cl.h' : 'CL/cl.h', required: true)
 
 add_project_arguments(
   '-D_DEFAULT_SOURCE',

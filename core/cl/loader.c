@@ -5,6 +5,10 @@
 #include <gmodule.h>
 #include <string.h>
 
+#ifdef __APPLE__
+#include <dlfcn.h>
+#endif
+
 GgpuCl ggpu_cl;
 
 static const char *const library_names[] = {
@@ -23,6 +27,17 @@ static const char *const library_names[] = {
 };
 
 static GModule *
+module_open (const char *name)
+{
+#ifdef __APPLE__
+  /* Since macOS 11 the framework is no file, so GModule would add a suffix to its name. */
+  if (dlopen (name, RTLD_LAZY | RTLD_GLOBAL))
+    return g_module_open (NULL, 0);
+#endif
+  return g_module_open (name, G_MODULE_BIND_LOCAL);
+}
+
+static GModule *
 library_open (void)
 {
   const char *chosen = g_getenv ("GEGL_GPU_OPENCL_LIBRARY");
@@ -31,7 +46,7 @@ library_open (void)
   if (chosen && *chosen)
     return g_module_open (chosen, G_MODULE_BIND_LOCAL);
   for (gsize i = 0; !library && i < G_N_ELEMENTS (library_names); i++)
-    library = g_module_open (library_names[i], G_MODULE_BIND_LOCAL);
+    library = module_open (library_names[i]);
   return library;
 }
 

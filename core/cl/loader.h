@@ -3,7 +3,12 @@
 
 #define CL_TARGET_OPENCL_VERSION 120
 
+#ifdef __APPLE__
+#define CL_SILENCE_DEPRECATION
+#include <OpenCL/cl.h>
+#else
 #include <CL/cl.h>
+#endif
 #include <glib.h>
 
 #define GGPU_CL_FUNCTIONS(X)   \
