@@ -39,4 +39,11 @@ subdir('core/api')
 subdir('core/cli')
 subdir('po')
 subdir('data')
-subdir('tests')
+
+# The tests need Linux. Of those for Windows, tests/platforms/windows.sh builds only what it names.
+if build_machine.system() == 'linux'
+  subdir('tests')
+  if is_windows
+    subdir('tests/platforms/windows')
+  endif
+endif

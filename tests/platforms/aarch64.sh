@@ -9,7 +9,7 @@ sysroot=$cache/sysroot
 libraries=$sysroot/usr/lib/aarch64-linux-gnu
 build=$cache/build-$(cksum <<<"$PWD" | cut -d' ' -f1)
 
-[[ $# -gt 0 ]] || set -- 'cases on native '{1,2,3}/3 {curves,tiles}' on native best' \
+[[ $# -gt 0 ]] || set -- 'cases on native '{1,2,3}/3 {curves,methods,tiles}' on native best' \
   {fft,median}' on native'
 
 # The packages are only unpacked, with lists of their own, so this system's stay as they are.

@@ -125,8 +125,11 @@ ggpu_test_add_image (GeglNode *graph, const GgpuTestImage *image)
 void
 ggpu_test_add_aux (GeglNode *graph, GeglNode *node, const GgpuTestImage *aux)
 {
+  /* GEGL 0.4.42 lacks what replaces this. */
+  G_GNUC_BEGIN_IGNORE_DEPRECATIONS
   if (aux)
     g_assert_true (gegl_node_connect_to (ggpu_test_add_image (graph, aux), "output", node, "aux"));
+  G_GNUC_END_IGNORE_DEPRECATIONS
 }
 
 const Babl *
