@@ -108,7 +108,7 @@ outline_find (const GgpuPercentileWindow *window)
 GGPU_INLINE Shorts
 positions_measure (const Position *positions, Position centre, Measure measure)
 {
-  Chars offsets = GGPU_AT (const Chars, positions) - (Chars)ggpu_bytes_of (centre, 2);
+  GgpuBytes offsets = GGPU_AT (const GgpuBytes, positions) - ggpu_bytes_of (centre, 2);
 
 #ifdef GGPU_ISA_AVX2
   __m256i sizes = _mm256_abs_epi8 ((__m256i)offsets);
