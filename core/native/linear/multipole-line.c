@@ -181,18 +181,18 @@ ggpu_multipole_free (GgpuMultipole *line)
 
 /* Returns the total of the sums, which is finite only if they all are. */
 GGPU_INLINE GgpuFloats
-sums_make (const GgpuCell *slots, const int *cells, int n_cells, const float *weights, GgpuCell *to,
-           gssize stride, int n_sums)
+sums_make (const GgpuCell *slots, const int *cells, int n_cells, gssize ahead, const float *weights,
+           GgpuCell *to, gssize stride, int n_sums)
 {
   GgpuFloats sums[MOST_SUMS][2] = { 0 };
   GgpuFloats total = { 0 };
 
-#pragma GCC unroll 2
   for (const int *end = cells + n_cells; cells < end; cells++, weights += n_sums)
     {
       GgpuFloats left = slots[*cells].halves[0];
       GgpuFloats right = slots[*cells].halves[1];
 
+      ggpu_prefetch (&slots[*cells], ahead);
 #pragma GCC unroll 6
       for (int i = 0; i < n_sums; i++)
         {
@@ -213,7 +213,7 @@ sums_make (const GgpuCell *slots, const int *cells, int n_cells, const float *we
 /* Makes the products from `first` up to `end`, and returns whether all their sums are finite. */
 static gboolean
 line_multiply (const GgpuMultipole *line, int first, int end, const GgpuCell *slots,
-               const int *cells, GgpuCell *to, gssize stride)
+               const int *cells, gssize ahead, GgpuCell *to, gssize stride)
 {
   GgpuFloats total = { 0 };
 
@@ -223,7 +223,7 @@ line_multiply (const GgpuMultipole *line, int first, int end, const GgpuCell *sl
       int n = product->n_sums;
 
 #define SUMS_MAKE(n_sums)                                                  \
-  sums_make (slots, cells + product->first_cell, product->n_cells,         \
+  sums_make (slots, cells + product->first_cell, product->n_cells, ahead,  \
              &g_array_index (line->weights, float, product->first_weight), \
              to + product->first_sum * stride, stride, n_sums)
 
@@ -240,7 +240,7 @@ line_multiply (const GgpuMultipole *line, int first, int end, const GgpuCell *sl
 void
 ggpu_multipole_gather (const GgpuMultipole *line, GgpuCell *slot)
 {
-  line_multiply (line, 0, line->first_coarse, slot, (const int *)line->cells->data,
+  line_multiply (line, 0, line->first_coarse, slot, (const int *)line->cells->data, 0,
                  slot + line->segments.segment, 1);
 }
 
@@ -281,8 +281,8 @@ line_sum_directly (const GgpuMultipole *line, const GgpuCell *slots, const int *
 }
 
 void
-ggpu_multipole_sum (const GgpuMultipole *line, GgpuCell *slots, const int *cells, GgpuCell *to,
-                    gssize stride, gboolean adds)
+ggpu_multipole_sum (const GgpuMultipole *line, GgpuCell *slots, const int *cells, gssize ahead,
+                    GgpuCell *to, gssize stride, gboolean adds)
 {
   const GgpuSegments *segments = &line->segments;
   GgpuCell own[GGPU_MOST_SEGMENT] __attribute__ ((aligned (sizeof (GgpuCell))));
@@ -290,9 +290,9 @@ ggpu_multipole_sum (const GgpuMultipole *line, GgpuCell *slots, const int *cells
   gssize sums_stride = adds ? 1 : stride;
   int first_input = cells[line_product (line, line->first_direct)->first_cell];
 
-  line_multiply (line, line->first_coarse, line->first_output, slots, cells,
+  line_multiply (line, line->first_coarse, line->first_output, slots, cells, ahead,
                  slots + first_input - ggpu_segments_lead (segments) + segments->segment, 1);
-  if (!line_multiply (line, line->first_output, line->first_direct, slots, cells, sums,
+  if (!line_multiply (line, line->first_output, line->first_direct, slots, cells, ahead, sums,
                       sums_stride))
     line_sum_directly (line, slots, cells, sums, sums_stride);
   for (int i = 0; i < segments->segment && adds; i++)

@@ -77,6 +77,6 @@ void ggpu_multipole_gather (const GgpuMultipole *line, GgpuCell *slot);
 /* Makes a segment of outputs, `stride` cells apart, or `adds` them. `cells` is the line's own list
  * if the first slot is at `slots`, or says where those cells lie instead, as in a ring. The first
  * slot's moments are overwritten. Cells beyond the windows may hold anything, but are fastest if
- * finite. */
-void ggpu_multipole_sum (const GgpuMultipole *line, GgpuCell *slots, const int *cells, GgpuCell *to,
-                         gssize stride, gboolean adds);
+ * finite. The next call's cells lie `ahead` bytes further, for a prefetch. */
+void ggpu_multipole_sum (const GgpuMultipole *line, GgpuCell *slots, const int *cells, gssize ahead,
+                         GgpuCell *to, gssize stride, gboolean adds);

@@ -271,7 +271,7 @@ block_filter_batch (const Block *block, int y)
         ggpu_multipole_gather (block->terms->x, line + (gsize)(i + ahead) * slot_size);
         for (int term = 0; term < block->n_terms && i >= 0; term++)
           ggpu_multipole_sum (block->terms[term].x, line + (gsize)i * slot_size,
-                              (const int *)block->terms[term].x->cells->data,
+                              (const int *)block->terms[term].x->cells->data, 0,
                               block_columns (block, term) + (gsize)i * x->segment * block->channels
                                   + c,
                               block->channels, FALSE);
@@ -323,7 +323,8 @@ block_write_segment (const Block *block, int index)
     }
   for (int panel = 0; panel < sizes->n_panels; panel++)
     for (int term = 0; term < block->n_terms; term++, ring += sizes->ring_cells)
-      ggpu_multipole_sum (block->terms[term].y, ring, block->ring_cells, block->outputs + panel,
+      ggpu_multipole_sum (block->terms[term].y, ring, block->ring_cells,
+                          sizes->ring_cells * (gssize)sizeof (GgpuCell), block->outputs + panel,
                           sizes->out_cells, term > 0);
   for (int i = 0; i < MIN (line->segments.segment, task->block.height - top); i++)
     ggpu_row_write (task, task->block.x, task->block.y + top + i, task->block.width,
