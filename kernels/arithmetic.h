@@ -20,10 +20,17 @@ weigh (value sum, value v, real weight)
   return sum + v * weight;
 }
 
+#define LANE_HYPOT(lane, channel, a, b) (a) lane = hypot ((a)lane, (b)lane)
+
 /* Integers can't overflow the short way. */
 INLINE value
 hypotenuse (value a, value b)
 {
+#ifdef VENDOR_INTEL
+  /* Intel's hypot() takes vectors through scratch memory. */
+  if (!FROM_INTEGER)
+    return EACH (CHANNELS, LANE_HYPOT, a, b), a;
+#endif
   return FROM_INTEGER ? sqrt (a * a + b * b) : hypot (a, b);
 }
 

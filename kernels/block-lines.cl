@@ -133,6 +133,37 @@ block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
       lines_combine (lines, line, start + whole * GGPU_LINE_SEGMENT,
                      window.y - 1 - whole * GGPU_LINE_SEGMENT, weight));
 
+#ifdef VENDOR_INTEL
+  /* The same in the order that needs the fewest registers. */
+  UNROLL
+  for (int done = 8; done >= 0; done -= 8)
+    {
+      lines_read (lines, line, start + done, results);
+      UNROLL
+      for (int i = 7; i >= 0; i--)
+        results[i] = running = weigh (running, results[i], weight);
+      if (done > 0)
+        eight_park (lines, results);
+    }
+  running = IDENTITY;
+  UNROLL
+  for (int done = 0; done < GGPU_LINE_SEGMENT; done += 8)
+    {
+      value values[FEW];
+
+      UNROLL
+      for (int i = done; i < done + 8; i++)
+        {
+          if (i % FEW == 0)
+            lines_read_few (lines, line, start + window.y - 1 + i, values);
+          running = weigh (running, values[i % FEW], weight);
+          results[i] = combine (results[i], running);
+        }
+      if (done == 0)
+        eight_fetch (lines, results + 8);
+      lines_write (lines, position + done, results + done);
+    }
+#else
   lines_read (lines, line, start, results);
   lines_read (lines, line, start + 8, results + 8);
   UNROLL
@@ -153,6 +184,7 @@ block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
         }
       lines_write (lines, position + done, values);
     }
+#endif
 }
 
 LINES_KERNELS (block_lines, BLOCK_LINES_PARAMETERS, BLOCK_LINES_ARGUMENTS)

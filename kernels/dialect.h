@@ -12,7 +12,17 @@
 /* core/cl/source.c makes this file. */
 #include "enums.h"
 
+/* The host defines VENDOR_AMD or VENDOR_INTEL for those vendors' devices. What depends on them
+ * keeps arrays in registers there, which tests/platforms/offline.sh checks.
+ *
+ * Intel's compiler forgets a loop's pragma if a later line of the function is the first call of
+ * another. It reads a function that is not static where that is defined, before any caller. */
+#ifdef VENDOR_INTEL
+#define INLINE __attribute__ ((always_inline))
+#else
 #define INLINE static inline __attribute__ ((always_inline))
+#endif
+
 #define UNROLL _Pragma ("unroll")
 #define ROLLED _Pragma ("unroll 1")
 
@@ -89,10 +99,17 @@
   UNROLL for (int word = 0; word < (int)((size) / sizeof (type)); word++) \
       MOVE (members[word], ((__global type *)(address))[word])
 
+/* Intel's compiler keeps a union of bytes and vectors in memory. It joins words by itself. */
+#ifdef VENDOR_INTEL
+#define MOVES_AS(bytes, size) 0
+#else
+#define MOVES_AS(bytes, size) (size) % bytes == 0
+#endif
+
 #define RUN_MOVE(MOVE, k, run, address, size)            \
-  if ((size) % 16 == 0)                                  \
+  if (MOVES_AS (16, size))                               \
     RUN_MOVE_AS (MOVE, uint4, run.quads, address, size); \
-  else if ((size) % 8 == 0)                              \
+  else if (MOVES_AS (8, size))                           \
     RUN_MOVE_AS (MOVE, uint2, run.pairs, address, size); \
   else if ((size) % 4 == 0)                              \
     RUN_MOVE_AS (MOVE, uint, run.words, address, size);  \

@@ -59,6 +59,66 @@ lines_own (const Lines *lines)
   return min (lines->item.x, lines_count (lines) - 1);
 }
 
+#ifdef VENDOR_INTEL
+/* Intel's registers hold only so many pixels on their way, beside a kernel's own values. */
+#define FEW 2
+
+INLINE void
+lines_read_few (const Lines *lines, int line, int position, value *values)
+{
+  const Step *step = &lines->step;
+  src_pixel pixels[FEW];
+  int rows[FEW];
+
+  UNROLL
+  for (int i = 0; i < FEW; i++)
+    rows[i] = lines->is_second ? src_column (step, position + i) : src_row (step, position + i);
+  UNROLL
+  for (int i = 0; i < FEW; i++)
+    if (!lines->is_second)
+      pixels[i] = read_mapped (step, line, rows[i]);
+    else if (rows[i] >= 0)
+      values[i] = uncarry (lines->transposed[(uint)rows[i] * lines->pitch + line]);
+    else
+      values[i] = weigh (IDENTITY, decode (step, step->outside), lines->outside_weight);
+  UNROLL
+  for (int i = 0; i < FEW; i++)
+    if (!lines->is_second)
+      values[i] = decode (step, pixels[i]);
+}
+
+INLINE void
+lines_read (const Lines *lines, int line, int position, value *values)
+{
+  UNROLL
+  for (int i = 0; i < 8; i += FEW)
+    lines_read_few (lines, line, position + i, values + i);
+}
+
+/* For the same reason, eight values may wait in the item's part of `room`, until lines_write(). */
+INLINE __local carried *
+parked (const Lines *lines, int i)
+{
+  return lines->room + (i * get_local_size (1) + get_local_id (1)) * get_local_size (0)
+         + get_local_id (0);
+}
+
+INLINE void
+eight_park (const Lines *lines, const value *values)
+{
+  UNROLL
+  for (int i = 0; i < 8; i++)
+    *parked (lines, i) = carry (values[i]);
+}
+
+INLINE void
+eight_fetch (const Lines *lines, value *values)
+{
+  UNROLL
+  for (int i = 0; i < 8; i++)
+    values[i] = uncarry (*(volatile __local carried *)parked (lines, i));
+}
+#else
 /* Eight values of a line, from `position` on, through the border. */
 INLINE void
 lines_read (const Lines *lines, int line, int position, value *values)
@@ -94,6 +154,7 @@ lines_read (const Lines *lines, int line, int position, value *values)
   for (int i = 0; i < 8; i++)
     values[i] = lines->is_second ? uncarry (transposed[i]) : decode (step, pixels[i]);
 }
+#endif
 
 INLINE void
 transposed_write_run (__global carried *start, const value *results)
@@ -151,9 +212,19 @@ lines_slide (const Lines *lines, Slide *slide, int line, int position,
       real8 eight = *++weights;
       value next[8];
 
+#ifdef VENDOR_INTEL
+      UNROLL
+      for (int turn = 0; turn < 8; turn++)
+        {
+          if (turn % FEW == 0)
+            lines_read_few (lines, line, position + done + 7 + turn, next + turn);
+          slide_step (slide, turn, next[turn], eight);
+        }
+#else
       lines_read (lines, line, position + done + 7, next);
       UNROLL
       for (int turn = 0; turn < 8; turn++)
         slide_step (slide, turn, next[turn], eight);
+#endif
     }
 }

@@ -167,6 +167,11 @@ column_medians (__local const KEY *keys, const int side, WORD *medians)
     }
 
   pair_medians (keys, core, skipped, rows, 1, side, medians);
+#ifdef VENDOR_INTEL
+  /* Sorted again here, these two need no registers until now. */
+  row_sort (&rows[side + 1], keys + (side + 1) * NETWORK_PITCH, side);
+  row_sort (&rows[side + 2], keys + (side + 2) * NETWORK_PITCH, side);
+#endif
   pair_medians (keys + 2 * NETWORK_PITCH, core, skipped, rows + 2, side - 2, side, medians + 2);
 }
 

@@ -12,8 +12,13 @@
 /* And for one 3x3 term whose only 0 is the middle weight along x, as in a Sobel filter. */
 #define DIFFERENCE 3
 
-/* How many rows a 3x3 stencil reads ahead. A 5x5 one has registers for only one. */
+/* How many rows a 3x3 stencil reads ahead. A 5x5 one has registers for only one, and Intel's
+ * compiler won't unroll a loop over two. */
+#ifdef VENDOR_INTEL
+#define STENCIL_AHEAD 1
+#else
 #define STENCIL_AHEAD 2
+#endif
 
 #define MOST_SIDE 5
 #define MOST_SPAN (STENCIL_RUN + MOST_SIDE - 1)
@@ -28,10 +33,17 @@ typedef struct
   value sums[2][MOST_SIDE][STENCIL_RUN]; /* By term, and by rows still to come. */
 } Stencil;
 
+/* The side indexes the structure that holds it, which these compilers don't always see through. */
+#if defined(VENDOR_AMD) || defined(VENDOR_INTEL)
+#define SIDE_OF(stencil) STENCIL_SIDE
+#else
+#define SIDE_OF(stencil) stencil->side
+#endif
+
 INLINE void
 stencil_read (const Step *step, const Stencil *stencil, int y, src_pixel *pixels)
 {
-  const int reach = stencil->side / 2;
+  const int reach = SIDE_OF (stencil) / 2;
   int row = src_row (step, y);
 
   if (stencil->is_aligned && row >= 0)
@@ -74,7 +86,7 @@ stencil_weigh (const Stencil *stencil, const real *weights, const int count, con
 INLINE void
 stencil_add (Stencil *stencil, const int term, const value *values)
 {
-  const int side = stencil->side;
+  const int side = SIDE_OF (stencil);
   const real *weights = stencil->weights + term * 2 * side;
   value across[STENCIL_RUN];
 
@@ -127,7 +139,7 @@ stencil_write (const Step *step, const Stencil *stencil, int x, int y)
 INLINE void
 stencil_turn (const Step *step, Stencil *stencil, int4 place, const int ahead, src_pixel *pixels)
 {
-  const int reach = stencil->side / 2;
+  const int reach = SIDE_OF (stencil) / 2;
   value values[MOST_SPAN];
 
   UNROLL

@@ -4,8 +4,9 @@
 
 #define TILE_PITCH (TILE_WIDTH + GGPU_SUBMATRIX_WIDTH - 1)
 
-/* On NVIDIA's devices only a kernel argument can be read without taking a register. So where
- * arguments have room, the weights of a matrix with none to skip are also passed by value. */
+/* On NVIDIA's devices only a kernel argument can be read without taking a register. So there
+ * the weights of a matrix with none to skip are also passed by value. AMD's compiler would copy
+ * them to scratch memory. */
 #ifdef LINES_BY_VALUE
 typedef struct
 {

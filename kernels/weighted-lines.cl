@@ -26,8 +26,14 @@ weighted_lines (Lines *lines, __global const real8 *weights, __global const real
       lines->transposed
           = transposed + (uint)term * GET_IMAGE_WIDTH (lines->step.src) * lines->pitch;
       lines->outside_weight = term_sums[term];
+#ifdef VENDOR_INTEL
+      eight_park (lines, totals);
+#endif
       lines_slide (lines, &slide, line, position + window.x + done,
                    weights + i * (GGPU_PART_SIZE / 8), min (window.y - done, GGPU_PART_LENGTH));
+#ifdef VENDOR_INTEL
+      eight_fetch (lines, totals);
+#endif
 #if !RANK
       if (lines->is_second && takes_hypotenuse && term > 0)
         {

@@ -113,6 +113,14 @@ ggpu_device_is_pocl (const GgpuDevice *device)
   return g_str_equal (device->platform, "Portable Computing Language");
 }
 
+const char *
+ggpu_device_definitions (const GgpuDevice *device)
+{
+  return device->vendor_id == GGPU_VENDOR_AMD     ? "#define VENDOR_AMD\n"
+         : device->vendor_id == GGPU_VENDOR_INTEL ? "#define VENDOR_INTEL\n"
+                                                  : "";
+}
+
 guint64
 ggpu_device_largest_buffer (const GgpuDevice *device)
 {
@@ -151,6 +159,8 @@ list_add_device (GgpuDeviceList *list, cl_platform_id platform, cl_device_id id)
   device->kind = type & CL_DEVICE_TYPE_CPU   ? GGPU_DEVICE_CPU
                  : type & CL_DEVICE_TYPE_GPU ? GGPU_DEVICE_GPU
                                              : GGPU_DEVICE_ACCELERATOR;
+  if (device->kind != GGPU_DEVICE_CPU)
+    device_ask (id, CL_DEVICE_VENDOR_ID, sizeof (cl_uint), &device->vendor_id, &error);
   device_read_limits (device, &error);
   device->flaw = device_find_flaw (device, &error);
   if (!error)

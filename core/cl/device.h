@@ -10,10 +10,19 @@ typedef enum
   GGPU_DEVICE_GPU,
 } GgpuDeviceKind;
 
+/* Those that get kernels of their own shape, by their numbers on the PCI bus. */
+enum
+{
+  GGPU_VENDOR_AMD = 0x1002,
+  GGPU_VENDOR_INTEL = 0x8086,
+  GGPU_VENDOR_NVIDIA = 0x10de,
+};
+
 typedef struct
 {
   int index;
   GgpuDeviceKind kind;
+  guint32 vendor_id; /* 0 for a processor, which has none of its maker's GPUs' limits. */
   char *name;
   char *vendor;
   char *version;
@@ -49,6 +58,9 @@ typedef struct
 } GgpuDeviceList;
 
 gboolean ggpu_device_is_pocl (const GgpuDevice *device);
+
+/* The lines that tell a primitive's program of the vendor: see kernels/dialect.h. */
+const char *ggpu_device_definitions (const GgpuDevice *device);
 
 /* Kernels address a buffer with 32 bits, so none is larger than this. */
 guint64 ggpu_device_largest_buffer (const GgpuDevice *device);

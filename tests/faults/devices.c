@@ -76,7 +76,7 @@ run_without_doubles (gconstpointer unused)
 
 /* Such a device gets a dense kernel's weights as an argument. */
 static void
-run_roomy (gconstpointer unused)
+run_nvidia (gconstpointer unused)
 {
   static const int sides[] = { 7, 15, 17 };
 
@@ -203,7 +203,7 @@ device_tests_add (void)
     { "/devices/short-of-memory-once", { run_short_once } },
     { "/devices/dropped-short-of-memory", { run_failing, &short_of_memory } },
     { "/devices/dropped-hung", { run_failing, &hung } },
-    { "/devices/roomy", { run_roomy, .traits = "roomy" } },
+    { "/devices/nvidia", { run_nvidia, .traits = "nvidia" } },
     { "/devices/slow", { run_slow, .traits = "slow" } },
     { "/devices/gpu-edit-in-mid-sweep", { run_edit_in_mid_sweep, .traits = "gpu" } },
     { "/small/filters", { run_small, .traits = "small" } },

@@ -6,8 +6,7 @@
 enum
 {
   ROOTS = 1 << 12, /* Its square exceeds the number of any node. */
-  OUTER_BITS = 5,  /* The levels that an item takes in one trip through memory... */
-  RADIX_BITS = 4,  /* ...and in one stage of a group's work. */
+  RADIX_BITS = 4,  /* The levels that an item takes in one stage of a group's work. */
   NO_SPECTRUM = -2,
 };
 
@@ -18,6 +17,14 @@ inner_most_bits (gboolean as_double)
   return GGPU_FFT_MIN_BITS - as_double;
 }
 
+/* The levels that an item takes in one trip through memory. AMD's registers don't hold five in
+ * doubles. */
+static int
+outer_bits (const GgpuDevice *device, gboolean as_double)
+{
+  return as_double && device->vendor_id == GGPU_VENDOR_AMD ? 4 : 5;
+}
+
 char *
 ggpu_fft_definitions (gboolean as_double)
 {
@@ -26,22 +33,20 @@ ggpu_fft_definitions (gboolean as_double)
                           "#define SAFE_EXP %d\n"
                           "#define SUBSET_SIZE %d\n"
                           "#define ROOTS %d\n"
-                          "#define OUTER_BITS %d\n"
                           "#define EXTREMES_GROUP %d\n"
                           "#define MOST_RATIO %d\n"
                           "#define LIMIT_STEP %d\n"
                           "#define FLAG_LEFT_OUT %d\n"
                           "#define FLAG_FAR_APART %d\n",
                           as_double, GGPU_FFT_TOP_NODE, GGPU_FFT_SAFE_EXP, GGPU_FFT_SUBSET_SIZE,
-                          ROOTS, OUTER_BITS, GGPU_FFT_EXTREMES_GROUP,
-                          GGPU_FFT_MOST_RATIO (as_double), GGPU_FFT_LIMIT_STEP (as_double),
-                          GGPU_FFT_LEFT_OUT, GGPU_FFT_FAR_APART);
+                          ROOTS, GGPU_FFT_EXTREMES_GROUP, GGPU_FFT_MOST_RATIO (as_double),
+                          GGPU_FFT_LIMIT_STEP (as_double), GGPU_FFT_LEFT_OUT, GGPU_FFT_FAR_APART);
 }
 
 int
-ggpu_fft_count_outer_passes (int bits, gboolean as_double)
+ggpu_fft_count_outer_passes (const GgpuDevice *device, int bits, gboolean as_double)
 {
-  return (bits - inner_most_bits (as_double) + OUTER_BITS - 1) / OUTER_BITS;
+  return ggpu_divide_up (bits - inner_most_bits (as_double), outer_bits (device, as_double));
 }
 
 static gsize
@@ -112,13 +117,17 @@ ggpu_fft_transform_new (GgpuBatch *batch, const GgpuStep *step, const GgpuFftBlo
 {
   static GOnce roots = G_ONCE_INIT;
   gboolean as_double = ggpu_step_needs_double (step);
-  g_autofree char *definitions = ggpu_fft_definitions (as_double);
+  g_autofree char *common = ggpu_fft_definitions (as_double);
+  g_autofree char *definitions
+      = g_strdup_printf ("%s%s#define OUTER_BITS %d\n", ggpu_device_definitions (batch->device),
+                         common, outer_bits (batch->device, as_double));
   gsize line_size = ggpu_fft_length (blocks->bits) * (as_double ? sizeof (double) : sizeof (float));
   GgpuFftTransform transform = {
     .batch = batch,
     .kernel = step->weights,
     .as_double = as_double,
     .bits = blocks->bits,
+    .outer_bits = outer_bits (batch->device, as_double),
     .pitch = blocks->pitch,
     .subset = NO_SPECTRUM,
   };
@@ -166,7 +175,7 @@ static void
 outer_launch (const GgpuFftTransform *transform, const GgpuFftLines *lines, const char *kernel,
               int depth)
 {
-  int levels = MIN (OUTER_BITS, transform->bits - transform->inner_bits - depth);
+  int levels = MIN (transform->outer_bits, transform->bits - transform->inner_bits - depth);
   GgpuArg args[] = { ggpu_arg_memory (lines->values),
                      ggpu_arg_memory (lines->ranges),
                      ggpu_arg_memory (transform->roots),
@@ -174,7 +183,7 @@ outer_launch (const GgpuFftTransform *transform, const GgpuFftLines *lines, cons
                      ggpu_arg_int (depth),
                      ggpu_arg_int (levels) };
 
-  lines_launch (transform, kernel, GGPU_ARGS (args), 1 << (transform->bits - OUTER_BITS),
+  lines_launch (transform, kernel, GGPU_ARGS (args), 1 << (transform->bits - transform->outer_bits),
                 lines->count, 2000);
 }
 
@@ -201,10 +210,10 @@ lines_transform (const GgpuFftTransform *transform, const GgpuFftLines *lines)
 {
   int depth = 0;
 
-  for (; depth < transform->bits - transform->inner_bits; depth += OUTER_BITS)
+  for (; depth < transform->bits - transform->inner_bits; depth += transform->outer_bits)
     outer_launch (transform, lines, "fft_split", depth);
   inner_launch (transform, lines);
-  for (depth -= OUTER_BITS; lines->ranges && depth >= 0; depth -= OUTER_BITS)
+  for (depth -= transform->outer_bits; lines->ranges && depth >= 0; depth -= transform->outer_bits)
     outer_launch (transform, lines, "fft_join", depth);
 }
 

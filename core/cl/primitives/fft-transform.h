@@ -26,6 +26,7 @@ typedef struct
   int bits;
   int pitch;
   int inner_bits; /* The levels that one group takes. */
+  int outer_bits; /* Those that an item takes in one trip through memory. */
   int subset;     /* Which one `spectrum` holds. */
   GgpuProgram *lines_program;
   GgpuProgram *inner_program;
@@ -56,7 +57,7 @@ char *ggpu_fft_definitions (gboolean as_double);
 
 /* How many passes over global memory split a line into nodes that fit a work-group, on most
  * devices. As many join them again. */
-int ggpu_fft_count_outer_passes (int bits, gboolean as_double);
+int ggpu_fft_count_outer_passes (const GgpuDevice *device, int bits, gboolean as_double);
 
 GgpuFftTransform ggpu_fft_transform_new (GgpuBatch *batch, const GgpuStep *step,
                                          const GgpuFftBlocks *blocks);

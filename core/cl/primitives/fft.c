@@ -83,7 +83,9 @@ blocks_cost (const GgpuFftDemand *demand, const GgpuFftBlocks *blocks)
 {
   const GgpuPass *pass = ((const Demand *)demand)->pass;
   double lines = (double)blocks->count * ggpu_step_count_channels (pass->step) + 1;
-  int trips = FIXED_TRIPS + 2 * ggpu_fft_count_outer_passes (blocks->bits, pass->as_double);
+  int trips
+      = FIXED_TRIPS
+        + 2 * ggpu_fft_count_outer_passes (pass->batch->device, blocks->bits, pass->as_double);
   int rounds = 1 + blocks_count_rounds (pass, blocks);
 
   return TRIP_COST * trips * lines * ggpu_fft_length (blocks->bits)

@@ -58,13 +58,17 @@ ggpu_dense_tile (const GgpuPass *pass)
 
 /* Enough pixels to fill a 16-byte word, within what registers hold. */
 static int
-stencil_run (const GgpuPass *pass)
+stencil_run (const GgpuPass *pass, GgpuWindowMethod method)
 {
   gsize size = MAX (pass->src->pixel_size, pass->dst->pixel_size);
   int channels = pass->step->from.channels;
+  gboolean is_large = method == GGPU_METHOD_TERM_5 || method == GGPU_METHOD_MATRIX_5
+                      || method == GGPU_METHOD_HYPOTENUSE_3;
 
   if (channels == 5 || pass->as_double)
     return 1;
+  if (channels > 2 && is_large && pass->batch->device->vendor_id == GGPU_VENDOR_INTEL)
+    return 2;
   return channels == 1 && size <= 2 ? 8 : size <= 4 ? 4 : 2;
 }
 
@@ -81,9 +85,10 @@ stencil_is_patch (const GgpuPass *pass)
 int
 ggpu_dense_lines_by_value (const GgpuPass *pass)
 {
+  const GgpuDevice *device = pass->batch->device;
   gsize line_size = GGPU_DENSE_LINE_SIZE * (pass->as_double ? sizeof (double) : sizeof (float));
 
-  return pass->batch->device->most_parameters >= ROOMY_PARAMETERS
+  return device->vendor_id == GGPU_VENDOR_NVIDIA && device->most_parameters >= ROOMY_PARAMETERS
              ? (int)((ROOMY_PARAMETERS - OTHER_PARAMETERS) / line_size)
              : 0;
 }
@@ -134,7 +139,7 @@ method_definitions (const GgpuPass *pass, GgpuWindowMethod method)
   GString *text = g_string_new (methods[method].definitions);
 
   if (method < GGPU_METHOD_FUSED)
-    g_string_append_printf (text, "#define STENCIL_RUN %d\n", stencil_run (pass));
+    g_string_append_printf (text, "#define STENCIL_RUN %d\n", stencil_run (pass, method));
   if (method < GGPU_METHOD_FUSED && stencil_is_patch (pass))
     g_string_append_printf (text, "#define PATCH_ROWS %d\n", PATCH_ROWS);
   if (method == GGPU_METHOD_FUSED)
@@ -207,9 +212,10 @@ ggpu_stencil_side (const GgpuPass *pass)
 
 /* An item's rows come one after another, so a small picture is quicker with more items. */
 static int
-stencil_rows (const GgpuPass *pass, int side)
+stencil_rows (const GgpuPass *pass, GgpuWindowMethod method, int side)
 {
-  gint64 runs = (gint64)ggpu_divide_up (pass->dst->width, stencil_run (pass)) * pass->dst->height;
+  gint64 runs
+      = (gint64)ggpu_divide_up (pass->dst->width, stencil_run (pass, method)) * pass->dst->height;
   gint64 rows = runs / ITEMS_PER_UNIT / MAX (pass->batch->device->compute_units, 1);
 
   return (int)CLAMP (rows, side - 1, side == 3 ? 20 : 48);
@@ -220,8 +226,8 @@ stencil_launch (const GgpuPass *pass, GgpuWindowMethod method, int side,
                 const double weights[STENCIL_WEIGHTS])
 {
   gboolean is_patch = side == 3 && stencil_is_patch (pass);
-  int rows = is_patch ? PATCH_ROWS : stencil_rows (pass, side);
-  int run = is_patch ? 1 : stencil_run (pass);
+  int rows = is_patch ? PATCH_ROWS : stencil_rows (pass, method, side);
+  int run = is_patch ? 1 : stencil_run (pass, method);
   GgpuArg args[] = { GGPU_ARG_PASS (pass), ggpu_arg_reals (weights, 16, pass->as_double),
                      ggpu_arg_reals (weights + 16, 16, pass->as_double), ggpu_arg_int (rows) };
 

@@ -60,7 +60,7 @@ typedef struct
 GgpuTile ggpu_fused_tile (const GgpuPass *pass);
 GgpuTile ggpu_dense_tile (const GgpuPass *pass);
 
-/* How many lines of weights the kernel `tiles` takes as an argument; 0 on most devices. */
+/* How many lines of weights the kernel `tiles` takes as an argument; 0 but on NVIDIA's devices. */
 int ggpu_dense_lines_by_value (const GgpuPass *pass);
 
 /* Whether the method, which is GGPU_METHOD_FUSED or GGPU_METHOD_TILES, has a tile, and its compiled

@@ -74,16 +74,16 @@ typedef enum
   TRAIT_FORGETFUL = 1 << 8, /* It refuses its own binaries. */
   TRAIT_GARBLING = 1 << 9,  /* One byte of what clEnqueueReadBufferRect reads is wrong. */
   TRAIT_SLOW = 1 << 10,     /* It says that it has one compute unit, at 1 MHz. */
-  TRAIT_ROOMY = 1 << 11,    /* It takes as many bytes of arguments as NVIDIA's GPUs. */
-  TRAIT_EMBEDDED = 1 << 12, /* It has only the embedded profile. */
+  TRAIT_EMBEDDED = 1 << 11, /* It has only the embedded profile. */
 
-  /* It has the vendor and the limits of a GPU of theirs. */
-  TRAIT_AMD = 1 << 13,
-  TRAIT_INTEL = 1 << 14,
-  TRAIT_NVIDIA = 1 << 15,
+  /* It has the vendor and the limits of a GPU of theirs. Without TRAIT_GPU it is an accelerator,
+   * for which nothing is compiled in the background. */
+  TRAIT_AMD = 1 << 12,
+  TRAIT_INTEL = 1 << 13,
+  TRAIT_NVIDIA = 1 << 14,
 
   /* The first real device claims a hundred times its clock, and needs 0.1 s for each launch. */
-  TRAIT_BOASTFUL = 1 << 16,
+  TRAIT_BOASTFUL = 1 << 15,
 } LayerTraits;
 
 /* While GEGL_GPU_TEST_PACE holds a number, no kernel runs but the probe, so pixels mean nothing.

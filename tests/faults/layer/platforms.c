@@ -139,13 +139,24 @@ typedef struct
   size_t most_group;
   cl_ulong local_memory;
   size_t most_parameters;
+  gboolean has_doubles;
 } Vendor;
 
+/* AMD's takes as many bytes of arguments as Rusticl allows; ROCm allows 1024. */
 static const Vendor vendors[] = {
-  { TRAIT_AMD, 0x1002, "Advanced Micro Devices, Inc.", 256, 64 << 10, 1024 },
-  { TRAIT_INTEL, 0x8086, "Intel(R) Corporation", 512, 64 << 10, 2048 },
-  { TRAIT_NVIDIA, 0x10de, "NVIDIA Corporation", 1024, 48 << 10, 4352 },
+  { TRAIT_AMD, 0x1002, "Advanced Micro Devices, Inc.", 256, 64 << 10, 4096, TRUE },
+  { TRAIT_INTEL, 0x8086, "Intel(R) Corporation", 512, 64 << 10, 2048, FALSE },
+  { TRAIT_NVIDIA, 0x10de, "NVIDIA Corporation", 1024, 48 << 10, 4352, TRUE },
 };
+
+static const Vendor *
+vendor_find (void)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (vendors); i++)
+    if (traits & vendors[i].trait)
+      return &vendors[i];
+  return NULL;
+}
 
 static cl_int
 vendor_answer (const Vendor *vendor, cl_device_id device, cl_device_info what, size_t size,
@@ -153,8 +164,6 @@ vendor_answer (const Vendor *vendor, cl_device_id device, cl_device_info what, s
 {
   switch (what)
     {
-    case CL_DEVICE_VENDOR_ID:
-      return ANSWER (cl_uint, vendor->id);
     case CL_DEVICE_VENDOR:
       return info_answer (vendor->name, strlen (vendor->name) + 1, size, value, size_out);
     case CL_DEVICE_MAX_WORK_GROUP_SIZE:
@@ -163,6 +172,8 @@ vendor_answer (const Vendor *vendor, cl_device_id device, cl_device_info what, s
       return ANSWER (cl_ulong, vendor->local_memory);
     case CL_DEVICE_MAX_PARAMETER_SIZE:
       return ANSWER (size_t, vendor->most_parameters);
+    case CL_DEVICE_DOUBLE_FP_CONFIG:
+      return ANSWER (cl_device_fp_config, vendor->has_doubles ? CL_FP_FMA : 0);
     default:
       return real.GetDeviceInfo (device, what, size, value, size_out);
     }
@@ -190,6 +201,7 @@ clGetDeviceInfo (cl_device_id device, cl_device_info what, size_t size, void *va
                  size_t *size_out)
 {
   cl_int status = call_begin (CALL_GetDeviceInfo);
+  const Vendor *vendor = vendor_find ();
 
   if (status != CL_SUCCESS)
     return status;
@@ -198,7 +210,11 @@ clGetDeviceInfo (cl_device_id device, cl_device_info what, size_t size, void *va
   if ((gpointer)device == &lame)
     return lame_device_answer (what, size, value, size_out);
   if (what == CL_DEVICE_TYPE)
-    return ANSWER (cl_device_type, traits & TRAIT_GPU ? CL_DEVICE_TYPE_GPU : CL_DEVICE_TYPE_CPU);
+    return ANSWER (cl_device_type, traits & TRAIT_GPU ? CL_DEVICE_TYPE_GPU
+                                   : vendor           ? CL_DEVICE_TYPE_ACCELERATOR
+                                                      : CL_DEVICE_TYPE_CPU);
+  if (what == CL_DEVICE_VENDOR_ID)
+    return ANSWER (cl_uint, vendor ? vendor->id : 0);
   if (what == CL_DEVICE_NAME && device_is_boastful (device))
     return ANSWER_TEXT ("Boastful GPU");
   if (what == CL_DEVICE_MAX_CLOCK_FREQUENCY && device_is_boastful (device))
@@ -210,13 +226,10 @@ clGetDeviceInfo (cl_device_id device, cl_device_info what, size_t size, void *va
   if ((what == CL_DEVICE_MAX_COMPUTE_UNITS || what == CL_DEVICE_MAX_CLOCK_FREQUENCY)
       && traits & TRAIT_SLOW)
     return ANSWER (cl_uint, 1);
-  if (what == CL_DEVICE_MAX_PARAMETER_SIZE && traits & TRAIT_ROOMY)
-    return ANSWER (size_t, 4352);
   if (traits & TRAIT_SMALL)
     return small_device_answer (device, what, size, value, size_out);
-  for (gsize i = 0; i < G_N_ELEMENTS (vendors); i++)
-    if (traits & vendors[i].trait)
-      return vendor_answer (&vendors[i], device, what, size, value, size_out);
+  if (vendor)
+    return vendor_answer (vendor, device, what, size, value, size_out);
   return real.GetDeviceInfo (device, what, size, value, size_out);
 }
 

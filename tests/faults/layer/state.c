@@ -18,22 +18,11 @@ __attribute__ ((constructor)) static void
 layer_init (void)
 {
   static const GDebugKey names[] = {
-    { "gpu", TRAIT_GPU },
-    { "small", TRAIT_SMALL },
-    { "renamed", TRAIT_RENAMED },
-    { "updated", TRAIT_UPDATED },
-    { "idle", TRAIT_IDLE },
-    { "inexact", TRAIT_INEXACT },
-    { "broken", TRAIT_BROKEN },
-    { "lame", TRAIT_LAME },
-    { "forgetful", TRAIT_FORGETFUL },
-    { "garbling", TRAIT_GARBLING },
-    { "slow", TRAIT_SLOW },
-    { "roomy", TRAIT_ROOMY },
-    { "embedded", TRAIT_EMBEDDED },
-    { "amd", TRAIT_AMD },
-    { "intel", TRAIT_INTEL },
-    { "nvidia", TRAIT_NVIDIA },
+    { "gpu", TRAIT_GPU },           { "small", TRAIT_SMALL }, { "renamed", TRAIT_RENAMED },
+    { "updated", TRAIT_UPDATED },   { "idle", TRAIT_IDLE },   { "inexact", TRAIT_INEXACT },
+    { "broken", TRAIT_BROKEN },     { "lame", TRAIT_LAME },   { "forgetful", TRAIT_FORGETFUL },
+    { "garbling", TRAIT_GARBLING }, { "slow", TRAIT_SLOW },   { "embedded", TRAIT_EMBEDDED },
+    { "amd", TRAIT_AMD },           { "intel", TRAIT_INTEL }, { "nvidia", TRAIT_NVIDIA },
     { "boastful", TRAIT_BOASTFUL },
   };
   void *loader = dlopen ("libOpenCL.so.1", RTLD_NOW);
