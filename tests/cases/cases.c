@@ -146,11 +146,11 @@ run_try (Run *run, const Look *look, const Scene *scene)
       = ggpu_test_image_new_from_buffer (source, NULL, ref_working_format (format));
   g_autoptr (GgpuTestImage) aux = aux_new (run->row, scene);
   g_autoptr (GgpuTestImage) output = source_filter (source, aux, filter, scene);
-  g_autoptr (GPtrArray) requests = ggpu_test_take_checked_requests ();
 
   if (is_recording ())
     return;
 
+  g_autoptr (GPtrArray) requests = ggpu_test_take_checked_requests ();
   g_autofree RefResult *result
       = ref_filter_with_aux (input, aux, filter, leeway_for (run->row, requests));
   g_autofree char *fault = ref_result_judge (result, output);
@@ -345,6 +345,21 @@ family_is_wanted (const char *name)
   return !choice || (*choice == '-' ? !g_str_equal (name, choice + 1) : g_str_equal (name, choice));
 }
 
+/* A device without doubles may leave some rows to the C path, and nothing else may go wrong. */
+static int
+record (void)
+{
+  ggpu_test_warnings_begin ();
+
+  int status = ggpu_test_main ();
+  g_auto (GStrv) warnings = ggpu_test_warnings_end ();
+
+  for (char **warning = warnings; *warning; warning++)
+    if (!strstr (*warning, "no doubles"))
+      g_error ("%s", *warning);
+  return status;
+}
+
 int
 main (int argc, char **argv)
 {
@@ -364,5 +379,5 @@ main (int argc, char **argv)
 
           g_test_add_data_func (path, row, test_row);
         }
-  return ggpu_test_main ();
+  return is_recording () ? record () : ggpu_test_main ();
 }
