@@ -10,7 +10,7 @@
 enum
 {
   BATCH_ROWS = GGPU_CELL_FLOATS,
-  TURNING_COST = 40,      /* In taps. */
+  TURNING_COST = 20,      /* In taps. */
   MOST_PLAIN_TAPS = 128,  /* A product adds its taps in one go. */
   RING_BYTES = 768 << 10, /* Blocks are narrow enough for their rings to stay in the cache, */
   LEAST_HALOS = 2,        /* if they are then this many times as wide as their halo. */

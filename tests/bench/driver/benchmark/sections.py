@@ -97,6 +97,6 @@ BASELINE_SECTIONS = {
     "baseline-whole": Section(baseline.whole, SECTIONS["whole"].groups),
     "baseline-hosts": Section(baseline.hosts, SECTIONS["hosts"].groups),
     "baseline-native": Section(
-        baseline.native, {**SECTIONS["native"].groups, "disc-median-25 disc-median-50": "u8"}
+        baseline.native, {**SECTIONS["native"].groups, "disc-median-25 disc-median-50": "u8 rgb-u8"}
     ),
 }
