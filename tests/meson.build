@@ -21,7 +21,8 @@ longest = 2
 long = 1
 
 # A folder adds { 'name': …, 'program': executable(…) } to have a GTest program run once on each
-# back end. Optional keys: 'args', 'env', 'suite' and 'priority'.
+# back end. Optional keys: 'args', 'env', 'suite', 'priority', and 'opencl' for further suites of
+# that run alone.
 pixel_tests = []
 
 # Each family of filters has its reference in reference/NAME.c and its cases in cases/rows/NAME.c.
@@ -67,7 +68,7 @@ foreach entry : pixel_tests
       protocol: 'tap',
       env: test_env + { 'GEGL_GPU_DEVICE': device } + entry.get('env', {}),
       depends: test_depends,
-      suite: [device, entry.get('suite', [])],
+      suite: [device, entry.get('suite', []), entry.get(device, [])],
       priority: entry.get('priority', 0),
       timeout: 1800,
     )

@@ -5,7 +5,11 @@ foreach name : ['chains', 'hard-cases', 'decimal-comma', 'program', 'properties'
 endforeach
 
 foreach name : ['regions', 'chains', 'settings']
-  pixel_tests += { 'name': name, 'program': programs[name] }
+  pixel_tests += {
+    'name': name,
+    'program': programs[name],
+    'opencl': name == 'regions' ? 'unsanitized' : [],
+  }
 endforeach
 pixel_tests += { 'name': 'hard-cases', 'program': programs['hard-cases'], 'priority': long }
 pixel_tests += { 'name': 'gegl program', 'program': programs['program'], 'suite': 'unsanitized' }

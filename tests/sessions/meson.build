@@ -4,6 +4,7 @@ foreach name : ['editing', 'requests']
   pixel_tests += {
     'name': name,
     'program': executable(name, name + '.c', sessions_common, dependencies: reference_dep),
+    'opencl': name == 'editing' ? 'unsanitized' : [],
   }
 endforeach
 
