@@ -45,6 +45,7 @@ configure_file(output: 'families.h', configuration: {
 subdir('support')
 subdir('reference')
 subdir('plan')
+subdir('auto')
 subdir('fft')
 subdir('median')
 subdir('native')

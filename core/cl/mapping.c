@@ -46,7 +46,7 @@ copy_unmap (const Copy *copy, cl_command_queue queue, GError **error)
 }
 
 static void
-copy_run (Copy *copy, GgpuBatch *batch, cl_command_queue queue)
+copy_run (Copy *copy, GeglRectangle tile, GgpuBatch *batch, cl_command_queue queue)
 {
   const GgpuClImage *image = copy->image;
   const gint64 start = g_get_monotonic_time ();
@@ -58,8 +58,7 @@ copy_run (Copy *copy, GgpuBatch *batch, cl_command_queue queue)
 
   if (!ggpu_cl_check (status, "clEnqueueMapBuffer", &batch->error))
     return;
-  copy->grid = ggpu_staging_grid (image, copy->source ? copy->source->tile : copy->sink->tile,
-                                  GGPU_LEAST_CELL_SIZE);
+  copy->grid = ggpu_staging_grid (image, tile, GGPU_LEAST_CELL_SIZE);
   copy->view = (GgpuView){ data, image->pitch, copy->grid.area };
   gegl_parallel_distribute (copy->grid.n_cells, copy_work, copy);
 
@@ -78,7 +77,8 @@ ggpu_mapping_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
   int n_launched = 0;
 
   for (int i = 0; i < transfer->n_inputs && !batch->error; i++)
-    copy_run (&(Copy){ &transfer->sources[i], NULL, &transfer->inputs[i] }, batch, batch->queue);
+    copy_run (&(Copy){ &transfer->sources[i], NULL, &transfer->inputs[i] },
+              transfer->sources[i].tile, batch, batch->queue);
   for (; n_launched < transfer->n_bands && !batch->error; n_launched++)
     {
       results[n_launched] = transfer->launch (batch, n_launched, transfer->data);
@@ -89,7 +89,7 @@ ggpu_mapping_transfer (GgpuBatch *batch, const GgpuTransfer *transfer)
 
   for (int i = 0; i < n_launched && ggpu_batch_wait_until (batch, marks[i]); i++)
     {
-      copy_run (&(Copy){ NULL, transfer->sink, &results[i] }, batch, queue);
+      copy_run (&(Copy){ NULL, transfer->sink, &results[i] }, transfer->sink->tile, batch, queue);
       batch->stats.bands++;
     }
   if (queue && queue != batch->queue)

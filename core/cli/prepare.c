@@ -120,7 +120,7 @@ filters_prepare (char **filters, const char *const *formats)
   g_autoptr (GError) error = NULL;
   g_autoptr (GArray) jobs = jobs_new (filters, formats, &error);
 
-  if (!jobs)
+  if (error)
     return ggpu_usage_error ("%s", error->message);
 
   g_autoptr (GgpuContext) context = ggpu_backend_start (&error);
