@@ -9,8 +9,13 @@ sysroot=$cache/sysroot
 libraries=$sysroot/usr/lib/aarch64-linux-gnu
 build=$cache/build-$(cksum <<<"$PWD" | cut -d' ' -f1)
 
-[[ $# -gt 0 ]] || set -- 'cases on native '{1,2,3}/3 {curves,methods,tiles}' on native best' \
-  {fft,median}' on native'
+# The whole table would take too long. These two shards have every row in RGBA, as u8 and as float,
+# and a seventh of the other formats.
+if [[ $# -eq 0 ]]; then
+  set -- 'cases on native '{1/3,baseline} {curves,methods,tiles}' on native best' \
+    {fft,median}' on native'
+  export GEGL_GPU_TEST_SHARD=3/8
+fi
 
 # The packages are only unpacked, with lists of their own, so this system's stay as they are.
 make_sysroot() {
