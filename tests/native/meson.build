@@ -10,4 +10,16 @@ foreach name : ['curves', 'methods', 'tiles']
       timeout: 300,
     )
   endforeach
+
+  # The sanitizers would take half a minute.
+  if name == 'tiles'
+    test('large pictures on native', program,
+      args: ['--tap', '-m', 'slow', '-p', '/tiles/large'],
+      protocol: 'tap',
+      env: test_env + { 'GEGL_GPU_DEVICE': 'native' },
+      depends: test_depends,
+      suite: ['native', 'unsanitized'],
+      timeout: 300,
+    )
+  endif
 endforeach

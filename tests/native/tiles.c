@@ -84,9 +84,7 @@ main (int argc, char **argv)
   ggpu_test_init (&argc, &argv);
   g_object_set (gegl_config (), "threads", 16, NULL);
   ggpu_test_add_rows ("/tiles", pictures, test_picture);
-
-  /* These take long, and what they test is the same for all processors. */
-  if (g_strcmp0 (g_getenv ("GEGL_GPU_SIMD"), "baseline") != 0)
+  if (g_test_slow ())
     ggpu_test_add_rows ("/tiles/large", large_pictures, test_large_picture);
   return ggpu_test_main ();
 }
