@@ -93,8 +93,9 @@ FORMULA (haze_fit)
   real guide = in[0][0] * scale;
   real haze = in[0][1] * scale;
   real variance = greater (in[0][2] * scale - guide * guide, 0);
+  real rounding = guide * guide * (FLT_EPSILON / 2); /* Or its noise could make any slope. */
 
-  out[0] = finite_or ((in[0][3] * scale - guide * haze) / (variance + numbers[0]), 0);
+  out[0] = finite_or ((in[0][3] * scale - guide * haze) / (variance + rounding + numbers[0]), 0);
   out[1] = finite_or (haze - out[0] * guide, 0);
 }
 

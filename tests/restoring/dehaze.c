@@ -1,6 +1,7 @@
 /* The haze colour belongs to the whole picture. */
 #include "restoring.h"
 
+#include <math.h>
 #include <string.h>
 
 #define DEHAZE "gpu-dehaze radius=2"
@@ -298,6 +299,28 @@ test_nothing_visible_has_no_haze (void)
   assert_dehazed (input, DEHAZE, ggpu_test_apply (input, DEHAZE));
 }
 
+/* There a flat patch's variance is all rounding, even in the reference's doubles. The haze is
+ * as thick as can be, so at strength 0.8 a fifth of the light has passed it. */
+static void
+test_far_lighter_than_the_haze (void)
+{
+  const char *filter = DEHAZE " auto-color=false";
+  g_autoptr (GgpuTestImage) input = landscape_new (&sky);
+
+  for (int power = 4; power < 34; power++)
+    {
+      const double light = pow (3, power);
+
+      image_fill (input, &sky, light, 0.7 * light, 0.9 * light, 1);
+
+      g_autoptr (GgpuTestImage) output = ggpu_test_apply (input, filter);
+
+      g_ptr_array_unref (ggpu_test_take_checked_requests ());
+      for (gsize i = 0; i < ggpu_test_image_size (input); i += 4)
+        g_assert_cmpfloat_with_epsilon (output->values[i] / (5 * (light - 1) + 1), 1, 1e-3);
+    }
+}
+
 void
 add_dehaze_tests (void)
 {
@@ -312,5 +335,6 @@ add_dehaze_tests (void)
   g_test_add_func ("/haze/ties-share", test_ties_share);
   g_test_add_func ("/haze/infinite-plane", test_infinite_plane_has_no_haze);
   g_test_add_func ("/haze/nothing-visible", test_nothing_visible_has_no_haze);
+  g_test_add_func ("/haze/far-lighter", test_far_lighter_than_the_haze);
   ggpu_test_add_rows ("/found-haze", scenes, test_found_colour);
 }
