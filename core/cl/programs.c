@@ -132,12 +132,21 @@ build_work (gpointer data)
   return error;
 }
 
+/* OpenCL allows builds on several threads, but Oclgrind crashes at them. */
+static int
+device_count_compilers (const GgpuDevice *device)
+{
+  return g_str_equal (device->platform, "Oclgrind")
+             ? 1
+             : MIN ((int)g_get_num_processors (), MOST_THREADS);
+}
+
 gboolean
 ggpu_programs_build (GgpuPrograms *programs, char *const *recipes, int n_recipes, int *compiles,
                      GError **error)
 {
   Build build = { programs, recipes, n_recipes, compiles };
-  int n_helpers = MIN (n_recipes, MIN ((int)g_get_num_processors (), MOST_THREADS)) - 1;
+  int n_helpers = MIN (n_recipes, device_count_compilers (programs->device)) - 1;
   GThread *helpers[MOST_THREADS] = { NULL };
 
   for (int i = 0; i < n_helpers; i++)
