@@ -6,5 +6,6 @@ core_sources += files(
   'policy.c',
   'run.c',
   'samples.c',
+  'split.c',
   'warm-up.c',
 )

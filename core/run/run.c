@@ -8,6 +8,7 @@
 #include "run/backend.h"
 #include "run/debug.h"
 #include "run/samples.h"
+#include "run/split.h"
 #include "run/warm-up.h"
 #include "util/error.h"
 
@@ -24,7 +25,6 @@
 enum
 {
   MOST_RETRIES = 3,
-  LEAST_SIDE = 8,
   MANY_STEPS = 64, /* Their halo may keep a request in one piece, which then reports progress. */
   MOST_HALO_SHARE = 64, /* A piece that is a smaller part of its window isn't worth the trip. */
 };
@@ -62,45 +62,12 @@ typedef struct
 
 static int n_running;
 
-/* The share of a piece's window, along one axis, that is the piece itself. */
-static double
-side_share (int side, int window, int bounds)
-{
-  return side / MIN ((double)side + window - 1, bounds);
-}
-
-/* Near the middle, on a tile's edge if there is room. */
-static int
-side_cut (int start, int side, int tile_start, int tile_side)
-{
-  int half = side / 2;
-  int past_edge = (int)((((gint64)start + half - tile_start) % tile_side + tile_side) % tile_side);
-
-  return half >= tile_side ? half - past_edge : half;
-}
-
-/* Puts the halves of `piece` on the list, unless they would be less than `least_share` of their
- * windows. It cuts across the axis where that costs the least halo. */
 static gboolean
 run_split (Run *run, const GeglRectangle *piece, double least_share)
 {
-  const GeglRectangle *bounds = &run->request->bounds;
-  const GeglRectangle *tile = &run->sink.tile;
-  int window_x = ggpu_halo_width (&run->halo);
-  int window_y = ggpu_halo_height (&run->halo);
-  gboolean cut_x = piece->width >= 2 * LEAST_SIDE
-                   && (piece->height < 2 * LEAST_SIDE
-                       || (double)piece->width / (window_x + tile->width)
-                              > (double)piece->height / (window_y + tile->height));
-  int width = cut_x ? side_cut (piece->x, piece->width, tile->x, tile->width) : piece->width;
-  int height = cut_x ? piece->height : side_cut (piece->y, piece->height, tile->y, tile->height);
-
-  if (MAX (piece->width, piece->height) < 2 * LEAST_SIDE || ggpu_plan_is_whole (run->sweep.plan)
-      || side_share (width, window_x, bounds->width) * side_share (height, window_y, bounds->height)
-             < least_share)
-    return FALSE;
-  ggpu_rect_push_parts (run->waiting, piece, cut_x, cut_x ? width : height);
-  return TRUE;
+  return !ggpu_plan_is_whole (run->sweep.plan)
+         && ggpu_split (run->waiting, piece, &run->halo, &run->request->bounds, &run->sink.tile,
+                        least_share);
 }
 
 static double
