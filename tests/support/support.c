@@ -12,7 +12,7 @@ ggpu_test_init (int *argc, char ***argv)
   g_setenv ("GEGL_GPU_STAGING", "1", FALSE);
 
   /* Some stock operations load only under this licence, and only if it is set first. */
-  g_object_set (gegl_config (), "application-license", "GPL3", "swap", "RAM", NULL);
+  g_object_set (gegl_config (), "application-license", "GPL3", "swap", NULL, NULL);
   gegl_init (NULL, NULL);
 }
 
@@ -70,11 +70,22 @@ tree_remove (const char *path)
   g_remove (path);
 }
 
+/* gegl_exit() stops the thread that writes the swap file, and warns if that had work left. */
+static void
+swap_wait (void)
+{
+  gboolean is_busy;
+
+  while (g_object_get (gegl_stats (), "swap-busy", &is_busy, NULL), is_busy)
+    g_usleep (1000);
+}
+
 int
 ggpu_test_main (void)
 {
   int status = g_test_run ();
 
+  swap_wait ();
   gegl_exit ();
   if (scratch)
     tree_remove (scratch);

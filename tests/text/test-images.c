@@ -328,7 +328,7 @@ test_color_text (void)
 int
 main (int argc, char **argv)
 {
-  g_object_set (gegl_config (), "swap", "RAM", NULL);
+  g_object_set (gegl_config (), "swap", NULL, NULL);
   gegl_init (NULL, NULL);
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/image/stored-values", test_stored_values);

@@ -163,6 +163,16 @@ start_shorten (char **words)
     g_setenv ("GEGL_PATH", "", TRUE);
 }
 
+/* gegl_exit() stops the thread that writes the swap file, and warns if that had work left. */
+static void
+swap_wait (void)
+{
+  gboolean is_busy;
+
+  while (g_object_get (gegl_stats (), "swap-busy", &is_busy, NULL), is_busy)
+    g_usleep (1000);
+}
+
 int
 main (int argc, char **argv)
 {
@@ -173,6 +183,7 @@ main (int argc, char **argv)
 
   GgpuExit status = command_run (argc, argv);
 
+  swap_wait ();
   gegl_exit ();
   return ggpu_exit_status (status);
 }

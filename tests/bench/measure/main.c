@@ -244,7 +244,7 @@ main (int argc, char **argv)
 
   g_object_set (gegl_config (), "application-license", "GPL3", NULL);
   gegl_init (&argc, &argv);
-  g_object_set (gegl_config (), "swap", "RAM", "tile-cache-size", (guint64)1 << 40, NULL);
+  g_object_set (gegl_config (), "swap", NULL, "tile-cache-size", (guint64)1 << 40, NULL);
   bench_trace_init ();
   while (getline (&line, &capacity, stdin) > 0)
     serve (line, inputs);
