@@ -113,14 +113,6 @@ ggpu_device_is_pocl (const GgpuDevice *device)
   return g_str_equal (device->platform, "Portable Computing Language");
 }
 
-const char *
-ggpu_device_definitions (const GgpuDevice *device)
-{
-  return device->vendor_id == GGPU_VENDOR_AMD     ? "#define VENDOR_AMD\n"
-         : device->vendor_id == GGPU_VENDOR_INTEL ? "#define VENDOR_INTEL\n"
-                                                  : "";
-}
-
 guint64
 ggpu_device_largest_buffer (const GgpuDevice *device)
 {

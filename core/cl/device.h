@@ -59,9 +59,6 @@ typedef struct
 
 gboolean ggpu_device_is_pocl (const GgpuDevice *device);
 
-/* The lines that tell a primitive's program of the vendor: see kernels/dialect.h. */
-const char *ggpu_device_definitions (const GgpuDevice *device);
-
 /* Kernels address a buffer with 32 bits, so none is larger than this. */
 guint64 ggpu_device_largest_buffer (const GgpuDevice *device);
 

@@ -28,13 +28,23 @@ ggpu_recipe_new (const char *definitions, const char *files)
   return g_strconcat (definitions, files, NULL);
 }
 
+/* See kernels/dialect.h. */
+static const char *
+device_definitions (const GgpuDevice *device)
+{
+  return device->vendor_id == GGPU_VENDOR_AMD     ? "#define VENDOR_AMD\n"
+         : device->vendor_id == GGPU_VENDOR_INTEL ? "#define VENDOR_INTEL\n"
+                                                  : "";
+}
+
 static char *
-recipe_source (const char *recipe)
+recipe_source (const char *recipe, const GgpuDevice *device)
 {
   const char *last_break = strrchr (recipe, '\n');
   const char *files = last_break ? last_break + 1 : recipe;
-  GString *source = g_string_new_len (recipe, files - recipe);
+  GString *source = g_string_new (device_definitions (device));
 
+  g_string_append_len (source, recipe, files - recipe);
   ggpu_source_append (source, files);
   return g_string_free (source, FALSE);
 }
@@ -94,7 +104,7 @@ programs_build_one (GgpuPrograms *programs, const char *recipe, int *compiles, G
   if (!programs_claim (programs, recipe))
     return TRUE;
 
-  g_autofree char *source = recipe_source (recipe);
+  g_autofree char *source = recipe_source (recipe, programs->device);
   gboolean compiled;
   GgpuProgram *program = ggpu_program_new (programs->context, programs->device, source,
                                            "-cl-std=CL1.2 -w", &compiled, error);

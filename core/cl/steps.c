@@ -180,7 +180,7 @@ GgpuClImage
 ggpu_cl_run_plan (GgpuBatch *batch, const GgpuClPlan *work)
 {
   const GgpuPlan *plan = work->plan;
-  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_joins);
+  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_joins, NULL);
   g_autofree GgpuClImage *images = g_new0 (GgpuClImage, ggpu_plan_count_images (plan));
   Run run = { batch, work, images };
 

@@ -49,10 +49,8 @@ ggpu_native_algorithm (const GgpuStep *step)
 }
 
 static gboolean
-image_is_made_alone (const GgpuPlan *plan, int image)
+method_works_alone (const GgpuMethod *method)
 {
-  const GgpuMethod *method = method_choose (ggpu_plan_step (plan, image));
-
   return method->sharing || method->owns_blocks;
 }
 
@@ -68,13 +66,12 @@ candidate_ends_iteration (const GgpuCandidate *candidate)
 
 /* The first input of a map whose method owns its blocks, or -1. */
 static int
-map_find_block_owner (const GgpuPlan *plan, int image)
+map_find_block_owner (const GgpuPlan *plan, const GgpuMethod *const *methods, int image)
 {
   const GgpuStep *step = ggpu_plan_step (plan, image);
 
   for (int i = 0; i < step->n_inputs && step->primitive == GGPU_PRIMITIVE_MAP; i++)
-    if (step->inputs[i] >= GGPU_N_SOURCES
-        && method_choose (ggpu_plan_step (plan, step->inputs[i]))->owns_blocks)
+    if (step->inputs[i] >= GGPU_N_SOURCES && methods[step->inputs[i]]->owns_blocks)
       return step->inputs[i];
   return -1;
 }
@@ -83,12 +80,13 @@ map_find_block_owner (const GgpuPlan *plan, int image)
 static gboolean
 candidate_joins (const GgpuCandidate *candidate)
 {
-  const int owner = map_find_block_owner (candidate->plan, candidate->result);
+  const GgpuMethod *const *methods = candidate->data;
+  const int owner = map_find_block_owner (candidate->plan, methods, candidate->result);
 
   if (owner >= 0)
     return candidate->image == owner;
-  return !image_is_made_alone (candidate->plan, candidate->image)
-         && !image_is_made_alone (candidate->plan, candidate->result)
+  return !method_works_alone (methods[candidate->image])
+         && !method_works_alone (methods[candidate->result])
          && !(candidate->n_steps >= ITERATED_STEPS && candidate_ends_iteration (candidate))
          && ggpu_candidate_suits_block (candidate, BLOCK_SIDE);
 }
@@ -172,14 +170,16 @@ ggpu_native_render (const GgpuPiece *piece, GError **error)
   if (gegl_rectangle_is_empty (&piece->rect))
     return TRUE;
 
-  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_joins);
   g_autofree const GgpuMethod **methods = g_new (const GgpuMethod *, ggpu_plan_count_images (plan));
+
+  for (int image = GGPU_N_SOURCES; image < ggpu_plan_count_images (plan); image++)
+    methods[image] = method_choose (ggpu_plan_step (plan, image));
+
+  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_joins, methods);
   GgpuGrid parts = piece_cut (piece, schedule);
   GgpuKept kept[GGPU_MOST_KEPT] = { 0 };
   gboolean is_done = TRUE;
 
-  for (int image = GGPU_N_SOURCES; image < ggpu_plan_count_images (plan); image++)
-    methods[image] = method_choose (ggpu_plan_step (plan, image));
   for (int i = 0; i < parts.n_cells && is_done; i++)
     is_done = part_render (piece, (GgpuJob){ plan, schedule, .methods = methods, .kept = kept },
                            &parts, i);

@@ -37,7 +37,7 @@ image_add_reader (Image *input, const Image *result, int reader, const GgpuHalo 
 
 /* From the last step to the first, each joins the fusion of its readers or ends a new one. */
 static int
-images_assign (Image *images, const GgpuPlan *plan, GgpuFusionRule rule)
+images_assign (Image *images, const GgpuPlan *plan, GgpuFusionRule rule, gconstpointer data)
 {
   int n_fusions = 0;
 
@@ -48,7 +48,7 @@ images_assign (Image *images, const GgpuPlan *plan, GgpuFusionRule rule)
 
       if (image->n_readers == 0 || image->fusion == SEVERAL
           || !rule (&(GgpuCandidate){ plan, number, image->reader, image->n_readers, image->reach,
-                                      image->fusion, images[image->fusion].n_steps }))
+                                      image->fusion, images[image->fusion].n_steps, data }))
         {
           *image = (Image){ .fusion = number };
           n_fusions++;
@@ -84,13 +84,13 @@ schedule_list_fusions (GgpuSchedule *schedule, Image *images, const GgpuPlan *pl
 }
 
 GgpuSchedule *
-ggpu_schedule_new (const GgpuPlan *plan, GgpuFusionRule rule)
+ggpu_schedule_new (const GgpuPlan *plan, GgpuFusionRule rule, gconstpointer data)
 {
   int n_images = ggpu_plan_count_images (plan);
   g_autofree Image *images = g_new0 (Image, n_images);
   GgpuSchedule *schedule = g_new (GgpuSchedule, 1);
 
-  schedule->n_fusions = images_assign (images, plan, rule);
+  schedule->n_fusions = images_assign (images, plan, rule, data);
   schedule->fusions = g_new0 (GgpuFusion, schedule->n_fusions);
   schedule->last_readers = g_new (int, n_images);
   schedule->images = g_new0 (int, plan->n_steps);

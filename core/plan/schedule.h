@@ -42,13 +42,15 @@ typedef struct
   /* The fusion so far, which grows backwards. */
   int result;
   int n_steps;
+
+  gconstpointer data; /* The rule's own. */
 } GgpuCandidate;
 
 /* A back end's rule: whether the candidate joins. */
 typedef gboolean (*GgpuFusionRule) (const GgpuCandidate *candidate);
 
 /* A pure function of a plan with at least one step. No step is computed twice. */
-GgpuSchedule *ggpu_schedule_new (const GgpuPlan *plan, GgpuFusionRule rule);
+GgpuSchedule *ggpu_schedule_new (const GgpuPlan *plan, GgpuFusionRule rule, gconstpointer data);
 void ggpu_schedule_free (GgpuSchedule *schedule);
 
 /* Whether input `index` of the step that makes `image` is needed no more after that step. An image

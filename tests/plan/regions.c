@@ -157,7 +157,7 @@ static void
 blocks_check (GRand *rand, const GgpuPlan *plan, const GeglRectangle *regions, const Image *piece,
               const Image *whole)
 {
-  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_joins_often);
+  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_joins_often, NULL);
   g_autofree GeglRectangle *narrow = g_new0 (GeglRectangle, ggpu_plan_count_images (plan));
 
   for (int i = 0; i < schedule->n_fusions; i++)

@@ -52,7 +52,7 @@ test_random (void)
   for (int trial = 0; trial < 2000; trial++)
     {
       g_autoptr (GgpuPlan) plan = plan_new_random (rand, GGPU_BORDER_CLAMP, 1 << trial % 9);
-      g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_suits);
+      g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_suits, NULL);
 
       schedule_play (plan, schedule);
     }
@@ -67,7 +67,7 @@ test_long_chain (void)
   for (int i = 0; i < 900; i++)
     add_box (plan, ggpu_plan_result (plan), 4);
 
-  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_suits);
+  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_suits, NULL);
 
   schedule_play (plan, schedule);
   g_assert_cmpint (schedule->n_fusions, ==, 100);
@@ -87,7 +87,7 @@ count_fusions_of_guided (int radius)
 
   add_map (plan, GGPU_INPUT, lines, GGPU_BORDER_CLAMP);
 
-  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_suits);
+  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_suits, NULL);
 
   schedule_play (plan, schedule);
   return schedule->n_fusions;
@@ -110,7 +110,7 @@ test_shared_image (void)
 
   add_map (plan, shared, add_box (plan, shared, 400), GGPU_BORDER_CLAMP);
 
-  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_suits);
+  g_autoptr (GgpuSchedule) schedule = ggpu_schedule_new (plan, candidate_suits, NULL);
 
   schedule_play (plan, schedule);
   g_assert_cmpint (schedule->n_fusions, ==, 3);

@@ -162,9 +162,8 @@ ggpu_cl_denoise (const GgpuPass *pass)
 {
   GeglRectangle rect = { pass->dst->x, pass->dst->y, pass->dst->width, pass->dst->height };
   GgpuPyramid pyramid = ggpu_pyramid_new (&rect, pass->bounds);
-  const char *definitions = ggpu_device_definitions (pass->batch->device);
-  Denoiser denoiser = { pass, ggpu_batch_program (pass->batch, "denoise-levels.cl", definitions),
-                        pyramid, pass->step->from.channels };
+  Denoiser denoiser = { pass, ggpu_batch_program (pass->batch, "denoise-levels.cl", ""), pyramid,
+                        pass->step->from.channels };
   GgpuMemory *planes[GGPU_DENOISE_LEVELS] = { planes_alloc (&denoiser, pyramid.levels) };
 
   ggpu_batch_note (pass->batch, "dct");

@@ -17,7 +17,7 @@ void
 ggpu_cl_extend (const GgpuPass *pass)
 {
   const GgpuStep *step = pass->step;
-  g_autoptr (GString) definitions = g_string_new (ggpu_device_definitions (pass->batch->device));
+  g_autoptr (GString) definitions = g_string_new (NULL);
   guint8 opaque[GGPU_MAX_PIXEL_SIZE];
 
   ggpu_placeholders_append (definitions, "src", &step->from, FALSE);

@@ -118,9 +118,8 @@ ggpu_fft_transform_new (GgpuBatch *batch, const GgpuStep *step, const GgpuFftBlo
   static GOnce roots = G_ONCE_INIT;
   gboolean as_double = ggpu_step_needs_double (step);
   g_autofree char *common = ggpu_fft_definitions (as_double);
-  g_autofree char *definitions
-      = g_strdup_printf ("%s%s#define OUTER_BITS %d\n", ggpu_device_definitions (batch->device),
-                         common, outer_bits (batch->device, as_double));
+  g_autofree char *definitions = g_strdup_printf ("%s#define OUTER_BITS %d\n", common,
+                                                  outer_bits (batch->device, as_double));
   gsize line_size = ggpu_fft_length (blocks->bits) * (as_double ? sizeof (double) : sizeof (float));
   GgpuFftTransform transform = {
     .batch = batch,

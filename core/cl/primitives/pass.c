@@ -242,7 +242,6 @@ pass_recipe (const GgpuPass *pass, const char *file, const char *more)
   g_autoptr (GString) files = g_string_new (NULL);
   gboolean rank = ggpu_step_is_rank (&codec);
 
-  g_string_append (text, ggpu_device_definitions (pass->batch->device));
   ggpu_placeholders_append (text, "src", &src, FALSE);
   ggpu_placeholders_append (text, "from", &codec.from, FALSE);
   ggpu_placeholders_append (text, "dst", dst, TRUE);
