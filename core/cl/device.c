@@ -174,6 +174,12 @@ list_add_platform (GgpuDeviceList *list, cl_platform_id platform)
   cl_uint count = 0;
   cl_int status = ggpu_cl.GetDeviceIDs (platform, CL_DEVICE_TYPE_ALL, MOST_LISTED, ids, &count);
 
+  /* Mesa has platforms for GPUs that the machine may lack. */
+  if (status == CL_DEVICE_NOT_FOUND)
+    {
+      list->has_empty_platform = TRUE;
+      return;
+    }
   if (!ggpu_cl_check (status, "clGetDeviceIDs", &error))
     {
       g_autoptr (GError) ignored = NULL;
@@ -291,8 +297,9 @@ absence_explain (const char *wanted)
   if (best)
     return g_strdup_printf ("%s can't be used: %s", best->name, best->flaw);
   if (list->devices->len == 0)
-    return g_strdup (list->problems->len > 0 ? list->problems->pdata[0]
-                                             : "no OpenCL driver is installed");
+    return g_strdup (list->problems->len > 0    ? list->problems->pdata[0]
+                     : list->has_empty_platform ? "no OpenCL driver finds a device"
+                                                : "no OpenCL driver is installed");
 
   g_autofree char *lack = g_str_equal (wanted, "auto")
                               ? g_strdup ("no OpenCL device is a GPU")

@@ -55,6 +55,7 @@ typedef struct
   GPtrArray *devices;   /* Of GgpuDevice, by index. */
   GPtrArray *problems;  /* Of strings: the loader, drivers, platforms and devices that failed. */
   const char *unloaded; /* The first of those about a driver that can't be loaded, or NULL. */
+  gboolean has_empty_platform;
 } GgpuDeviceList;
 
 gboolean ggpu_device_is_pocl (const GgpuDevice *device);

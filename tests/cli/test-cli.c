@@ -37,6 +37,8 @@ static const Case cases[] = {
     "Kind: +CPU.*C path.*no OpenCL device is a GPU.*intel-opencl-icd" },
   { "/devices/no-driver", NO_DRIVER "gegl-gpu devices", 0,
     "C path.*no OpenCL driver.*install its OpenCL driver.*pocl-opencl-icd" },
+  { "/devices/driver-without-device", "POCL_DEVICES=none gegl-gpu devices", 0,
+    "^Filters run on the processor.*no OpenCL driver finds a device.*RUSTICL_ENABLE" },
   { "/devices/no-loader", NO_LOADER "gegl-gpu devices", 0,
     "no OpenCL loader.*C path.*ocl-icd-libopencl1" },
   { "/devices/unloadable", VENDORS ("echo \"$d/x.so\" >x.icd && seq 99 >x.so") "gegl-gpu devices",
