@@ -27,7 +27,7 @@ foreach run : [
   ['cases on opencl 1/3', first + basic + optimised, 'opencl', longest + 1],
   ['composed cases on opencl 1/3', first + composed, ['opencl', 'unsanitized'], longest],
   ['composed cases on opencl, optimised', first + composed + optimised, ['opencl', 'not-in-ci'], longest],
-  ['cases on opencl 2/3', opencl + { 'GEGL_GPU_TEST_SHARD': '2/3' }, ['opencl', 'not-in-ci'], longest],
+  ['cases on opencl 2/3', opencl + { 'GEGL_GPU_TEST_SHARD': '2/3' }, ['opencl', 'unsanitized'], longest],
   ['cases on opencl 3/3', opencl + { 'GEGL_GPU_TEST_SHARD': '3/3' }, ['opencl', 'unsanitized'], longest],
   ['small cases 1/2', small + { 'GEGL_GPU_TEST_SHARD': '1/2' }, ['oclgrind', 'not-in-ci'], 0],
   ['small cases 2/2', small + { 'GEGL_GPU_TEST_SHARD': '2/2' }, ['oclgrind', 'not-in-ci'], 0],
