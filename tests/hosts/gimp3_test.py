@@ -2,6 +2,7 @@
 
 import math
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import gi
@@ -104,7 +105,9 @@ def check_growth(each, noise):
 
 def lettering_margins(image):
     """How far the outline, and then the glow too, show beyond the white letters in one row."""
-    data = rgba(Gimp.Layer.new_from_visible(image, image, "visible"))
+    visible = Gimp.Layer.new_from_visible(image, image, "visible")
+    data = rgba(visible)
+    visible.delete()
     row = data[len(data) // 2 :][: 4 * image.get_width()]
     pixels = [tuple(row[i : i + 4]) for i in range(0, len(row), 4)]
     letters = [x for x, pixel in enumerate(pixels) if pixel[1] > 188]
@@ -143,6 +146,16 @@ def check_settings(case, layer):
         if found != each.settings:
             return f"{each.operation} has {found}, not {each.settings}"
     return None
+
+
+def check_kernel_file(noise, folder):
+    """GIMP 3.0 would lose this setting and the next if it were declared as a path, as in 3.2."""
+    kernel, path = Path(folder, "schräger Kern 100%.txt"), Path(folder, "case.xcf")
+    settings = dict(cases.CONVOLUTION.settings)
+    kernel.write_text(settings.pop("kernel"))
+    settings["kernel-file"] = str(kernel)
+    case = cases.Case("kernel file", [replace(cases.CONVOLUTION, settings=settings)])
+    return check_case(case, noise, path) or check_settings(case, *load(path).get_layers())
 
 
 def check_released_file():
@@ -186,6 +199,7 @@ def main():
         for each in cases.GROWING:
             problems[f"{each.operation} grows the layer"] = check_growth(each, noise)
         problems["outline and glow on text"] = check_lettering(Path(folder, "case.xcf"))
+        problems["kernel file"] = check_kernel_file(noise, folder)
     problems |= check_released_file()
     for image in Gimp.get_images():
         image.delete()
