@@ -38,7 +38,7 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 
   if (terms.rows->width == 1 && terms.columns->width == 1)
     return ggpu_common_identity (common);
-  step.is_wide_gaussian = MIN (sigma_x, sigma_y) > widest_exact;
+  step.is_wide_gaussian = MAX (sigma_x, sigma_y) > widest_exact;
   return ggpu_linear_plan_terms (common, &step, &terms, FALSE);
 }
 

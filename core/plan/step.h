@@ -143,8 +143,8 @@ typedef struct
   GgpuMatrix *columns;
   gboolean hypotenuse;
 
-  /* There is one term, and both its lines are Gaussians with a sigma above 16. A result may be off
-   * by 0.001 of the range of values in its window. */
+  /* There is one term, and its lines are Gaussians, at least one with a sigma above 16. A result
+   * may be off by 0.001 of the range of values in its window. */
   gboolean is_wide_gaussian;
 
   /* Bilateral. */

@@ -64,6 +64,8 @@ static const Picture pictures[] = {
   { "splines/widest", "gpu-gaussian sigma=500 border=value border-value=1" FLOAT, "R'G'B' u8", { -9, -9, 23, 19 }, SCENE },
   { "splines/spot", "gpu-gaussian sigma=16.3" FLOAT, "Y u8", { -70, -70, 141, 141 }, 0, paint_spot },
   { "splines/wide-spot", "gpu-gaussian sigma=130 sigma-y=17" FLOAT, "Y u8", { -530, -1, 1061, 3 }, 0, paint_spot },
+  { "splines/least-spot", "gpu-gaussian sigma=17 sigma-y=15.88" FLOAT, "Y u8", { -70, -70, 141, 141 }, 0, paint_spot },
+  { "splines/least-corner", "gpu-gaussian sigma=15.88 sigma-y=17" FLOAT, "Y u8", { -70, -70, 141, 141 }, 0, paint_corner },
   { "splines/corner", "gpu-gaussian sigma=16.3" FLOAT, "Y u8", { -70, -70, 141, 141 }, 0, paint_corner },
   { "splines/wide-corner", "gpu-gaussian sigma=17 sigma-y=100" FLOAT, "Y u8", { -1, -410, 3, 821 }, 0, paint_corner },
 

@@ -207,6 +207,24 @@ lines_run_multipole (const Lines *lines, const GgpuMatrix *gaussian, double outs
 }
 
 static gboolean
+terms_suit_multipole (const GgpuPass *pass, const GgpuMatrix *terms)
+{
+  return pass->step->is_wide_gaussian && ggpu_cl_multipole_suits (terms->width);
+}
+
+/* `columns` are the first pass's terms. Their sums tell the second what lies outside. */
+static void
+lines_run_terms (const Lines *lines, const GgpuMatrix *terms, const GgpuMatrix *columns)
+{
+  const GgpuPass *pass = lines->pass;
+
+  if (terms_suit_multipole (pass, terms))
+    lines_run_multipole (lines, terms, lines->is_second ? ggpu_matrix_sum (columns) : 0);
+  else
+    lines_run_weighted (lines, terms, terms_upload (pass, terms), term_sums_upload (pass, columns));
+}
+
+static gboolean
 try_fused (const GgpuPass *pass, const GgpuMatrix *rows, const GgpuMatrix *columns)
 {
   const GgpuHalo *halo = &pass->step->halo;
@@ -245,20 +263,13 @@ ggpu_window_terms (const GgpuPass *pass, const GgpuMatrix *rows, const GgpuMatri
   Lines first = lines_new (pass, &transposed, FALSE);
   Lines second = lines_new (pass, &transposed, TRUE);
 
-  if (pass->step->is_wide_gaussian && ggpu_cl_multipole_suits (MIN (rows->width, columns->width)))
-    {
-      ggpu_batch_note (pass->batch, "multipole");
-      lines_run_multipole (&first, columns, 0);
-      lines_run_multipole (&second, rows, ggpu_matrix_sum (columns));
-    }
-  else
-    {
-      GgpuMemory *term_sums = term_sums_upload (pass, columns);
-
-      ggpu_batch_note (pass->batch, rows->height > 1 ? "terms" : "lines");
-      lines_run_weighted (&first, columns, terms_upload (pass, columns), term_sums);
-      lines_run_weighted (&second, rows, terms_upload (pass, rows), term_sums);
-    }
+  ggpu_batch_note (pass->batch,
+                   terms_suit_multipole (pass, rows) || terms_suit_multipole (pass, columns)
+                       ? "multipole"
+                   : rows->height > 1 ? "terms"
+                                      : "lines");
+  lines_run_terms (&first, columns, columns);
+  lines_run_terms (&second, rows, columns);
   ggpu_batch_release (pass->batch, transposed.memory);
 }
 

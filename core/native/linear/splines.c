@@ -19,6 +19,7 @@ enum
   SPACINGS_IN_SIGMA = 8,
   LEAST_SPACING = 3,
   MOST_SPACING = 16,
+  LEAST_WEIGHTS = 129, /* Those of sigma 16. */
   BLOCK_ROWS = 32,
 
   /* A thread fills this much of the grid at a time, and reads two spacings more. */
@@ -411,8 +412,8 @@ splines_run (const GgpuTask *task)
 static gboolean
 splines_accepts (const GgpuStep *step)
 {
-  return step->is_wide_gaussian && ggpu_type_is_integer (step->from.type)
-         && !ggpu_step_needs_double (step);
+  return step->is_wide_gaussian && MIN (step->rows->width, step->columns->width) >= LEAST_WEIGHTS
+         && ggpu_type_is_integer (step->from.type) && !ggpu_step_needs_double (step);
 }
 
 static void
