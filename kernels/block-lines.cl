@@ -7,6 +7,9 @@
  * A long middle is made of totals: a fine one covers a segment, and a coarse one GGPU_LINE_SEGMENT
  * fine ones. With MAKES_TOTALS the program has the kernels that make those.
  *
+ * Equal values round alike each time that they join a large sum. With IN_PARTS, small parts are
+ * added up first.
+ *
  * `window` holds where the first result's window starts, its length, and the numbers of fine and of
  * coarse totals in a line, which may be 0. */
 #include "lines.h"
@@ -28,12 +31,14 @@ lines_combine (const Lines *lines, int line, int position, int count, real weigh
   for (; count > 0; count -= 8, position += 8)
     {
       value values[8];
+      value part = IN_PARTS ? IDENTITY : total;
 
       lines_read (lines, line, position, values);
       UNROLL
       for (int i = 0; i < 8; i++)
         if (i < count)
-          total = weigh (total, values[i], weight);
+          part = weigh (part, values[i], weight);
+      total = IN_PARTS ? combine (total, part) : part;
     }
   return total;
 }
@@ -74,6 +79,14 @@ totals_combine (__global const carried *totals, int count, int first, int end)
 {
   value total = IDENTITY;
 
+  for (; IN_PARTS && first + 4 <= end; first += 4)
+    {
+      __global const carried *four = totals + (uint)first * count;
+
+      total = combine (total,
+                       combine (combine (uncarry (four[0]), uncarry (four[count])),
+                                combine (uncarry (four[2 * count]), uncarry (four[3 * count]))));
+    }
   for (int row = first; row < end; row++)
     total = combine (total, uncarry (totals[(uint)row * count]));
   return total;
@@ -128,10 +141,11 @@ block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
   int whole = window.z > 0 ? (window.y - 1) / GGPU_LINE_SEGMENT : 1; /* Whole segments. */
   value results[GGPU_LINE_SEGMENT];
 
-  value running = combine (
+  value middle = combine (
       segments_combine (totals + line, lines_count (lines), window, segment + 1, segment + whole),
       lines_combine (lines, line, start + whole * GGPU_LINE_SEGMENT,
                      window.y - 1 - whole * GGPU_LINE_SEGMENT, weight));
+  value running = IN_PARTS ? IDENTITY : middle;
 
 #ifdef VENDOR_INTEL
   /* The same in the order that needs the fewest registers. */
@@ -141,7 +155,10 @@ block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
       lines_read (lines, line, start + done, results);
       UNROLL
       for (int i = 7; i >= 0; i--)
-        results[i] = running = weigh (running, results[i], weight);
+        {
+          running = weigh (running, results[i], weight);
+          results[i] = IN_PARTS ? combine (middle, running) : running;
+        }
       if (done > 0)
         eight_park (lines, results);
     }
@@ -168,7 +185,10 @@ block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
   lines_read (lines, line, start + 8, results + 8);
   UNROLL
   for (int i = GGPU_LINE_SEGMENT - 1; i >= 0; i--)
-    results[i] = running = weigh (running, results[i], weight);
+    {
+      running = weigh (running, results[i], weight);
+      results[i] = IN_PARTS ? combine (middle, running) : running;
+    }
   running = IDENTITY;
   UNROLL
   for (int done = 0; done < GGPU_LINE_SEGMENT; done += 8)

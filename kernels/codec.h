@@ -45,14 +45,15 @@ stored_to_reals (from_pixel pixel)
   asm("prmt.b32 %0, %1, 0x4b000000, 0x7441;" : "=r"(b) : "r"(pixel));
   asm("prmt.b32 %0, %1, 0x4b000000, 0x7442;" : "=r"(c) : "r"(pixel));
   asm("prmt.b32 %0, %1, 0x4b000000, 0x7443;" : "=r"(d) : "r"(pixel));
-  return as_float4 ((uint4)(a, b, c, d)) - INTEGER_BIAS;
+  return CONVERT (DECODED_TYPE, as_float4 ((uint4)(a, b, c, d)) - INTEGER_BIAS);
 #elif FROM_IS_WORD && defined __ENDIAN_LITTLE__
   /* The odd bytes stay where they are, and their factor of 256 leaves with the bias. */
   uint4 bytes
       = (uint4)(pixel, pixel, pixel >> 16, pixel >> 16) & (uint4)(0xff, 0xff00, 0xff, 0xff00);
   float4 factors = (float4)(1, 0x1p-8f, 1, 0x1p-8f);
 
-  return as_float4 (bytes | as_uint (INTEGER_BIAS)) * factors - INTEGER_BIAS * factors;
+  return CONVERT (DECODED_TYPE,
+                  as_float4 (bytes | as_uint (INTEGER_BIAS)) * factors - INTEGER_BIAS * factors);
 #elif IMAGE_from_FORMAT <= FORMAT_U16
   return CONVERT (DECODED_TYPE, AS (FROM_LANES (float), INTEGERS (pixel) | as_uint (INTEGER_BIAS))
                                     - INTEGER_BIAS);

@@ -3,12 +3,13 @@
  *   READ_FORMULA        a map between `src` and the filter, if there is one
  *   READS_PICTURE       whether `src` holds `from` pixels for it, and not plain floats
  *   WRITE_FORMULA       a map between the filter and `dst`, if there is one
- *   INPUT_0 to INPUT_4  what that reads: one of the three below, or so many channels of plain
- * floats WRITES_PICTURE      whether it makes stored pixels, and not plain floats COLOURS the
- * picture's colour channels */
+ *   INPUT_0 to INPUT_4  what that reads: one of the first three below, or so many plain floats
+ *   WRITES_PICTURE      whether it makes stored pixels, and not plain floats
+ *   COLOURS             the picture's colour channels */
 #define INPUT_PICTURE 0
 #define INPUT_FILTERED (-1)
 #define INPUT_NONE (-2)
+#define INPUT_DOUBLES 8 /* Is added for plain floats of double precision. */
 
 INLINE void
 picture_unpack (const Step *step, from_pixel pixel, real *channels)
@@ -56,8 +57,11 @@ INLINE void
 input_read (const Step *step, const int kind, __global const uchar *input, int4 place, int x, int y,
             value filtered, real *channels)
 {
-  __global const uchar *address
-      = input_address (input, place, x, y, kind > 0 ? 4 * kind : IMAGE_from_PIXEL_SIZE);
+  const int doubles = kind - INPUT_DOUBLES;
+  __global const uchar *address = input_address (input, place, x, y,
+                                                 doubles > 0 ? 8 * doubles
+                                                 : kind > 0  ? 4 * kind
+                                                             : IMAGE_from_PIXEL_SIZE);
 
   if (kind == INPUT_FILTERED)
     EACH (CHANNELS, LANE_PUT, filtered, channels);
@@ -79,7 +83,9 @@ input_read (const Step *step, const int kind, __global const uchar *input, int4 
     {
       UNROLL
       for (int c = 0; c < MOST_CHANNELS; c++)
-        if (c < kind)
+        if (c < doubles)
+          channels[c] = ((__global const real *)address)[c];
+        else if (doubles <= 0 && c < kind)
           channels[c] = ((__global const float *)address)[c];
     }
 }
@@ -117,6 +123,11 @@ encode (const Step *step, int x, int y, value v)
 #if RESTORES_BITS
   EACH (IMAGE_from_CHANNELS, RESTORE_BITS, pixel, AS (IMAGE_from_VECTOR_TYPE, centre));
 #endif
+#elif IMAGE_dst_FORMAT == FORMAT_DOUBLE
+  VECTOR (double, IMAGE_dst_CHANNELS) doubles = 0;
+
+  EACH (IMAGE_dst_CHANNELS, LANE_GET, doubles, out);
+  pixel = AS (IMAGE_dst_VECTOR_TYPE, doubles);
 #else
   EACH (IMAGE_dst_CHANNELS, LANE_GET, pixel, out);
 #endif

@@ -146,7 +146,7 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
   int rough = ggpu_graph_maximum (&graph, dark, radius);
 
   /* The guided filter, which makes the rough haze follow the picture's edges. */
-  int weights = ggpu_guided_weights (&graph, 4 * radius);
+  int weights = ggpu_guided_weights (&graph, 4 * radius, FALSE);
   int moments = ggpu_graph_map (&graph, 4,
                                 GGPU_MAP (haze_moments, GGPU_OF (GGPU_INPUT, rough), { is_ink }));
   int line = ggpu_guided_fit (&graph, &ggpu_formula_haze_fit, 2, moments, weights, 4 * radius,

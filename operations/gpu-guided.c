@@ -4,6 +4,8 @@
 #include "filters/filters.h"
 #include "filters/guided.h"
 
+#include <math.h>
+
 extern const GgpuFormula ggpu_formula_guided_moments, ggpu_formula_guided_fit,
     ggpu_formula_guided_apply;
 
@@ -28,9 +30,9 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 {
   int radius = ggpu_settings_int (settings, "radius");
   double tolerance = ggpu_settings_double (settings, "tolerance");
-  GgpuMap apply = { &ggpu_formula_guided_apply,
-                    GGPU_OF (GGPU_INPUT),
-                    { ggpu_settings_double (settings, "detail") } };
+  double detail = ggpu_settings_double (settings, "detail");
+  gboolean in_doubles = ggpu_guided_needs_doubles (radius, tolerance, fabs (detail - 1));
+  GgpuMap apply = { &ggpu_formula_guided_apply, GGPU_OF (GGPU_INPUT), { detail } };
 
   if (radius == 0)
     return ggpu_common_identity (common);
@@ -40,12 +42,13 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
 
   ggpu_guided_measure_offsets (&graph);
 
-  int weights = ggpu_guided_weights (&graph, radius);
+  int weights = ggpu_guided_weights (&graph, radius, in_doubles);
 
   for (int c = 0; c < colours; c += 2)
     {
       int channels = 2 * MIN (colours - c, 2);
-      GgpuMap pair = { &ggpu_formula_guided_moments, GGPU_OF (graph.picture) };
+      GgpuMap pair
+          = { &ggpu_formula_guided_moments, GGPU_OF (graph.picture), .makes_doubles = in_doubles };
 
       pair.numbers[c] = pair.numbers[4 + c + 1] = 1;
 

@@ -4,6 +4,11 @@
 #include "filters/guided.h"
 #include "util/error.h"
 
+/* Covariances round more than gpu-guided's variances, and a faint guide's steep slopes magnify
+ * that. */
+#define ERROR_GAIN 2.5
+#define LEAST_FLOAT_TOLERANCE 0.03
+
 extern const GgpuFormula ggpu_formula_guide, ggpu_formula_guide_sums, ggpu_formula_guide_products,
     ggpu_formula_guide_cross_products, ggpu_formula_guided2_fit, ggpu_formula_guided2_evaluate,
     ggpu_formula_guided2_apply;
@@ -18,9 +23,9 @@ declare (GgpuSettings *settings)
 /* The window's mean of a formula of the picture and the guide, whose number `choice` is 1. */
 static int
 graph_mean (GgpuGraph *graph, int channels, const GgpuFormula *formula, int guide, int choice,
-            int radius)
+            int radius, gboolean in_doubles)
 {
-  GgpuMap map = { formula, GGPU_OF (graph->picture, guide) };
+  GgpuMap map = { formula, GGPU_OF (graph->picture, guide), .makes_doubles = in_doubles };
 
   map.numbers[choice] = 1;
   return ggpu_graph_box (graph, ggpu_graph_map (graph, channels, &map), radius);
@@ -46,14 +51,18 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
   ggpu_guided_measure_guide_offsets (&graph);
   ggpu_guided_measure_offsets (&graph);
 
+  gboolean in_doubles = tolerance < LEAST_FLOAT_TOLERANCE
+                        || ggpu_guided_needs_doubles (radius, tolerance, ERROR_GAIN);
   int guide = ggpu_graph_map_aux (&graph, 4, &ggpu_formula_guide, TRUE);
-  int sums = graph_mean (&graph, 4, &ggpu_formula_guide_sums, guide, 0, radius);
-  int products = graph_mean (&graph, 4, &ggpu_formula_guide_products, guide, 0, radius);
-  int more_products = graph_mean (&graph, 2, &ggpu_formula_guide_products, guide, 1, radius);
+  int sums = graph_mean (&graph, 4, &ggpu_formula_guide_sums, guide, 0, radius, in_doubles);
+  int products = graph_mean (&graph, 4, &ggpu_formula_guide_products, guide, 0, radius, in_doubles);
+  int more_products
+      = graph_mean (&graph, 2, &ggpu_formula_guide_products, guide, 1, radius, in_doubles);
 
   for (int c = 0; c < ggpu_graph_colours (&graph); c++)
     {
-      int cross = graph_mean (&graph, 4, &ggpu_formula_guide_cross_products, guide, c, radius);
+      int cross = graph_mean (&graph, 4, &ggpu_formula_guide_cross_products, guide, c, radius,
+                              in_doubles);
       int planes
           = ggpu_graph_map (&graph, 4,
                             GGPU_MAP (guided2_fit, GGPU_OF (sums, products, more_products, cross),

@@ -66,7 +66,7 @@ pass_is_supported (const GgpuPass *pass)
   if (!pass->as_double || pass->batch->device->has_doubles)
     return TRUE;
   ggpu_batch_fail (pass->batch, GGPU_ERROR_UNSUPPORTED,
-                   "it has no doubles, which u32 and double images and large highlights need");
+                   "it has no doubles, which this image or these settings need");
   return FALSE;
 }
 

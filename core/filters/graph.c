@@ -81,6 +81,7 @@ graph_add_map (GgpuGraph *graph, const GgpuCommon *common, const GgpuPixel *to, 
   step.light = ggpu_common_light (common, graph->light);
   step.border = graph_border (graph);
   step.formula = map->formula;
+  step.in_doubles = map->makes_doubles;
   step.n_inputs = map->n_inputs;
   memcpy (step.inputs, map->inputs, sizeof step.inputs);
   memcpy (step.numbers, map->numbers, sizeof step.numbers);
@@ -91,7 +92,7 @@ graph_add_map (GgpuGraph *graph, const GgpuCommon *common, const GgpuPixel *to, 
 int
 ggpu_graph_map (GgpuGraph *graph, int channels, const GgpuMap *map)
 {
-  const GgpuPixel floats = ggpu_pixel_floats (channels);
+  const GgpuPixel floats = ggpu_pixel_floats_or_doubles (channels, map->makes_doubles);
 
   return graph_add_map (graph, graph->common, &floats, map);
 }
@@ -115,7 +116,7 @@ ggpu_graph_map_aux (GgpuGraph *graph, int channels, const GgpuFormula *formula, 
 GgpuStep
 ggpu_graph_step (const GgpuGraph *graph, int image)
 {
-  GgpuStep step = ggpu_step_on_floats (image, ggpu_plan_pixel (graph->plan, image)->channels);
+  GgpuStep step = ggpu_step_on_pixel (image, *ggpu_plan_pixel (graph->plan, image));
 
   step.border = graph_border (graph);
   memcpy (step.measured, graph->measured, sizeof step.measured);

@@ -27,6 +27,7 @@ typedef struct
   int n_inputs;
   int inputs[GGPU_MOST_INPUTS];
   double numbers[GGPU_FORMULA_NUMBERS];
+  gboolean makes_doubles;
 } GgpuMap;
 
 /* A map of the formula ggpu_formula_NAME: GGPU_MAP (NAME, GGPU_OF (images…), { numbers… }). */

@@ -9,6 +9,8 @@
  * loses nothing by this offset, and an ordinary one's products are a quarter as large. */
 #define USUAL_GUIDE_OFFSET 0.5
 
+#define ACCURACY 1e-4
+
 extern const GgpuFormula ggpu_formula_visible_colours, ggpu_formula_weight;
 
 void
@@ -39,13 +41,32 @@ ggpu_declare_guided (GgpuSettings *settings)
   ggpu_settings_add (settings, &tolerance);
 }
 
+/* The worst case is a lone speck on a flat field of about 1. The variance's error changes the
+ * result by the speck's contrast times error / tolerance², until the speck has a variance of its
+ * own. */
+gboolean
+ggpu_guided_needs_doubles (int radius, double tolerance, double gain)
+{
+  /* A little more than floats showed on either back end. Long sums are taken in parts, so it stays
+   * level from radius 12 to 200. */
+  const double variance_error
+      = MIN (1.6e-7 + 6e-9 * radius * radius, 9.5e-7) * MAX (radius / 200.0, 1);
+  const double contrast = MIN ((2 * radius + 1) * tolerance / 3, 1);
+  const gboolean values_are_large = tolerance > 1;
+
+  return values_are_large || gain * contrast * variance_error > ACCURACY * tolerance * tolerance;
+}
+
 int
-ggpu_guided_weights (GgpuGraph *graph, int radius)
+ggpu_guided_weights (GgpuGraph *graph, int radius, gboolean in_doubles)
 {
   if (ggpu_graph_is_opaque (graph))
     return -1;
   return ggpu_graph_box (
-      graph, ggpu_graph_map (graph, 1, GGPU_MAP (weight, GGPU_OF (graph->picture))), radius);
+      graph,
+      ggpu_graph_map (graph, 1,
+                      GGPU_MAP (weight, GGPU_OF (graph->picture), .makes_doubles = in_doubles)),
+      radius);
 }
 
 int

@@ -6,8 +6,12 @@
 /* radius and tolerance. */
 void ggpu_declare_guided (GgpuSettings *settings);
 
+/* Whether the moments must be doubles to keep the accuracy. `gain` is the error's size beside that
+ * of gpu-guided's smoothing. */
+gboolean ggpu_guided_needs_doubles (int radius, double tolerance, double gain);
+
 /* The mean of the picture's weights over the square; or -1, and no step, if they are all 1. */
-int ggpu_guided_weights (GgpuGraph *graph, int radius);
+int ggpu_guided_weights (GgpuGraph *graph, int radius, gboolean in_doubles);
 
 /* Fits a line in each square with `formula`, and returns the mean of the lines. The formula reads
  * the mean of `moments` and `weights`. Its numbers are the tolerance squared, and 1 if it gets no

@@ -358,9 +358,12 @@ setup_init_codecs (Setup *setup, const GgpuStep *step)
 
       *reader = *step;
       if (step->formula && step->input_floats[i] > 0)
-        *reader = ggpu_step_on_floats (step->inputs[i], step->input_floats[i]);
+        *reader = ggpu_step_on_pixel (step->inputs[i], ggpu_step_input_pixel (step, i));
       else if (step->formula && step->to.is_floats)
-        reader->to = step->from;
+        {
+          reader->to = step->from;
+          reader->in_doubles = FALSE;
+        }
       ggpu_codec_init (&setup->codecs[i], reader);
     }
 }

@@ -282,19 +282,26 @@ pixel_derive (const GgpuPixel *pixel, GgpuType type, gboolean straighten)
 }
 
 GgpuPixel
-ggpu_pixel_floats (int channels)
+ggpu_pixel_floats_or_doubles (int channels, gboolean is_double)
 {
   static GMutex mutex; /* babl doesn't guard the making of a format. */
-  static const Babl *formats[GGPU_MAX_CHANNELS + 1];
+  static const Babl *formats[2][GGPU_MAX_CHANNELS + 1];
+  const Babl **format = &formats[is_double != 0][channels];
   G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&mutex);
 
-  if (!formats[channels])
-    formats[channels] = babl_format_n (babl_type ("float"), channels);
-  return (GgpuPixel){ .format = formats[channels],
-                      .type = GGPU_TYPE_FLOAT,
+  if (!*format)
+    *format = babl_format_n (babl_type (is_double ? "double" : "float"), channels);
+  return (GgpuPixel){ .format = *format,
+                      .type = is_double ? GGPU_TYPE_DOUBLE : GGPU_TYPE_FLOAT,
                       .channels = channels,
                       .is_floats = TRUE,
                       .curve = ggpu_curve_linear () };
+}
+
+GgpuPixel
+ggpu_pixel_floats (int channels)
+{
+  return ggpu_pixel_floats_or_doubles (channels, FALSE);
 }
 
 GgpuPixel

@@ -30,7 +30,7 @@ typedef struct
   gboolean premultiplied;
   gboolean is_cmyk;
   gboolean is_ink;    /* CMYK in which a larger number is darker. */
-  gboolean is_floats; /* From ggpu_pixel_floats(). */
+  gboolean is_floats; /* Plain floats: see ggpu_pixel_floats(). */
   const GgpuCurve *curve;
 } GgpuPixel;
 
@@ -56,6 +56,9 @@ GgpuPixel ggpu_pixel_from_format (const Babl *format);
 
 /* Plain floats: numbers with no colour, curve or alpha, such as a plan keeps between its steps. */
 GgpuPixel ggpu_pixel_floats (int channels);
+
+/* Plain floats may have double precision. Only maps and boxes take those. */
+GgpuPixel ggpu_pixel_floats_or_doubles (int channels, gboolean is_double);
 
 /* The same model, curve and space in another type. */
 GgpuPixel ggpu_pixel_with_type (const GgpuPixel *pixel, GgpuType type);

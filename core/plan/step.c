@@ -20,11 +20,23 @@ ggpu_step_restores_bits (const GgpuStep *step)
              || (step->from.type > GGPU_TYPE_U8 && step->light != step->from.curve));
 }
 
+GgpuPixel
+ggpu_step_input_pixel (const GgpuStep *step, int index)
+{
+  return step->input_floats[index] > 0 ? ggpu_pixel_floats_or_doubles (step->input_floats[index],
+                                                                       step->input_is_double[index])
+                                       : step->from;
+}
+
 GgpuStep
 ggpu_step_on_floats (int input, int channels)
 {
-  const GgpuPixel floats = ggpu_pixel_floats (channels);
+  return ggpu_step_on_pixel (input, ggpu_pixel_floats (channels));
+}
 
+GgpuStep
+ggpu_step_on_pixel (int input, GgpuPixel floats)
+{
   return (GgpuStep){ .primitive = GGPU_PRIMITIVE_CONVERT,
                      .n_inputs = 1,
                      .inputs = { input },
@@ -33,6 +45,12 @@ ggpu_step_on_floats (int input, int channels)
                      .alpha = GGPU_ALPHA_SEPARATE,
                      .light = floats.curve,
                      .gain = 1 };
+}
+
+gboolean
+ggpu_step_is_moment (const GgpuStep *step)
+{
+  return step->primitive == GGPU_PRIMITIVE_BOX && step->from.is_floats && !step->in_doubles;
 }
 
 gboolean

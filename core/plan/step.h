@@ -130,11 +130,12 @@ typedef struct
   double delta;
   gboolean absolute;
   double alpha_floor;
+  gboolean
+      in_doubles; /* Whatever the pixels are. The plan sets it for an input of plain doubles. */
 
   /* Dense: as large as the halo. The cell (halo.left, halo.top) weighs the centre. */
   GgpuMatrix *weights;
-  gboolean is_direct;  /* Never by FFT, whose rounding follows the largest values of a block. */
-  gboolean in_doubles; /* Whatever the pixels are. */
+  gboolean is_direct; /* Never by FFT, whose rounding follows the largest values of a block. */
 
   /* Separable: row t of `rows` holds the weights of term t along x, and row t of `columns` those
    * along y. The terms are added; with `hypotenuse` there are two, of at most 31 weights a side,
@@ -159,7 +160,8 @@ typedef struct
   /* Map. */
   const GgpuFormula *formula;
   double numbers[GGPU_FORMULA_NUMBERS];
-  int input_floats[GGPU_MOST_INPUTS]; /* Set by the plan: an input's channels, or 0 for `from`. */
+  int input_floats[GGPU_MOST_INPUTS]; /* Set by the plan: an input's channels, or 0 for `from`, */
+  gboolean input_is_double[GGPU_MOST_INPUTS]; /* and its precision. */
 
   /* Map and reduce: what earlier reductions have found. The planner sets the first values. */
   double measured[GGPU_FORMULA_NUMBERS];
@@ -179,6 +181,14 @@ gboolean ggpu_step_restores_bits (const GgpuStep *step);
 
 /* A step that copies plain floats. Planners start from it for the steps between two maps. */
 GgpuStep ggpu_step_on_floats (int input, int channels);
+GgpuStep ggpu_step_on_pixel (int input, GgpuPixel floats);
+
+/* What input `index` of a step holds, if the step is in a plan. */
+GgpuPixel ggpu_step_input_pixel (const GgpuStep *step, int index);
+
+/* Whether it is a box on plain floats of single precision. A variance is a difference of two such
+ * means, so a back end adds few values in a row: see ggpu_guided_needs_doubles(). */
+gboolean ggpu_step_is_moment (const GgpuStep *step);
 
 gboolean ggpu_step_is_rank (const GgpuStep *step);
 gboolean ggpu_step_needs_double (const GgpuStep *step);

@@ -2,8 +2,8 @@
  * channels of one image. x is a colour less its measured offset. */
 #include "formulas/common.h"
 
-/* x and x², weighted, for the two colours of a picture that the first and last four numbers pick.
- */
+/* x and x (1 - x), weighted, for the two colours of a picture that the first and last four numbers
+ * pick. From 0 to 1, a variance made of those has a third of the rounding that it has with x². */
 FORMULA (guided_moments)
 {
   real weight = pixel_weight (colours, in[0]);
@@ -17,7 +17,7 @@ FORMULA (guided_moments)
       real x = pick (colours, centred, numbers + 4 * i);
 
       out[2 * i] = weighted (weight, x);
-      out[2 * i + 1] = weighted (weight, x * x);
+      out[2 * i + 1] = weighted (weight, x * (1 - x));
     }
 }
 
@@ -32,7 +32,7 @@ FORMULA (guided_fit)
   for (int i = 0; i < 2; i++)
     {
       real mean = finite_or (in[0][2 * i] * scale, 0);
-      real variance = finite_or (in[0][2 * i + 1] * scale - mean * mean, INFINITY);
+      real variance = finite_or (mean * (1 - mean) - in[0][2 * i + 1] * scale, INFINITY);
       real smoothing = numbers[0] / (greater (variance, 0) + numbers[0]);
 
       out[2 * i] = smoothing;

@@ -32,7 +32,6 @@ typedef struct
   gboolean is_small;  /* One of the rows, a kernel each, for GEGL_GPU_TEST_SMALL. */
 
   const char *aux;         /* For a filter with a second input: its format. */
-  gboolean is_opaque;      /* Alpha is 1 in all the row's pictures. */
   GgpuTestContent without; /* What the row's pictures must not hold. */
 
   /* The filter squares values in floats, so they must stay below 1e19. Out of a tone curve the

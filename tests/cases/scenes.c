@@ -72,8 +72,6 @@ scene_new (const Case *row, const Look *look, int number, GRand *rand)
   scene.piece_width = is_split ? scene.extent.width / across + 1 : scene.extent.width;
   scene.piece_height = is_split ? scene.extent.height / down + 1 : scene.extent.height;
   scene.content = content_choose (look, rand) & ~row->without;
-  if (row->is_opaque)
-    scene.content = (scene.content & ~GGPU_TEST_HOLES) | GGPU_TEST_OPAQUE;
   scene.seed = g_rand_int (rand);
 
   g_snprintf (scene.settings, sizeof scene.settings, "border=%s%s", border, PICK (rand, colors));

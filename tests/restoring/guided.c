@@ -1,4 +1,4 @@
-/* The guided filters on data with a large offset, and the guide of gpu-guided2. */
+/* The guided filters on data whose variance is hard to take, and the guide of gpu-guided2. */
 #include "restoring.h"
 
 static const GeglRectangle usual = { -7, 11, 45, 37 };
@@ -59,6 +59,62 @@ test_two_levels (void)
   g_autoptr (GgpuTestImage) input = texture_new (1, 1000, usual.width / 2, 1);
 
   assert_filtered (input, NULL, filter, REF_LEEWAY_NONE, ggpu_test_apply (input, filter));
+}
+
+typedef struct
+{
+  const char *name;
+  const char *filter;
+  double contrast; /* At which the variance's error shows most. */
+  gboolean has_aux;
+} Speck;
+
+/* Floats serve the first of each pair, and only just. */
+static const Speck specks[] = {
+  { "small", "gpu-guided light=stored radius=8 tolerance=0.032", 0.3 },
+  { "small-strict", "gpu-guided light=stored radius=8 tolerance=0.002", 0.02 },
+  { "middle", "gpu-guided light=stored radius=16", 1 },
+  { "middle-boosted", "gpu-guided light=stored radius=16 detail=10", 1 },
+  { "tall", "gpu-guided light=stored radius=71", 1 },
+  { "tall-strict", "gpu-guided light=stored radius=71 tolerance=0.01", 0.8 },
+  { "wide", "gpu-guided light=stored radius=200", 1 },
+  { "widest", "gpu-guided light=stored radius=1000 tolerance=0.002", 1 },
+  { "fit", "gpu-guided2 light=stored", 1, TRUE },
+  { "fit-strict", "gpu-guided2 light=stored radius=60 tolerance=0.01", 0.7, TRUE },
+  { "haze", "gpu-dehaze auto-color=false", 1 },
+};
+
+static GgpuTestImage *
+speck_new (double contrast, GRand *rand)
+{
+  GgpuTestImage *image = picture_new (GEGL_RECTANGLE (-2, -2, 5, 5), GGPU_TEST_OPAQUE, 1);
+
+  for (int c = 0; c < 3; c++)
+    {
+      const float level = (float)g_rand_double_range (rand, 0.85, 1);
+
+      for (gsize i = c; i < ggpu_test_image_size (image); i += 4)
+        image->values[i] = level;
+      ggpu_test_image_at (image, 0, 0)[c] = (float)(level * (1 - contrast));
+    }
+  return image;
+}
+
+/* A flat field's equal values round alike, so its sums err far more than a photograph's. */
+static void
+test_speck (gconstpointer data)
+{
+  const Speck *row = data;
+  g_autoptr (GRand) rand = g_rand_new_with_seed (1);
+
+  for (int i = 0; i < 30; i++)
+    {
+      g_autoptr (GgpuTestImage) input = speck_new (row->has_aux ? 1 : row->contrast, rand);
+      g_autoptr (GgpuTestImage) aux = row->has_aux ? speck_new (row->contrast, rand) : NULL;
+
+      assert_filtered (input, aux, row->filter, REF_LEEWAY_NONE,
+                       ggpu_test_apply_with_aux (input, aux, row->filter));
+    }
 }
 
 typedef struct
@@ -243,6 +299,7 @@ add_guided_tests (void)
 
   ggpu_test_add_rows ("/offset", offsets, test_offset);
   g_test_add_func ("/offset/two-levels", test_two_levels);
+  ggpu_test_add_rows ("/speck", specks, test_speck);
   ggpu_test_add_rows ("/guide-place", places, test_place);
   ggpu_test_add_array ("/guide-format", guides, is_native ? G_N_ELEMENTS (guides) : 2,
                        sizeof *guides, test_guide_format);

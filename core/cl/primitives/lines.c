@@ -7,6 +7,7 @@ enum
   GROUP_WIDTH = 32,
   MOST_GROUP_ROWS = 4,
   MOST_ROOM = 16 << 10,
+  MOST_FUSED_MOMENT = 25,
   MOST_WITHOUT_TOTALS = 64,
   MOST_WIDE_WITHOUT_TOTALS = 144, /* For wide values, the pass that makes totals costs more. */
   MOST_WITHOUT_COARSE_TOTALS = 512,
@@ -308,6 +309,7 @@ ggpu_window_rectangle (const GgpuPass *pass, gboolean averages)
   gboolean prefers_blocks = ggpu_step_is_rank (pass->step)
                             && MIN (width, height) > GGPU_LINE_SEGMENT && pass->value_size <= 8;
 
+  prefers_blocks |= ggpu_step_is_moment (pass->step) && MAX (width, height) > MOST_FUSED_MOMENT;
   if (ggpu_stencil_try_terms (pass, row, column)
       || (!prefers_blocks && try_fused (pass, row, column)))
     return;

@@ -9,7 +9,7 @@ static gboolean
 step_looks_up (const GgpuStep *step)
 {
   return step->light != step->from.curve && step->from.type <= GGPU_TYPE_U16
-         && !step->from.premultiplied && !ggpu_step_needs_double (step);
+         && !step->from.premultiplied && (step->to.is_floats || !ggpu_step_needs_double (step));
 }
 
 /* An integer that may be skipped needs a key beyond its own range. */
@@ -124,9 +124,7 @@ ggpu_pass_response (const GgpuPass *pass)
 static GgpuPixel
 pass_src_pixel (const GgpuPass *pass)
 {
-  const GgpuStep *first = pass->maps.read ? pass->maps.read : pass->step;
-
-  return first->input_floats[0] > 0 ? ggpu_pixel_floats (first->input_floats[0]) : first->from;
+  return ggpu_step_input_pixel (pass->maps.read ? pass->maps.read : pass->step, 0);
 }
 
 GgpuArg
@@ -226,7 +224,9 @@ define_maps (GString *text, GString *files, const GgpuPass *pass)
   g_string_append_printf (files, "%s ", write->formula->file);
   for (int i = 0; i < GGPU_MOST_INPUTS; i++)
     if (pass->maps.inputs[i])
-      g_string_append_printf (text, "#define INPUT_%d %d\n", i, write->input_floats[i]);
+      g_string_append_printf (
+          text, "#define INPUT_%d (%d%s)\n", i, write->input_floats[i],
+          write->input_floats[i] > 0 && write->input_is_double[i] ? " + INPUT_DOUBLES" : "");
     else
       g_string_append_printf (text, "#define INPUT_%d INPUT_%s\n", i,
                               i < write->n_inputs ? "FILTERED" : "NONE");

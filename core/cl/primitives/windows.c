@@ -142,6 +142,8 @@ method_definitions (const GgpuPass *pass, GgpuWindowMethod method)
     g_string_append_printf (text, "#define STENCIL_RUN %d\n", stencil_run (pass, method));
   if (method < GGPU_METHOD_FUSED && stencil_is_patch (pass))
     g_string_append_printf (text, "#define PATCH_ROWS %d\n", PATCH_ROWS);
+  if (method == GGPU_METHOD_BLOCK_LINES || method == GGPU_METHOD_TOTALS)
+    g_string_append_printf (text, "#define IN_PARTS %d\n", ggpu_step_is_moment (pass->step));
   if (method == GGPU_METHOD_FUSED)
     define_tile (text, "FUSED", ggpu_fused_tile (pass));
   if (method == GGPU_METHOD_TILES)

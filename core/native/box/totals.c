@@ -17,6 +17,7 @@
 enum
 {
   MOST_RING_ROWS = 161,
+  MOST_MOMENT_RING_ROWS = 81,
   SEGMENT_ROWS = 32,
   GROUP_SEGMENTS = 6,   /* Totals of so many segments make a middle quicker, and more accurate. */
   PART_BYTES = 4 << 10, /* A row is read and combined in parts that stay in the first cache. */
@@ -223,7 +224,8 @@ typedef struct
   GgpuColumns columns;
   Totals totals;
   guint8 *prefixes; /* SEGMENT_ROWS rows. */
-  guint8 *sum;
+  guint8 *middle;
+  guint8 *suffix;
   guint8 *fresh;
 } Block;
 
@@ -234,7 +236,7 @@ typedef struct
   const guint8 *before;
   guint8 *tail; /* The same with `tail_before`. */
   const guint8 *tail_before;
-  guint8 *window; /* The new `sum` is combined into it. */
+  guint8 *window; /* The new `sum` and the middle are combined into it. */
 } Targets;
 
 static gboolean
@@ -243,7 +245,8 @@ block_init (Block *block, const GgpuTask *task, const GgpuBoxPass *pass)
   ggpu_columns_init (&block->columns, task, pass);
   block->totals = totals_open (task, pass, block->columns.count);
   block->prefixes = ggpu_columns_take_rows (&block->columns, SEGMENT_ROWS);
-  block->sum = ggpu_scratch_take (task->scratch, block->columns.size);
+  block->middle = ggpu_scratch_take (task->scratch, block->columns.size);
+  block->suffix = ggpu_scratch_take (task->scratch, block->columns.size);
   block->fresh = ggpu_scratch_take (task->scratch, block->columns.size);
   return !ggpu_scratch_failed (task->scratch);
 }
@@ -280,7 +283,9 @@ block_add_row (const Block *block, int y, gboolean is_repeat, const Targets *tar
         pass->read (columns->task, input->rect.x + done, y, n, part);
       part_combine (pass->combiner, targets->sum, targets->before, part, at, size);
       part_combine (pass->combiner, targets->tail, targets->tail_before, part, at, size);
-      part_combine (pass->combiner, targets->window, targets->window, targets->sum + at, at, size);
+      if (targets->window)
+        pass->combiner->triple (targets->window + at, targets->window + at, targets->sum + at,
+                                block->middle + at, size);
     }
 }
 
@@ -311,13 +316,13 @@ block_make_prefixes (const Block *block, int segment, int n_rows, gboolean keeps
     totals_publish (totals, segment);
 }
 
-/* Adds the middle, which `sum` holds, and the suffixes to the prefixes, and finishes the rows from
- * the bottom up. A whole block would begin at `top`. */
+/* Adds the suffixes and the middle to the prefixes, and finishes the rows from the bottom up. The
+ * middle is the largest, so it comes last. A whole block would begin at `top`. */
 static void
 block_add_suffixes (Block *block, int top)
 {
   const GgpuTask *task = block->columns.task;
-  Targets targets = { .sum = block->sum, .before = block->sum };
+  Targets targets = { .sum = block->suffix };
 
   for (int i = SEGMENT_ROWS - 1; top + i >= task->block.y; i--)
     {
@@ -327,6 +332,7 @@ block_add_suffixes (Block *block, int top)
         targets.window = block->prefixes + i * block->columns.stride;
       block_add_row (block, y, i < SEGMENT_ROWS - 1 && ggpu_input_row_repeats (task->input, y + 1),
                      &targets);
+      targets.before = block->suffix;
       if (targets.window)
         ggpu_columns_finish (&block->columns, top + i, targets.window);
     }
@@ -352,7 +358,7 @@ block_run (const GgpuTask *task, const GgpuBoxPass *pass)
   for (int segment = index; segment < last; segment++)
     if (totals_claim (&block.totals, segment))
       block_make_prefixes (&block, segment, SEGMENT_ROWS, FALSE, TRUE);
-  totals_combine_middle (&block.totals, index, block.sum);
+  totals_combine_middle (&block.totals, index, block.middle);
   block_add_suffixes (&block, top);
   return block.columns.needs_next_pass;
 }
@@ -360,13 +366,15 @@ block_run (const GgpuTask *task, const GgpuBoxPass *pass)
 static gboolean
 totals_accepts (const GgpuStep *step)
 {
-  return ggpu_columns_accept (step) && ggpu_halo_height (&step->halo) > MOST_RING_ROWS;
+  return ggpu_columns_accept (step)
+         && ggpu_halo_height (&step->halo)
+                > (ggpu_step_is_moment (step) ? MOST_MOMENT_RING_ROWS : MOST_RING_ROWS);
 }
 
 static void
 totals_size (const GgpuStep *step, const GeglRectangle *area, GgpuBlockNeeds *needs)
 {
-  needs->scratch = (SEGMENT_ROWS + 3) * ggpu_columns_row_size (step, needs->width);
+  needs->scratch = (SEGMENT_ROWS + 4) * ggpu_columns_row_size (step, needs->width);
 }
 
 static void

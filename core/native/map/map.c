@@ -55,6 +55,29 @@ floats_join (float *restrict values, const float *restrict planes, int n, int ch
       values[i * channels + c] = planes[c * GGPU_PLANE_LENGTH + i];
 }
 
+GGPU_INLINE void
+doubles_split (double *restrict planes, const void *restrict values, int n, gboolean is_double,
+               double unit, int channels)
+{
+  for (int i = 0; i < n; i++)
+    for (int c = 0; c < channels; c++)
+      planes[c * GGPU_PLANE_LENGTH + i] = (is_double ? ((const double *)values)[i * channels + c]
+                                                     : ((const float *)values)[i * channels + c])
+                                          / unit;
+}
+
+GGPU_INLINE void
+doubles_join (void *restrict values, const double *restrict planes, int n, gboolean is_double,
+              double unit, int channels)
+{
+  for (int i = 0; i < n; i++)
+    for (int c = 0; c < channels; c++)
+      if (is_double)
+        ((double *)values)[i * channels + c] = planes[c * GGPU_PLANE_LENGTH + i] * unit;
+      else
+        ((float *)values)[i * channels + c] = (float)planes[c * GGPU_PLANE_LENGTH + i];
+}
+
 /* Calls `function` with a constant for its last argument. */
 #define CALL_FOR_CHANNELS(channels, function, ...) \
   ((channels) == 1   ? function (__VA_ARGS__, 1)   \
@@ -89,25 +112,21 @@ static void
 map_split_values (const Map *map, int input, int n)
 {
   const GgpuCodec *codec = map->task->input[input].codec;
-  float *floats = map_plane (map, input);
-  double *doubles = map_plane (map, input);
+  void *planes = map_plane (map, input);
+  const int channels = codec->channels;
 
   if (!map->is_double && codec->unit == 1)
-    {
-      CALL_FOR_CHANNELS (codec->channels, numbers_split, floats, map->values, n, GGPU_TYPE_FLOAT);
-      return;
-    }
-  for (int i = 0; i < n; i++)
-    for (int c = 0; c < codec->channels; c++)
-      {
-        int at = i * codec->channels + c;
-        double value = codec->is_double ? ((double *)map->values)[at] : ((float *)map->values)[at];
-
-        if (map->is_double)
-          doubles[c * GGPU_PLANE_LENGTH + i] = value / codec->unit;
-        else
-          floats[c * GGPU_PLANE_LENGTH + i] = (float)(value / codec->unit);
-      }
+    CALL_FOR_CHANNELS (channels, numbers_split, planes, map->values, n, GGPU_TYPE_FLOAT);
+  else if (!map->is_double)
+    for (int i = 0; i < n * channels; i++)
+      ((float *)planes)[i % channels * GGPU_PLANE_LENGTH + i / channels]
+          = (float)(((float *)map->values)[i] / codec->unit);
+  else if (!codec->is_double)
+    CALL_FOR_CHANNELS (channels, doubles_split, planes, map->values, n, FALSE, codec->unit);
+  else if (codec->unit == 1)
+    CALL_FOR_CHANNELS (channels, doubles_split, planes, map->values, n, TRUE, 1);
+  else
+    doubles_split (planes, map->values, n, TRUE, codec->unit, channels);
 }
 
 static void
@@ -142,26 +161,16 @@ static void
 map_join (const Map *map, int n, double unit)
 {
   const GgpuPixel *to = &map->task->step->to;
+  const void *planes = map_plane (map, GGPU_MOST_INPUTS);
   float *floats = (float *)map->values;
 
-  if (map->is_double)
-    {
-      const double *planes = map_plane (map, GGPU_MOST_INPUTS);
-
-      for (int i = 0; i < n * to->channels; i++)
-        {
-          double value = planes[i % to->channels * GGPU_PLANE_LENGTH + i / to->channels];
-
-          if (to->is_floats)
-            floats[i] = (float)value;
-          else
-            ((double *)map->values)[i] = value * unit;
-        }
-      return;
-    }
-
-  CALL_FOR_CHANNELS (to->channels, floats_join, floats, map_plane (map, GGPU_MOST_INPUTS), n);
-  for (int i = 0; i < n * to->channels && unit != 1; i++)
+  if (!map->is_double)
+    CALL_FOR_CHANNELS (to->channels, floats_join, floats, planes, n);
+  else if (to->is_floats && to->type == GGPU_TYPE_FLOAT)
+    CALL_FOR_CHANNELS (to->channels, doubles_join, floats, planes, n, FALSE, 1);
+  else
+    CALL_FOR_CHANNELS (to->channels, doubles_join, map->values, planes, n, TRUE, unit);
+  for (int i = 0; i < n * to->channels && unit != 1 && !map->is_double; i++)
     floats[i] *= (float)unit;
 }
 

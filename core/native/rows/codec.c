@@ -77,13 +77,14 @@ codec_init_curves (GgpuCodec *codec)
 }
 
 /* Floating pixels shrink before a box adds them, so that a finite mean has a finite sum. A power of
- * two loses nothing. */
+ * two loses nothing. Plain doubles are made of floats, and have room. */
 static double
 step_shrinking (const GgpuStep *step)
 {
   int area = ggpu_halo_width (&step->halo) * ggpu_halo_height (&step->halo);
 
-  if (step->primitive != GGPU_PRIMITIVE_BOX || ggpu_type_is_integer (step->from.type))
+  if (step->primitive != GGPU_PRIMITIVE_BOX || ggpu_type_is_integer (step->from.type)
+      || (step->from.is_floats && step->from.type == GGPU_TYPE_DOUBLE))
     return 1;
   return 1.0 / (1 << g_bit_storage (area - 1));
 }
@@ -106,7 +107,8 @@ codec_init_arithmetic (GgpuCodec *codec)
 
   /* Whole numbers stay whole where they can, so that integer kernels are exact. */
   codec->unit = mixes || codec->is_curved ? 1 : ggpu_type_unit (step->from.type);
-  codec->is_copy = step->from.is_floats && step->to.is_floats && !codec->is_double
+  codec->is_copy = step->from.is_floats && step->to.is_floats
+                   && codec->is_double == (step->from.type == GGPU_TYPE_DOUBLE)
                    && codec->shrinking == 1 && step->gain == 1 && step->delta == 0
                    && !step->absolute;
   codec->is_vector

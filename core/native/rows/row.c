@@ -52,7 +52,7 @@ ggpu_row_read (GgpuInput *input, int x, int y, int n, void *values)
   const GgpuCodec *codec = input->codec;
   GgpuSpan span;
 
-  if (codec->is_copy && !input->source)
+  if (codec->is_copy && (!input->source || !codec->is_vector))
     {
       ggpu_input_copy_row (input, x, y, n, values);
       return;

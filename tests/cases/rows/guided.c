@@ -19,7 +19,7 @@ const Case cases_guided[] = {
   { "guided2/default", "gpu-guided2", USUAL, BY_RGB },
   { "guided2/point", "gpu-guided2 radius=0", SIZE (9, 7), BY_RGB },
   { "guided2/3x3", "gpu-guided2 radius=1 tolerance=0.05", SIZE (67, 19), BY_RGB, SMALL },
-  { "guided2/least-tolerance", "gpu-guided2 radius=3 tolerance=0.002", USUAL, BY_RGB, .is_opaque = TRUE },
+  { "guided2/least-tolerance", "gpu-guided2 radius=3 tolerance=0.002", USUAL, BY_RGB, SMALL },
   { "guided2/small-tolerance", "gpu-guided2 radius=3 tolerance=0.005", USUAL, BY_RGB },
   { "guided2/mask", "gpu-guided2 radius=4 tolerance=0.01", USUAL, .format = "Y u8", .aux = "RGBA float" },
   { "guided2/grey-guide", "gpu-guided2 radius=2", USUAL, .format = "R'G'B'A u8", .aux = "Y'A u16" },
