@@ -224,8 +224,8 @@ typedef struct
   GgpuColumns columns;
   Totals totals;
   guint8 *prefixes; /* SEGMENT_ROWS rows. */
-  guint8 *middle;
-  guint8 *suffix;
+  guint8 *sum;
+  guint8 *middle; /* A moment adds it last. For other steps it is NULL, and `sum` starts with it. */
   guint8 *fresh;
 } Block;
 
@@ -236,7 +236,7 @@ typedef struct
   const guint8 *before;
   guint8 *tail; /* The same with `tail_before`. */
   const guint8 *tail_before;
-  guint8 *window; /* The new `sum` and the middle are combined into it. */
+  guint8 *window; /* The new `sum` is combined into it, and any `middle`. */
 } Targets;
 
 static gboolean
@@ -245,8 +245,10 @@ block_init (Block *block, const GgpuTask *task, const GgpuBoxPass *pass)
   ggpu_columns_init (&block->columns, task, pass);
   block->totals = totals_open (task, pass, block->columns.count);
   block->prefixes = ggpu_columns_take_rows (&block->columns, SEGMENT_ROWS);
-  block->middle = ggpu_scratch_take (task->scratch, block->columns.size);
-  block->suffix = ggpu_scratch_take (task->scratch, block->columns.size);
+  block->sum = ggpu_scratch_take (task->scratch, block->columns.size);
+  block->middle = ggpu_step_is_moment (task->step)
+                      ? ggpu_scratch_take (task->scratch, block->columns.size)
+                      : NULL;
   block->fresh = ggpu_scratch_take (task->scratch, block->columns.size);
   return !ggpu_scratch_failed (task->scratch);
 }
@@ -283,9 +285,12 @@ block_add_row (const Block *block, int y, gboolean is_repeat, const Targets *tar
         pass->read (columns->task, input->rect.x + done, y, n, part);
       part_combine (pass->combiner, targets->sum, targets->before, part, at, size);
       part_combine (pass->combiner, targets->tail, targets->tail_before, part, at, size);
-      if (targets->window)
+      if (targets->window && block->middle)
         pass->combiner->triple (targets->window + at, targets->window + at, targets->sum + at,
                                 block->middle + at, size);
+      else
+        part_combine (pass->combiner, targets->window, targets->window, targets->sum + at, at,
+                      size);
     }
 }
 
@@ -316,13 +321,13 @@ block_make_prefixes (const Block *block, int segment, int n_rows, gboolean keeps
     totals_publish (totals, segment);
 }
 
-/* Adds the suffixes and the middle to the prefixes, and finishes the rows from the bottom up. The
- * middle is the largest, so it comes last. A whole block would begin at `top`. */
+/* Adds the middle and the suffixes to the prefixes, and finishes the rows from the bottom up. A
+ * whole block would begin at `top`. */
 static void
 block_add_suffixes (Block *block, int top)
 {
   const GgpuTask *task = block->columns.task;
-  Targets targets = { .sum = block->suffix };
+  Targets targets = { .sum = block->sum, .before = block->middle ? NULL : block->sum };
 
   for (int i = SEGMENT_ROWS - 1; top + i >= task->block.y; i--)
     {
@@ -332,7 +337,7 @@ block_add_suffixes (Block *block, int top)
         targets.window = block->prefixes + i * block->columns.stride;
       block_add_row (block, y, i < SEGMENT_ROWS - 1 && ggpu_input_row_repeats (task->input, y + 1),
                      &targets);
-      targets.before = block->suffix;
+      targets.before = block->sum;
       if (targets.window)
         ggpu_columns_finish (&block->columns, top + i, targets.window);
     }
@@ -358,7 +363,7 @@ block_run (const GgpuTask *task, const GgpuBoxPass *pass)
   for (int segment = index; segment < last; segment++)
     if (totals_claim (&block.totals, segment))
       block_make_prefixes (&block, segment, SEGMENT_ROWS, FALSE, TRUE);
-  totals_combine_middle (&block.totals, index, block.middle);
+  totals_combine_middle (&block.totals, index, block.middle ? block.middle : block.sum);
   block_add_suffixes (&block, top);
   return block.columns.needs_next_pass;
 }
