@@ -60,8 +60,8 @@ ggpu_plan_add (GgpuPlan *plan, const GgpuStep *step)
       const GgpuPixel *pixel = ggpu_plan_pixel (plan, step->inputs[i]);
 
       copy.input_floats[i] = pixel->is_floats ? pixel->channels : 0;
-      copy.input_is_double[i] = pixel->type == GGPU_TYPE_DOUBLE;
-      copy.in_doubles |= pixel->is_floats && copy.input_is_double[i];
+      copy.input_is_double[i] = pixel->is_floats && pixel->type == GGPU_TYPE_DOUBLE;
+      copy.in_doubles |= copy.input_is_double[i];
     }
 
   /* The array doubles whenever it holds a power of two. */

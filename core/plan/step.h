@@ -130,8 +130,7 @@ typedef struct
   double delta;
   gboolean absolute;
   double alpha_floor;
-  gboolean
-      in_doubles; /* Whatever the pixels are. The plan sets it for an input of plain doubles. */
+  gboolean in_doubles; /* Whatever the pixels are. An input of plain doubles sets it. */
 
   /* Dense: as large as the halo. The cell (halo.left, halo.top) weighs the centre. */
   GgpuMatrix *weights;
@@ -161,7 +160,7 @@ typedef struct
   const GgpuFormula *formula;
   double numbers[GGPU_FORMULA_NUMBERS];
   int input_floats[GGPU_MOST_INPUTS]; /* Set by the plan: an input's channels, or 0 for `from`, */
-  gboolean input_is_double[GGPU_MOST_INPUTS]; /* and its precision. */
+  gboolean input_is_double[GGPU_MOST_INPUTS]; /* and whether those are plain doubles. */
 
   /* Map and reduce: what earlier reductions have found. The planner sets the first values. */
   double measured[GGPU_FORMULA_NUMBERS];

@@ -224,9 +224,8 @@ define_maps (GString *text, GString *files, const GgpuPass *pass)
   g_string_append_printf (files, "%s ", write->formula->file);
   for (int i = 0; i < GGPU_MOST_INPUTS; i++)
     if (pass->maps.inputs[i])
-      g_string_append_printf (
-          text, "#define INPUT_%d (%d%s)\n", i, write->input_floats[i],
-          write->input_floats[i] > 0 && write->input_is_double[i] ? " + INPUT_DOUBLES" : "");
+      g_string_append_printf (text, "#define INPUT_%d (%d%s)\n", i, write->input_floats[i],
+                              write->input_is_double[i] ? " + INPUT_DOUBLES" : "");
     else
       g_string_append_printf (text, "#define INPUT_%d INPUT_%s\n", i,
                               i < write->n_inputs ? "FILTERED" : "NONE");

@@ -107,7 +107,8 @@ pixels_split (const guint8 *pixels, int n, const GgpuPixel *pixel, float *planes
     CALL_FOR_CHANNELS (pixel->channels, numbers_split, planes, pixels, n, GGPU_TYPE_FLOAT);
 }
 
-/* Puts a chunk that has been read into an input's planes, as nominal numbers. */
+/* Puts a chunk that has been read into an input's planes, as nominal numbers. In floats they are
+ * that already, since map_splits_stored() takes the integers that would stay whole. */
 static void
 map_split_values (const Map *map, int input, int n)
 {
@@ -115,12 +116,8 @@ map_split_values (const Map *map, int input, int n)
   void *planes = map_plane (map, input);
   const int channels = codec->channels;
 
-  if (!map->is_double && codec->unit == 1)
+  if (!map->is_double)
     CALL_FOR_CHANNELS (channels, numbers_split, planes, map->values, n, GGPU_TYPE_FLOAT);
-  else if (!map->is_double)
-    for (int i = 0; i < n * channels; i++)
-      ((float *)planes)[i % channels * GGPU_PLANE_LENGTH + i / channels]
-          = (float)(((float *)map->values)[i] / codec->unit);
   else if (!codec->is_double)
     CALL_FOR_CHANNELS (channels, doubles_split, planes, map->values, n, FALSE, codec->unit);
   else if (codec->unit == 1)
