@@ -8,7 +8,7 @@ static GMutex mutex;
 static GCond released;
 static int held;
 static int n_waiting;
-static gint64 deadline;
+static gint64 deadline; /* Set by the first wait since the latest hold; all hooks share it. */
 
 #ifdef __GLIBC__
 /* What C++ uses for thread_local. exit() runs these first, before any library's destructor. */
@@ -21,6 +21,8 @@ guard_wait (void)
 {
   g_mutex_lock (&mutex);
   g_atomic_int_inc (&n_waiting);
+  if (deadline == 0)
+    deadline = g_get_monotonic_time () + MOST_WAIT;
   while (held && g_cond_wait_until (&released, &mutex, deadline))
     continue;
   g_atomic_int_add (&n_waiting, -1);
@@ -38,7 +40,7 @@ ggpu_exit_guard_hold (void)
 {
   g_mutex_lock (&mutex);
   held++;
-  deadline = g_get_monotonic_time () + MOST_WAIT;
+  deadline = 0;
   g_mutex_unlock (&mutex);
 #ifdef __GLIBC__
   static _Thread_local gboolean is_hooked;

@@ -77,6 +77,34 @@ run_exit (gconstpointer call)
   gegl_exit ();
 }
 
+static int has_answered;
+
+static gpointer
+driver_answer_soon (gpointer unused)
+{
+  g_usleep (G_USEC_PER_SEC / 2);
+  g_atomic_int_set (&has_answered, TRUE);
+  layer->hold (N_CALLS);
+  return NULL;
+}
+
+static void
+driver_destruct (void)
+{
+  g_assert_true (g_atomic_int_get (&has_answered));
+}
+
+/* The wait at exit is bounded, but work that has lasted longer than that bound still gets it. */
+static void
+run_exit_after_long_work (gconstpointer call)
+{
+  g_assert_cmpint (atexit (driver_destruct), ==, 0);
+  start_and_hold (GPOINTER_TO_INT (call));
+  g_usleep (21 * G_TIME_SPAN_SECOND);
+  gegl_exit ();
+  g_thread_unref (g_thread_new ("driver", driver_answer_soon, NULL));
+}
+
 static gpointer
 thread_start (gpointer call)
 {
@@ -105,6 +133,7 @@ start_tests_add (void)
     { "/start/exit-finding-devices", { run_exit, CALL (GetDeviceIDs), "auto", "gpu" } },
     { "/start/exit-compiling", { run_exit, CALL (BuildProgram), "auto", "gpu" } },
     { "/start/exit-probing", { run_exit, CALL (EnqueueNDRangeKernel), "auto", "gpu" } },
+    { "/hung-driver/recovers", { run_exit_after_long_work, CALL (BuildProgram), "auto", "gpu" } },
     { "/hung-driver/exit", { run_exit_with_hung_driver, CALL (CreateContext), "auto", "gpu" } },
   };
 #undef CALL
