@@ -17,11 +17,11 @@ endforeach
 
 if has_apply
   gegl_gpu_apply = executable('gegl-gpu-apply',
+    'apply/ahead.c',
     'apply/batch.c',
     'apply/chain.c',
     'apply/colour.c',
     'apply/convert.c',
-    'apply/decoder.c',
     'apply/draft.c',
     'apply/files.c',
     'apply/fits-file.c',

@@ -1,5 +1,6 @@
 #include "cli/apply/convert.h"
 
+#include "cli/apply/ahead.h"
 #include "cli/apply/chain.h"
 #include "cli/apply/report.h"
 #include "cli/apply/stream.h"
@@ -65,12 +66,26 @@ conversion_fit_page (const GgpuConversion *conversion, GgpuPage page)
   return page;
 }
 
+/* With a file for each worker, no core is left for it. */
+static gboolean
+conversion_filters_ahead (const GgpuConversion *conversion)
+{
+  return (int)conversion->options->files->len < conversion->options->n_workers;
+}
+
+static void
+conversion_close_page (GgpuConversion *conversion)
+{
+  g_clear_pointer (&conversion->ahead, ggpu_ahead_free);
+  g_clear_pointer (&conversion->stream, ggpu_stream_free);
+}
+
 static gboolean
 conversion_turn_to (GgpuConversion *conversion, int page, GError **error)
 {
   const GgpuBatchOptions *options = conversion->options;
 
-  g_clear_pointer (&conversion->stream, ggpu_stream_free);
+  conversion_close_page (conversion);
   conversion->page = page;
   conversion->stream = ggpu_stream_new (options->chain, conversion->picture, conversion->aux, page,
                                         options->memory, error);
@@ -97,12 +112,16 @@ conversion_plan (GgpuConversion *conversion, GError **error)
       const GgpuPage page
           = conversion_fit_page (conversion, *ggpu_stream_result (conversion->stream));
       const guint64 pixels = (guint64)page.bounds.width * page.bounds.height;
+      const gsize ahead
+          = conversion_filters_ahead (conversion)
+                ? ggpu_ahead_count_bytes (ggpu_page_row_size (&page), page.bounds.height)
+                : 0;
 
       g_array_append_val (conversion->pages, page);
       conversion->cost += ggpu_stream_cost (conversion->stream);
       conversion->bytes
           = MAX (conversion->bytes, ggpu_stream_bytes (conversion->stream) + picture->decoder_bytes
-                                        + pixels * conversion->format->encoder_bytes);
+                                        + ahead + pixels * conversion->format->encoder_bytes);
     }
   return conversion->page == 0 || conversion_turn_to (conversion, 0, error);
 }
@@ -134,7 +153,7 @@ void
 ggpu_conversion_free (GgpuConversion *conversion)
 {
   ggpu_report_progress ((double)conversion->file->size - conversion->work_done);
-  g_clear_pointer (&conversion->stream, ggpu_stream_free);
+  conversion_close_page (conversion);
   for (guint i = 0; i < conversion->options->chain->len; i++)
     g_clear_pointer (&conversion->aux[i], ggpu_picture_close);
   g_clear_pointer (&conversion->picture, ggpu_picture_close);
@@ -146,11 +165,22 @@ ggpu_conversion_free (GgpuConversion *conversion)
 static gboolean
 conversion_next_page (GgpuConversion *conversion, int page, GError **error)
 {
+  conversion_close_page (conversion);
   for (guint i = 0; i < conversion->options->chain->len; i++)
     if (conversion->aux[i] && conversion->aux[i]->pages->len == 1
         && !conversion_open_aux (conversion, i, error))
       return FALSE;
   return conversion_turn_to (conversion, page, error);
+}
+
+static gboolean
+conversion_filter_rows (gpointer data, int y, int n_rows, guint8 *rows, GError **error)
+{
+  GgpuConversion *conversion = data;
+
+  return ggpu_stream_read (conversion->stream,
+                           &g_array_index (conversion->pages, GgpuPage, conversion->page), y,
+                           n_rows, rows, error);
 }
 
 static gboolean
@@ -161,8 +191,13 @@ conversion_get_rows (gpointer data, int index, int y, int n_rows, guint8 *rows, 
   const double work
       = (double)conversion->file->size * n_rows / page->bounds.height / conversion->pages->len;
 
-  if ((index != conversion->page && !conversion_next_page (conversion, index, error))
-      || !ggpu_stream_read (conversion->stream, page, y, n_rows, rows, error))
+  if (index != conversion->page && !conversion_next_page (conversion, index, error))
+    return FALSE;
+  if (!conversion->ahead && conversion_filters_ahead (conversion))
+    conversion->ahead = ggpu_ahead_new (ggpu_page_row_size (page), page->bounds.height,
+                                        conversion_filter_rows, conversion, NULL);
+  if (!(conversion->ahead ? ggpu_ahead_read (conversion->ahead, y, n_rows, rows, error)
+                          : conversion_filter_rows (conversion, y, n_rows, rows, error)))
     return FALSE;
   conversion->work_done += work;
   ggpu_report_progress (work);
@@ -184,6 +219,6 @@ ggpu_conversion_write (GgpuConversion *conversion, const char *path, GError **er
   };
   const gboolean is_written = conversion->format->write (&writing, error);
 
-  g_clear_pointer (&conversion->stream, ggpu_stream_free);
+  conversion_close_page (conversion);
   return is_written;
 }

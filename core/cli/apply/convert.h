@@ -17,6 +17,7 @@ typedef struct
   double cost;   /* A rough guess at the seconds that its filters need on one core. */
 
   struct GgpuStream *stream; /* Of the page being written. */
+  struct GgpuAhead *ahead;   /* Its rows, if they are filtered ahead of the encoder. */
   int page;
   double work_done; /* As reported. */
 } GgpuConversion;

@@ -4,6 +4,7 @@
 #include "cli/apply/colour.h"
 #include "cli/apply/report.h"
 #include "plan/region.h"
+#include "run/backend.h"
 #include "run/run.h"
 #include "tiles/tiles.h"
 #include "util/error.h"
@@ -52,8 +53,8 @@ struct GgpuStream
   int band; /* In rows. */
 };
 
-/* One stream at a time plans or filters. The executor has all cores or the device for a band, and
- * the other files are decoded and encoded meanwhile. */
+/* One stream at a time plans, or filters on the processor. The executor has all cores for a band,
+ * and the other files are decoded and encoded meanwhile. A GPU takes several bands at once. */
 static GMutex core_mutex;
 
 static int
@@ -444,7 +445,8 @@ stage_make_band (Stage *stage, int band, GError **error) /* NOLINT(misc-no-recur
         return FALSE;
     }
 
-  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker = g_mutex_locker_new (&core_mutex);
+  G_GNUC_UNUSED g_autoptr (GMutexLocker) locker
+      = ggpu_backend_is_gpu () ? NULL : g_mutex_locker_new (&core_mutex);
 
   stage->bottom = rect_bottom (&request.rect);
   return ggpu_run (&request, error);

@@ -2,7 +2,7 @@
  * never names, in which it would read brackets as options. */
 #include "cli/apply/vips-file.h"
 
-#include "cli/apply/decoder.h"
+#include "cli/apply/ahead.h"
 #include "cli/apply/report.h"
 #include "util/error.h"
 
@@ -112,12 +112,15 @@ picture_open (GgpuPicture *picture, const char *loader, VipsFailOn fail_on, int 
   VipsImage *image = ggpu_vips_load (loader, picture->path, fail_on, 0, n_pages, error);
   GgpuPage page;
 
-  picture->state = image ? ggpu_decoder_new (image) : NULL;
-  if (!image || !ggpu_vips_describe (image, &page, error))
+  if (!image)
+    return FALSE;
+  picture->state = ggpu_ahead_new (VIPS_IMAGE_SIZEOF_LINE (image), image->Ysize,
+                                   (GgpuRowsFunc)ggpu_vips_read, image, g_object_unref);
+  if (!ggpu_vips_describe (image, &page, error))
     return FALSE;
   for (int i = 0; i < image->Ysize / page.bounds.height; i++)
     g_array_append_val (picture->pages, page);
-  picture->decoder_bytes = ggpu_decoder_count_bytes (picture->state);
+  picture->decoder_bytes = ggpu_ahead_count_bytes (VIPS_IMAGE_SIZEOF_LINE (image), image->Ysize);
   if (ggpu_page_has (&page, "interlaced") || picture->format == &ggpu_format_webp)
     picture->decoder_bytes += 2 * ggpu_page_row_size (&page) * page.bounds.height;
   return TRUE;
@@ -128,7 +131,7 @@ picture_read (GgpuPicture *picture, int page, int y, int n_rows, guint8 *rows, G
 {
   int top = page * ggpu_picture_page (picture, 0)->bounds.height;
 
-  return ggpu_decoder_read (picture->state, top + y, n_rows, rows, error);
+  return ggpu_ahead_read (picture->state, top + y, n_rows, rows, error);
 }
 
 /* libjpeg only warns of damage, and fills the rest with grey. */
@@ -374,7 +377,7 @@ const GgpuFormat ggpu_format_jpeg = {
   .most_bits = 8,
   .open = jpeg_open,
   .read = picture_read,
-  .state_free = (GDestroyNotify)ggpu_decoder_free,
+  .state_free = (GDestroyNotify)ggpu_ahead_free,
   .write = jpeg_write,
 };
 
@@ -386,7 +389,7 @@ const GgpuFormat ggpu_format_png = {
   .has_alpha = TRUE,
   .open = png_open,
   .read = picture_read,
-  .state_free = (GDestroyNotify)ggpu_decoder_free,
+  .state_free = (GDestroyNotify)ggpu_ahead_free,
   .write = png_write,
 };
 
@@ -399,6 +402,6 @@ const GgpuFormat ggpu_format_webp = {
   .encoder_bytes = 16,
   .open = webp_open,
   .read = picture_read,
-  .state_free = (GDestroyNotify)ggpu_decoder_free,
+  .state_free = (GDestroyNotify)ggpu_ahead_free,
   .write = webp_write,
 };
