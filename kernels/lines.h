@@ -141,14 +141,13 @@ lines_read (const Lines *lines, int line, int position, value *values)
     {
       carried outside
           = carry (weigh (IDENTITY, decode (step, step->outside), lines->outside_weight));
+      const int8 mapped = border_map_eight (step->border, position, GET_IMAGE_WIDTH (step->src));
+      const int rows[] = { EIGHT (mapped) };
 
       UNROLL
       for (int i = 0; i < 8; i++)
-        {
-          int row = src_column (step, position + i);
-
-          transposed[i] = row < 0 ? outside : lines->transposed[(uint)row * lines->pitch + line];
-        }
+        transposed[i]
+            = rows[i] < 0 ? outside : lines->transposed[(uint)rows[i] * lines->pitch + line];
     }
   UNROLL
   for (int i = 0; i < 8; i++)

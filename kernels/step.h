@@ -153,6 +153,24 @@ border_map (int border, int position, int size)
   return (uint)position < (uint)size ? position : border_map_outside (border, position, size);
 }
 
+/* The same for eight places from `position` on, in one call: calls are slow to compile. */
+static __attribute__ ((noinline)) int8
+border_map_eight (int border, int position, int size)
+{
+  int8 places = position + (int8)(0, 1, 2, 3, 4, 5, 6, 7);
+
+  if (border >= BORDER_CONSTANT)
+    return places < size ? max (places, -1) : -1;
+  if (border == BORDER_CLAMP || size == 1)
+    return clamp (places, 0, size - 1);
+
+  int period = border == BORDER_WRAP ? size : border == BORDER_REFLECT ? 2 * size : 2 * size - 2;
+
+  places %= period;
+  places += (places < 0) & period;
+  return places < size ? places : period - places - (border == BORDER_REFLECT);
+}
+
 INLINE int
 src_column (const Step *step, int x)
 {
@@ -197,9 +215,12 @@ read_eight (const Step *step, int column, int y, src_pixel *pixels)
     }
   else
     {
+      const int8 mapped = border_map_eight (step->border, y, GET_IMAGE_HEIGHT (step->src));
+      const int rows[] = { EIGHT (mapped) };
+
       UNROLL
       for (int i = 0; i < 8; i++)
-        pixels[i] = read_mapped (step, column, src_row (step, y + i));
+        pixels[i] = read_mapped (step, column, rows[i]);
     }
 }
 
