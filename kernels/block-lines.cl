@@ -130,8 +130,8 @@ item_in_strips (const Lines *lines)
 INLINE void
 block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
 {
-  /* Without maps, the test costs short windows as much as strips save long ones. */
-  if (HAS_MAPS && window.y >= LEAST_STRIPPED_WINDOW)
+  /* On a picture's own pixels, the test costs short windows as much as strips save long ones. */
+  if (ON_FLOATS && window.y >= LEAST_STRIPPED_WINDOW)
     lines->item = item_in_strips (lines);
 
   int line = lines_own (lines);

@@ -143,7 +143,8 @@ method_definitions (const GgpuPass *pass, GgpuWindowMethod method)
   if (method < GGPU_METHOD_FUSED && stencil_is_patch (pass))
     g_string_append_printf (text, "#define PATCH_ROWS %d\n", PATCH_ROWS);
   if (method == GGPU_METHOD_BLOCK_LINES || method == GGPU_METHOD_TOTALS)
-    g_string_append_printf (text, "#define IN_PARTS %d\n", ggpu_step_is_moment (pass->step));
+    g_string_append_printf (text, "#define IN_PARTS %d\n#define ON_FLOATS %d\n",
+                            ggpu_step_is_moment (pass->step), pass->step->from.is_floats);
   if (method == GGPU_METHOD_FUSED)
     define_tile (text, "FUSED", ggpu_fused_tile (pass));
   if (method == GGPU_METHOD_TILES)
