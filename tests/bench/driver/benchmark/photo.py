@@ -1,11 +1,13 @@
 """The tables of the rows that are timed on the photograph."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from . import targets
 from .filters import say_device
 from .session import Case, Result, Session
 from .table import MISSING, Report, figure, least, product, quotient, ratio, time
+from .workers import Answer
 
 
 def _peer(result: Result, shown: str) -> str:
@@ -40,27 +42,37 @@ def processor_seconds(session: Session, result: Result) -> float | None:
 
 
 def native(session: Session, report: Report, cases: Sequence[Case]) -> None:
+    """Threads cost processor time, so each speed-up compares equal numbers of them."""
     size = session.megapixel_size()
     report.table(
         f"The C path on a {size[0]}×{size[1]} photograph, in processor seconds for each megapixel",
-        *("Filter", "Format", "Ours", "Stock", "Fastest peer", "Speed-up", "Target", "Met"),
+        *("Filter", "Format", "Ours", "Stock", "Ours on one thread", "Fastest peer on one"),
+        *("Speed-up", "Target", "Met"),
     )
+    alone = session.new_worker("native", GEGL_THREADS="1")
+
+    def run_alone(case: Case) -> Answer:
+        return session.vouch("native", alone.ask(session.filter_job(case, size)))
+
     for case in cases:
         row, format_name = case
         what = f"megapixel {row.name} {format_name}"
         results = (
-            session.run("native", what, lambda case=case: session.filter_job(case, size)),
+            session.run("native", what, partial(session.filter_job, case, size)),
             session.stock(case, size),
+            session.obtain("native", f"one thread {what}", partial(run_alone, case)),
             session.peer("opencv", row.name, format_name, size) if row.cpu_peers else Result(),
         )
-        ours, stock, peer = (processor_seconds(session, result) for result in results)
+        ours, stock, single, peer = (processor_seconds(session, result) for result in results)
         is_complete = (stock or not row.stock) and (peer or not row.cpu_peers)
-        best = least((stock, peer)) if is_complete else None
+        speedup = least((quotient(stock, ours), quotient(peer, single))) if is_complete else None
         report.line(
-            *(row.name, format_name, figure(ours), figure(stock), _peer(results[2], figure(peer))),
-            *(ratio(best, ours), f"{row.native_speedup:g}×" if row.native_speedup else MISSING),
-            report.judge(ours, quotient(best, row.native_speedup)),
+            *(row.name, format_name, figure(ours), figure(stock), figure(single)),
+            *(_peer(results[3], figure(peer)), ratio(speedup, 1)),
+            f"{row.native_speedup:g}×" if row.native_speedup else MISSING,
+            report.judge(row.native_speedup, speedup),
         )
+    alone.stop()
 
 
 def long_chains(session: Session, report: Report, cases: Sequence[Case]) -> None:
