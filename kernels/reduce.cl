@@ -1,5 +1,5 @@
 /* Reductions, fused with the map that they total: `dst` has a size but no memory. Each group totals
- * some rows, and the host merges the groups' totals in order.
+ * some rows of GROUP_SIZE columns, and the host merges the groups' totals in order.
  *
  * The host defines GROUP_SIZE, a power of two, and BINS. */
 #include "arithmetic.h"
@@ -8,8 +8,11 @@
 
 #define FOR_ROWS(y) \
   for (int y = get_global_id (1) * rows, end = min (y + rows, GET_IMAGE_HEIGHT (dst)); y < end; y++)
-#define FOR_COLUMNS(x) \
-  for (int x = get_local_id (0); x < GET_IMAGE_WIDTH (dst); x += get_local_size (0))
+#define FOR_COLUMNS(x)                                                                    \
+  for (int x = get_group_id (0) * GROUP_SIZE + get_local_id (0),                          \
+           right = min ((int)(get_group_id (0) + 1) * GROUP_SIZE, GET_IMAGE_WIDTH (dst)); \
+       x < right; x += get_local_size (0))
+#define GROUP (get_global_id (1) * get_num_groups (0) + get_group_id (0))
 #define VALUE(x, y) encode (&step, x, y, IDENTITY)
 
 #if IMAGE_dst_CHANNELS == 4
@@ -33,18 +36,15 @@ sum (REDUCE_PARAMETERS, __global float4 *totals)
   __local float4 room[GROUP_SIZE];
   float4 own = 0;
 
-  FOR_ROWS (y)
+  FOR_COLUMNS (x)
     {
-      float4 row = 0;
-
 #pragma unroll 4
-      FOR_COLUMNS (x)
-        row += VALUE (x, y);
-      own += row;
+      FOR_ROWS (y)
+        own += VALUE (x, y);
     }
   GROUP_COMBINE (room, own, SUM);
   if (get_local_id (0) == 0)
-    totals[get_global_id (1)] = room[0];
+    totals[GROUP] = room[0];
 }
 
 /* fmin passes over NaN. The greatest value is the least of the negated ones, negated. */
@@ -55,12 +55,12 @@ range (REDUCE_PARAMETERS, __global float8 *totals)
   __local float8 room[GROUP_SIZE];
   float8 own = INFINITY;
 
-  FOR_ROWS (y)
-    FOR_COLUMNS (x)
+  FOR_COLUMNS (x)
+    FOR_ROWS (y)
       own = fmin (own, (float8)(VALUE (x, y), -VALUE (x, y)));
   GROUP_COMBINE (room, own, fmin);
   if (get_local_id (0) == 0)
-    totals[get_global_id (1)] = (float8)(room[0].lo, -room[0].hi);
+    totals[GROUP] = (float8)(room[0].lo, -room[0].hi);
 }
 #else
 /* Neighbours often share a bin, so an item counts a run of equal bins before it adds that. The

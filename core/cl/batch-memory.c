@@ -128,13 +128,36 @@ ggpu_batch_table_of_reals (GgpuBatch *batch, const double *values, gsize count, 
   return ggpu_batch_table (batch, g_bytes_get_data (reals, NULL), g_bytes_get_size (reals));
 }
 
+static void
+queue_read (GgpuBatch *batch, cl_command_queue queue, GgpuMemory *memory, gpointer data, gsize size)
+{
+  if (ggpu_batch_is_live (batch))
+    ggpu_cl_check (
+        ggpu_cl.EnqueueReadBuffer (queue, memory->handle, CL_TRUE, 0, size, data, 0, NULL, NULL),
+        "clEnqueueReadBuffer", &batch->error);
+  if (!ggpu_batch_is_live (batch))
+    memset (data, 0, size);
+}
+
 void
 ggpu_batch_read (GgpuBatch *batch, GgpuMemory *memory, gpointer data, gsize size)
 {
-  if (batch->queue && ggpu_batch_wait (batch))
-    ggpu_cl_check (ggpu_cl.EnqueueReadBuffer (batch->queue, memory->handle, CL_TRUE, 0, size, data,
-                                              0, NULL, NULL),
-                   "clEnqueueReadBuffer", &batch->error);
-  if (!ggpu_batch_is_live (batch))
-    memset (data, 0, size);
+  ggpu_batch_wait (batch);
+  queue_read (batch, batch->queue, memory, data, size);
+}
+
+void
+ggpu_batch_read_after (GgpuBatch *batch, guint mark, GgpuMemory *memory, gpointer data, gsize size)
+{
+  cl_command_queue queue = NULL;
+
+  if (ggpu_batch_is_live (batch))
+    {
+      ggpu_batch_mark (batch); /* Sends off the later commands. */
+      if (ggpu_batch_wait_until (batch, mark))
+        queue = ggpu_batch_take_queue (batch);
+    }
+  queue_read (batch, queue, memory, data, size);
+  if (queue)
+    ggpu_batch_drop_queue (batch, queue);
 }

@@ -139,6 +139,10 @@ GgpuMemory *ggpu_batch_table_of_reals (GgpuBatch *batch, const double *values, g
 /* Waits for the commands so far and reads. Gives zeros unless the batch is live. */
 void ggpu_batch_read (GgpuBatch *batch, GgpuMemory *memory, gpointer data, gsize size);
 
+/* Likewise, but it waits only until `mark`. Later commands run on, and must not use `memory`. */
+void ggpu_batch_read_after (GgpuBatch *batch, guint mark, GgpuMemory *memory, gpointer data,
+                            gsize size);
+
 /* The text `definitions` and then the embedded `file`, or several with spaces between their names.
  */
 GgpuProgram *ggpu_batch_program (GgpuBatch *batch, const char *file, const char *definitions);
@@ -146,6 +150,9 @@ GgpuProgram *ggpu_batch_take_recipe (GgpuBatch *batch, char *recipe);
 
 /* The most items that a group of this kernel may have; 0 after a failure. */
 gsize ggpu_batch_most_group (GgpuBatch *batch, GgpuProgram *program, const char *kernel);
+
+/* The width for a group of one row: `wanted`, halved until the kernel allows it. */
+int ggpu_batch_group_width (GgpuBatch *batch, GgpuProgram *program, const char *kernel, int wanted);
 
 void ggpu_batch_launch (GgpuBatch *batch, const GgpuLaunch *launch);
 

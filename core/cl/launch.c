@@ -22,6 +22,16 @@ ggpu_batch_most_group (GgpuBatch *batch, GgpuProgram *program, const char *kerne
   return MIN (found ? found->most_group : G_MAXSIZE, batch->device->most_group);
 }
 
+int
+ggpu_batch_group_width (GgpuBatch *batch, GgpuProgram *program, const char *kernel, int wanted)
+{
+  gsize most = MIN (ggpu_batch_most_group (batch, program, kernel), batch->device->most_items[0]);
+
+  while (wanted > 1 && (gsize)wanted > most)
+    wanted /= 2;
+  return wanted;
+}
+
 static void
 group_fit (GgpuBatch *batch, const GgpuLaunch *launch, size_t group[2])
 {

@@ -4,15 +4,15 @@
 enum
 {
   GROUP_SIZE = 256,
-  MOST_GROUPS = 1024,
+  GROUP_ROWS = 64,
 };
 
 typedef struct
 {
   const GgpuPass *pass;
   GgpuBatch *batch;
-  int rows; /* For each group. */
-  int n_groups;
+  int across; /* Groups. */
+  int down;
 } Reduce;
 
 /* Launches a kernel, and reads the `size` bytes that it leaves in `totals`. */
@@ -22,28 +22,20 @@ reduce_run (const Reduce *reduce, const char *kernel, GgpuMemory *totals, gpoint
   g_autofree char *sizes = g_strdup_printf ("#define GROUP_SIZE %d\n#define BINS %d\n", GROUP_SIZE,
                                             GGPU_HISTOGRAM_BINS);
   GgpuProgram *program = ggpu_pass_program (reduce->pass, "reduce.cl", sizes);
-  gsize most = MIN (ggpu_batch_most_group (reduce->batch, program, kernel),
-                    reduce->batch->device->most_items[0]);
-  int group = GROUP_SIZE;
-
-  while (group > 1 && (gsize)group > most)
-    group /= 2;
-
+  int group = ggpu_batch_group_width (reduce->batch, program, kernel, GROUP_SIZE);
   GgpuArg args[]
-      = { GGPU_ARG_PASS (reduce->pass), ggpu_arg_int (reduce->rows), ggpu_arg_memory (totals) };
+      = { GGPU_ARG_PASS (reduce->pass), ggpu_arg_int (GROUP_ROWS), ggpu_arg_memory (totals) };
 
   ggpu_batch_note (reduce->batch, kernel);
   ggpu_batch_launch (
       reduce->batch,
-      &(GgpuLaunch){
-          program,
-          kernel,
-          GGPU_ARGS (args),
-          { group, reduce->n_groups },
-          { group, 1 },
-          TRUE,
-          ggpu_pass_cost (reduce->pass,
-                          reduce->rows * ggpu_divide_up (reduce->pass->dst->width, group), 100) });
+      &(GgpuLaunch){ program,
+                     kernel,
+                     GGPU_ARGS (args),
+                     { group * reduce->across, reduce->down },
+                     { group, 1 },
+                     TRUE,
+                     ggpu_pass_cost (reduce->pass, GROUP_ROWS * GROUP_SIZE / group, 100) });
   ggpu_batch_read (reduce->batch, totals, data, size);
   ggpu_batch_release (reduce->batch, totals);
 }
@@ -63,12 +55,13 @@ static void
 reduce_combine (const Reduce *reduce, GgpuReductionKind kind, double *totals)
 {
   int count = ggpu_totals_count (kind);
-  gsize size = (gsize)reduce->n_groups * count * sizeof (float);
+  int n_groups = reduce->across * reduce->down;
+  gsize size = (gsize)n_groups * count * sizeof (float);
   g_autofree float *groups = g_malloc (size);
 
   reduce_run (reduce, kind == GGPU_REDUCE_SUM ? "sum" : "range",
               ggpu_batch_alloc (reduce->batch, size), groups, size);
-  for (int group = 0; group < reduce->n_groups; group++)
+  for (int group = 0; group < n_groups; group++)
     {
       double more[2 * GGPU_REDUCE_CHANNELS];
 
@@ -81,8 +74,8 @@ reduce_combine (const Reduce *reduce, GgpuReductionKind kind, double *totals)
 void
 ggpu_cl_reduce (const GgpuPass *pass, GgpuReductionKind kind, double *totals)
 {
-  int rows = ggpu_divide_up (pass->dst->height, MOST_GROUPS);
-  const Reduce reduce = { pass, pass->batch, rows, ggpu_divide_up (pass->dst->height, rows) };
+  const Reduce reduce = { pass, pass->batch, ggpu_divide_up (pass->dst->width, GROUP_SIZE),
+                          ggpu_divide_up (pass->dst->height, GROUP_ROWS) };
 
   if (kind == GGPU_REDUCE_HISTOGRAM)
     reduce_count (&reduce, totals);
