@@ -3,6 +3,8 @@
 #include "arithmetic.h"
 #include "fft.h"
 
+/* An item loads TOGETHER pixels before it stores any, so that the loads are in flight together. */
+
 /* `layout` is a block's width and height of output, the pitch of its lines, and their bits. `grid`
  * is the blocks in a row of `dst`, and the number of the first one on the device. */
 #define BLOCK_PARAMETERS const int4 layout, const int2 grid
@@ -48,7 +50,7 @@ extremes_store (__global real2 *extremes, __local real2 *shares, const real2 *ow
 
 /* Fills the lines, with 0 for what is above a line's limit; or with `counting`, 1 for that and 0
  * for the rest. Sets `flags[turn]` if there is any such. Without `limits`, that is what isn't
- * finite. A group takes `span` places of each line.
+ * finite. A group takes `span` places of each line, and its size is a power of two.
  * `halo` is the left, the top, and the sums of both sides and of top and bottom. */
 __kernel void
 fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
@@ -60,7 +62,11 @@ fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
   const int2 corner = block_corner (layout, grid);
   const int2 size = min (layout.xy, dst_shape.xy - corner) + halo.zw;
   const int2 origin = corner + step.offset - halo.xy;
-  const int first = get_global_id (0) / get_local_size (0) * span;
+  const int items = get_local_size (0);
+  const int first = (int)get_global_id (0) / items * span + get_local_id (0);
+  const int end = first - get_local_id (0) + span;
+  const int2 stride = (int2)(items % layout.z, items / layout.z);
+  int2 at = (int2)(first % layout.z, first / layout.z);
   real2 own[LINES];
   real limit[LINES];
   bool has_all = true;
@@ -73,31 +79,45 @@ fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
     }
 
   ROLLED
-  for (uint place = first + get_local_id (0); place < first + span; place += get_local_size (0))
+  for (int place = first; place < end; place += TOGETHER * items)
     {
-      const int y = place / (uint)layout.z;
-      const int x = place - y * layout.z;
-      const bool is_used = x < size.x && y < size.y;
-      value v = 0;
-      real channels[CHANNELS];
-
-      if (is_used)
-        v = decode (&step, read_stored (&step, origin.x + x, origin.y + y));
-      EACH (CHANNELS, LANE_PUT, v, channels);
+      int2 mapped[TOGETHER];
+      bool is_used[TOGETHER];
+      src_pixel pixels[TOGETHER];
 
       UNROLL
-      for (int line = 0; line < LINES; line++)
+      for (int i = 0; i < TOGETHER; i++)
         {
-          real number = channels[FIRST_CHANNEL + line];
-          const bool is_within = FROM_INTEGER || fabs (number) <= limit[line];
+          is_used[i] = at.x < size.x && at.y < size.y;
+          mapped[i] = (int2)(src_column (&step, origin.x + min (at.x, size.x - 1)),
+                             src_row (&step, origin.y + min (at.y, size.y - 1)));
+          at += stride;
+          at += at.x >= layout.z ? (int2)(-layout.z, 1) : (int2)0;
+        }
+      UNROLL
+      for (int i = 0; i < TOGETHER; i++)
+        pixels[i] = read_mapped (&step, mapped[i].x, mapped[i].y);
+      UNROLL
+      for (int i = 0; i < TOGETHER; i++)
+        {
+          const value v = is_used[i] ? decode (&step, pixels[i]) : IDENTITY;
+          real channels[CHANNELS];
+
+          EACH (CHANNELS, LANE_PUT, v, channels);
+          UNROLL
+          for (int line = 0; line < LINES; line++)
+            {
+              real number = channels[FIRST_CHANNEL + line];
+              const bool is_within = FROM_INTEGER || fabs (number) <= limit[line];
 
 #if !FROM_INTEGER
-          has_all &= is_within;
-          number = counting ? !is_within : is_within ? number : 0;
+              has_all &= is_within;
+              number = counting ? !is_within : is_within ? number : 0;
 #endif
-          lines[line_start (layout, line) + place] = number;
-          if (is_used && (is_within || counting))
-            own[line] = extremes_join (own[line], (real2)number);
+              lines[line_start (layout, line) + place + i * items] = number;
+              if (is_used[i] && (is_within || counting))
+                own[line] = extremes_join (own[line], (real2)number);
+            }
         }
     }
   if (!has_all)
@@ -107,35 +127,53 @@ fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
 
 /* Writes the results. Where `marks` is set, they are instead the `earlier` ones, or without those
  * NaN. They also go to `later`. Each of the three may be null. The first dimension counts a block's
- * pixels. */
+ * pixels, in columns of TOGETHER. */
 __kernel void
 fft_unpack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global const real *restrict lines,
             __global const Range *restrict ranges, __global const uchar *restrict marks,
             __global const real *earlier, __global real *later, real alpha_noise)
 {
   const Step step = STEP_FROM_PARAMETERS;
-  const int y = (uint)get_global_id (0) / (uint)layout.x;
-  const int x = get_global_id (0) - y * layout.x;
-  const int2 at = block_corner (layout, grid) + (int2)(x, y);
-  real channels[CHANNELS] = { 0 };
-  value v = 0;
+  const int2 corner = block_corner (layout, grid);
+  const int2 size = min (layout.xy, dst_shape.xy - corner);
+  const int x = (uint)get_global_id (0) % (uint)layout.x;
+  const int top = (uint)get_global_id (0) / (uint)layout.x * TOGETHER;
+  real results[TOGETHER][LINES];
+  dst_pixel pixels[TOGETHER];
 
-  if (y >= layout.y || !dst_holds (&step, at.x, at.y))
+  if (x >= size.x || top >= size.y)
     return;
 
-  UNROLL
-  for (int line = 0; line < LINES; line++)
-    {
-      const size_t place = line_start (layout, line) + y * layout.z + x;
-      const real noise = line == LINES - 1 ? alpha_noise : 0;
-      real result = range_finish (ranges + get_global_id (1) * LINES + line, lines[place], noise);
+#define FOR_NUMBERS(i, line) \
+  UNROLL for (int i = 0; i < TOGETHER; i++) UNROLL for (int line = 0; line < LINES; line++)
+#define ROW(i) min (top + (i), size.y - 1)
+#define PLACE(i, line) (line_start (layout, line) + ROW (i) * layout.z + x)
 
-      if (!FROM_INTEGER && marks && marks[place])
-        result = earlier ? earlier[place] : NAN;
-      if (!FROM_INTEGER && later)
-        later[place] = result;
-      channels[FIRST_CHANNEL + line] = result;
+  FOR_NUMBERS (i, line)
+    results[i][line] = range_finish (ranges + get_global_id (1) * LINES + line,
+                                     lines[PLACE (i, line)], line == LINES - 1 ? alpha_noise : 0);
+  if (!FROM_INTEGER && (marks || later))
+    FOR_NUMBERS (i, line)
+      {
+        if (marks && marks[PLACE (i, line)])
+          results[i][line] = earlier ? earlier[PLACE (i, line)] : NAN;
+        if (later)
+          later[PLACE (i, line)] = results[i][line];
+      }
+  UNROLL
+  for (int i = 0; i < TOGETHER; i++)
+    {
+      real channels[CHANNELS] = { 0 };
+      value v = 0;
+
+      UNROLL
+      for (int line = 0; line < LINES; line++)
+        channels[FIRST_CHANNEL + line] = results[i][line];
+      EACH (CHANNELS, LANE_GET, v, channels);
+      pixels[i] = encode (&step, corner.x + x, corner.y + ROW (i), v);
     }
-  EACH (CHANNELS, LANE_GET, v, channels);
-  write_stored (&step, at.x, at.y, encode (&step, at.x, at.y, v));
+  UNROLL
+  for (int i = 0; i < TOGETHER; i++)
+    if (top + i < size.y)
+      write_stored (&step, corner.x + x, corner.y + top + i, pixels[i]);
 }

@@ -230,7 +230,7 @@ spectrum_make (GgpuFftTransform *transform, int subset)
 }
 
 void
-ggpu_fft_transform_correlate (GgpuFftTransform *transform, const GgpuFftLines *lines, int subset)
+ggpu_fft_transform_correlate (GgpuFftTransform *transform, GgpuFftLines *lines, int subset)
 {
   const int scale_run = 256;
   GgpuFftSums sums
@@ -250,6 +250,8 @@ ggpu_fft_transform_correlate (GgpuFftTransform *transform, const GgpuFftLines *l
     spectrum_make (transform, subset);
   lines_launch (transform, "fft_range", GGPU_ARGS (range_args), GGPU_FFT_EXTREMES_GROUP,
                 lines->count, 1000);
+  if (lines->flags && ggpu_batch_is_live (transform->batch))
+    lines->flagged = ggpu_batch_mark (transform->batch);
   lines_launch (transform, "fft_scale", GGPU_ARGS (scale_args),
                 MAX (ggpu_fft_length (transform->bits) / scale_run, GGPU_FFT_EXTREMES_GROUP),
                 lines->count, 10 * scale_run);

@@ -50,6 +50,7 @@ typedef struct
   GgpuMemory *limits;
   GgpuMemory *flags;
   int turn;
+  guint flagged; /* The batch's mark behind the last launch that can set a flag. */
 } GgpuFftLines;
 
 /* What each program of kernels/fft*.cl needs. */
@@ -65,8 +66,7 @@ void ggpu_fft_transform_release (GgpuFftTransform *transform);
 
 /* Correlates the lines in place: with the weights for GGPU_FFT_WEIGHTS, or else with a 1 for each
  * nonzero weight of that subset. A result needs range_finish() of kernels/fft.h. */
-void ggpu_fft_transform_correlate (GgpuFftTransform *transform, const GgpuFftLines *lines,
-                                   int subset);
+void ggpu_fft_transform_correlate (GgpuFftTransform *transform, GgpuFftLines *lines, int subset);
 
 /* After a correlation with a subset, sets a byte of `marks` for each place whose count is not 0.
  * Subset 0 clears the other bytes. */

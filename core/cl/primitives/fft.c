@@ -6,7 +6,7 @@
 
 enum
 {
-  PACK_SPAN = 1024, /* The places of a line that one group fills. */
+  PACK_SPAN = 4096, /* The places of a line that one group fills. */
   LEAST_ROOM = 2 << 20,
   MOST_ROOM = 256 << 20,
   MOST_KEPT = 2, /* An iteration has a kernel and its reverse. */
@@ -47,6 +47,13 @@ typedef struct
   int round;
   int count; /* The blocks of this one. */
 } Job;
+
+/* The pixels that an item packs or unpacks at once. */
+static int
+pass_count_together (const GgpuPass *pass)
+{
+  return pass->step->from.channels == 1 ? 4 : 1;
+}
 
 static gsize
 pass_real_size (const GgpuPass *pass)
@@ -110,9 +117,7 @@ job_pack (const Job *job, const GgpuMemory *limits, gboolean counting)
   GgpuBatch *batch = job->pass->batch;
   const GgpuHalo *halo = &job->pass->step->halo;
   int span = ggpu_fft_length (job->blocks.bits) / job->lines.parts;
-  int group = CLAMP (
-      MIN (ggpu_batch_most_group (batch, job->program, "fft_pack"), batch->device->most_items[0]),
-      1, GGPU_FFT_EXTREMES_GROUP);
+  int group = ggpu_batch_group_width (batch, job->program, "fft_pack", GGPU_FFT_EXTREMES_GROUP);
   GgpuArg args[]
       = { GGPU_ARG_JOB (job),
           ggpu_arg_memory (job->lines.values),
@@ -146,13 +151,16 @@ job_unpack (const Job *job, const GgpuMemory *marks, const GgpuMemory *earlier,
                      ggpu_arg_memory (later),
                      ggpu_arg_real (ggpu_fft_alpha_noise (pass->step), pass->as_double) };
 
-  ggpu_batch_launch (pass->batch,
-                     &(GgpuLaunch){ job->program,
-                                    "fft_unpack",
-                                    GGPU_ARGS (args),
-                                    { job->blocks.width * job->blocks.height, job->count },
-                                    { 256, 1 },
-                                    .cost = 300 });
+  ggpu_batch_launch (
+      pass->batch,
+      &(GgpuLaunch){
+          job->program,
+          "fft_unpack",
+          GGPU_ARGS (args),
+          { job->blocks.width * ggpu_divide_up (job->blocks.height, pass_count_together (pass)),
+            job->count },
+          { 256, 1 },
+          .cost = 300 });
 }
 
 static void
@@ -235,8 +243,8 @@ job_repeat_round (Job *job, cl_int flags)
   ggpu_batch_release (batch, results);
 }
 
-/* Numbers above a limit are rare, and asking for them stalls the device. So every round runs as if
- * there were none, and those that met some run again. */
+/* Numbers above a limit are rare, and waiting to hear of them would leave the device idle. So every
+ * round runs as if there were none, and those that met some run again. */
 static void
 job_run (Job *job)
 {
@@ -249,7 +257,8 @@ job_run (Job *job)
       job_unpack (job, NULL, NULL, NULL);
     }
   if (job->lines.flags)
-    ggpu_batch_read (job->pass->batch, job->lines.flags, flags, job->n_rounds * sizeof *flags);
+    ggpu_batch_read_after (job->pass->batch, job->lines.flagged, job->lines.flags, flags,
+                           job->n_rounds * sizeof *flags);
   if (job->lines.flags && !job->pass->batch->queue) /* A dry batch measures the most memory. */
     flags[0] = GGPU_FFT_FAR_APART;
   for (int round = 0; round < job->n_rounds; round++)
@@ -264,9 +273,10 @@ static GgpuProgram *
 pixels_program (const GgpuPass *pass)
 {
   g_autofree char *common = ggpu_fft_definitions (pass->as_double);
-  g_autofree char *definitions = g_strdup_printf ("%s#define FIRST_CHANNEL %d\n#define LINES %d\n",
-                                                  common, ggpu_step_first_channel (pass->step),
-                                                  ggpu_step_count_channels (pass->step));
+  g_autofree char *definitions
+      = g_strdup_printf ("%s#define FIRST_CHANNEL %d\n#define LINES %d\n#define TOGETHER %d\n",
+                         common, ggpu_step_first_channel (pass->step),
+                         ggpu_step_count_channels (pass->step), pass_count_together (pass));
 
   return ggpu_pass_program (pass, "fft-pixels.cl", definitions);
 }
