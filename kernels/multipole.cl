@@ -111,6 +111,8 @@ results (Lines *lines, __global const value *from, __global const real4 *shares,
   int place = position % shape.z;
   int start = shape.x + position;
   int tail = start - place + shape.y / shape.z * shape.z;
+  int heads = (shape.z - place) / 8;            /* Eights at the window's start, */
+  int tails = (start + shape.y + 6 - tail) / 8; /* and before its last tap. */
   value four[4];
   value sums[8];
 
@@ -118,11 +120,12 @@ results (Lines *lines, __global const value *from, __global const real4 *shares,
   taps_add (lines, sums, start, start, weights, 0, 7);
   taps_add (lines, sums, start + shape.y - 1, tail, weights + shape.y - 1, -7, 0);
   ROLLED
-  for (int tap = 8; tap < shape.z - place; tap += 8)
-    taps_add (lines, sums, start + tap, start + tap, weights + tap, -7, 7);
-  ROLLED
-  for (int tap = shape.y - 9; start + tap + 8 > tail; tap -= 8)
-    taps_add (lines, sums, start + tap, tail, weights + tap, -7, 7);
+  for (int i = 1; i < heads + tails; i++)
+    {
+      int tap = i < heads ? 8 * i : shape.y - 9 - 8 * (i - heads);
+
+      taps_add (lines, sums, start + tap, i < heads ? start : tail, weights + tap, -7, 7);
+    }
 
   UNROLL
   for (int i = 0; i < 4; i++)

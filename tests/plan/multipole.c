@@ -47,7 +47,7 @@ check_positive (const GgpuMatrix *table)
 static void
 test_weights (void)
 {
-  for (int quarters = 4 * 24; quarters <= 4 * 500; quarters += quarters < 4 * 150 ? 1 : 20)
+  for (int quarters = 4 * 12; quarters <= 4 * 500; quarters += quarters < 4 * 150 ? 1 : 20)
     {
       g_autoptr (GgpuMatrix) gaussian = gaussian_new (quarters / 4.0);
       g_auto (GgpuClMultipole) tables = ggpu_cl_multipole_new (gaussian);

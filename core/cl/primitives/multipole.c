@@ -5,7 +5,7 @@
 enum
 {
   ORDER = 4,
-  LEAST_SEGMENT = 16,
+  LEAST_SEGMENT = 8,
   MOST_SEGMENT = 96,
   LEAST_SEGMENTS = 12, /* In a window. A segment is then at most two thirds of sigma. */
 };

@@ -144,6 +144,7 @@ const Case cases_basic[] = {
   { "gaussian/sigma-31", "gpu-gaussian sigma=31 sigma-y=45", SIZE (41, 75), .native = "splines|multipole|separable", .opencl = "multipole" },
   { "gaussian/widest", "gpu-gaussian sigma=500", SIZE (13, 11), .native = "splines|multipole|separable", .opencl = "multipole" },
   { "gaussian/longest-segments", "gpu-gaussian sigma=24 sigma-y=36.1", SIZE (231, 307), .opencl = "multipole" },
+  { "gaussian/shortest-segments", "gpu-gaussian sigma=16.5 sigma-y=12", SIZE (151, 109), .opencl = "multipole" },
   { "gaussian/one-segment", "gpu-gaussian sigma=25", SIZE (11, 3), .opencl = "multipole", SMALL },
   { "gaussian/many-tiles", "gpu-gaussian sigma=2.5", SIZE (531, 277), .opencl = "lines" },
 
