@@ -31,7 +31,7 @@ if has_apply and system_python.found()
       args: [files('apply/run.py'), module],
       protocol: 'tap',
       env: apply_env,
-      depends: [gegl_gpu_cli, gegl_gpu_apply, gegl_gpu_module, gegl_gpu_library],
+      depends: [gegl_gpu_cli, gegl_gpu_apply, gegl_gpu_module, gegl_gpu_library, opencl_layer],
       suite: ['cli', suite],
       timeout: 600,
     )

@@ -71,13 +71,14 @@ tree_remove (const char *path)
 }
 
 /* gegl_exit() stops the thread that writes the swap file, and warns if that had work left. */
-static void
-swap_wait (void)
+void
+ggpu_test_exit_gegl (void)
 {
   gboolean is_busy;
 
   while (g_object_get (gegl_stats (), "swap-busy", &is_busy, NULL), is_busy)
     g_usleep (1000);
+  gegl_exit ();
 }
 
 int
@@ -85,8 +86,7 @@ ggpu_test_main (void)
 {
   int status = g_test_run ();
 
-  swap_wait ();
-  gegl_exit ();
+  ggpu_test_exit_gegl ();
   if (scratch)
     tree_remove (scratch);
   return status;

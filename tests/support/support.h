@@ -27,6 +27,9 @@ void ggpu_test_add_array (const char *prefix, gconstpointer rows, gsize n_rows, 
 /* Runs the tests and shuts GEGL down. Returns the exit status. */
 int ggpu_test_main (void);
 
+/* For programs that are no GTest. */
+void ggpu_test_exit_gegl (void);
+
 /* A path in a folder of this process's own, which goes when the tests end. */
 char *ggpu_test_scratch_path (const char *name);
 

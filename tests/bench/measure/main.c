@@ -15,6 +15,7 @@
 #include "editing.h"
 #include "hosts.h"
 #include "photo.h"
+#include "support/support.h"
 #include "trace.h"
 #include "traffic.h"
 
@@ -250,6 +251,6 @@ main (int argc, char **argv)
     serve (line, inputs);
   free (line);
   g_hash_table_unref (inputs);
-  gegl_exit ();
+  ggpu_test_exit_gegl ();
   return 0;
 }

@@ -2,6 +2,7 @@
 
 import os
 import re
+import resource
 import subprocess
 from pathlib import Path
 
@@ -49,6 +50,20 @@ def test_a_large_file_is_decoded_ahead():
     os.truncate("in.png", os.path.getsize("in.png") * 9 // 10)
     assert "truncated" in apply("in.png", "-o", "cut.tif", "--", *MIN, status=1).stderr
     assert listing(".") == ["in.png", "out.tif"]
+
+
+def test_large_pages_are_filtered_ahead():
+    pages = np.stack([np.tile(TALL[i : 650 + i, :100], (1, 100, 1)) for i in range(2)])
+    tifffile.imwrite("in.tif", pages)
+    apply("in.tif", "-o", "out.tif", "--jobs=2", "--", *MIN)
+    for found, page in zip(tifffile.imread("out.tif"), pages, strict=True):
+        assert_equal(found[:, :100], minimum(page[:, :200])[:, :100])
+
+    def limit_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+
+    done = apply("in.tif", "-o", "no.tif", "--jobs=2", "--", *MIN, status=1, preexec_fn=limit_size)
+    assert "File too large" in done.stderr and listing(".") == ["in.tif", "out.tif"]
 
 
 def test_statistics_are_of_the_whole_page():
@@ -150,15 +165,18 @@ def test_a_swap_that_fails_makes_no_output():
 
 
 def test_files_share_a_device():
+    """In turn, and at once if it is a GPU, as the fault layer makes it seem."""
+    layer = Path(os.environ["G_TEST_BUILDDIR"], "faults", "opencl-layer.so")
+    as_gpu = {"GEGL_GPU_OPENCL_LIBRARY": str(layer), "GEGL_GPU_TEST_LAYER": "gpu"}
     for index in range(4):
         tifffile.imwrite(f"{index}.tif", noise((2, 150 + index, 60), "uint16"))
-    done = apply(
-        ".", "-o", "out", "--jobs=4", "--", *MIN, env=DEBUG | {"GEGL_GPU_DEVICE": "opencl"}
-    )
-    assert re.findall(r"backend=(\w+)", done.stderr) == ["opencl"] * 8
-    for index in range(4):
-        expected = np.stack([minimum(page) for page in tifffile.imread(f"{index}.tif")])
-        assert_equal(tifffile.imread(f"out/{index}.tif"), expected)
+    for folder, more in [("cpu", {}), ("gpu", as_gpu)]:
+        env = DEBUG | {"GEGL_GPU_DEVICE": "opencl"} | more
+        done = apply(".", "-o", folder, "--jobs=4", "--", *MIN, env=env)
+        assert re.findall(r"backend=(\w+)", done.stderr) == ["opencl"] * 8
+        for index in range(4):
+            expected = np.stack([minimum(page) for page in tifffile.imread(f"{index}.tif")])
+            assert_equal(tifffile.imread(f"{folder}/{index}.tif"), expected)
 
 
 SHIFT = """%s
