@@ -17,16 +17,14 @@ small = opencl + { 'GEGL_GPU_TEST_SMALL': '1' }
 
 # Name, environment, suites and priority. "baseline" is the C path's copy for processors without
 # AVX2. The first shard has every row, and so shows the sanitizers all of OpenCL's host code; the
-# others vary the kernels' formats. A composed filter has many programs, and optimising them all
-# takes too long for CI.
+# others vary the kernels' formats.
 foreach run : [
   ['cases on native 1/3', native + { 'GEGL_GPU_TEST_SHARD': '1/3' }, 'native', long],
   ['cases on native 2/3', native + { 'GEGL_GPU_TEST_SHARD': '2/3' }, ['native', 'unsanitized'], long],
   ['cases on native 3/3', native + { 'GEGL_GPU_TEST_SHARD': '3/3' }, 'native', longest],
   ['cases on native baseline', native + { 'GEGL_GPU_SIMD': 'baseline' }, ['native', 'unsanitized'], long],
   ['cases on opencl 1/3', first + basic + optimised, 'opencl', longest + 1],
-  ['composed cases on opencl 1/3', first + composed, ['opencl', 'unsanitized'], longest],
-  ['composed cases on opencl, optimised', first + composed + optimised, ['opencl', 'not-in-ci'], longest],
+  ['composed cases on opencl 1/3', first + composed + optimised, ['opencl', 'unsanitized'], longest],
   ['cases on opencl 2/3', opencl + { 'GEGL_GPU_TEST_SHARD': '2/3' }, ['opencl', 'unsanitized'], longest],
   ['cases on opencl 3/3', opencl + { 'GEGL_GPU_TEST_SHARD': '3/3' }, ['opencl', 'unsanitized'], longest],
   ['small cases 1/2', small + { 'GEGL_GPU_TEST_SHARD': '1/2' }, ['oclgrind', 'not-in-ci'], 0],
