@@ -15,7 +15,7 @@ patch_sum (const Step *step, Stencil *stencil, int2 corner, const bool is_inside
   for (int j = 0; j < PATCH_ROWS + 2; j++)
     {
       int row = is_inside ? corner.y + j : src_row (step, corner.y + j);
-      value values[MOST_SPAN] = { IDENTITY };
+      value values[SPAN] = { IDENTITY };
 
       UNROLL
       for (int i = 0; i < 3; i++)
@@ -23,20 +23,20 @@ patch_sum (const Step *step, Stencil *stencil, int2 corner, const bool is_inside
             = decode (step, is_inside ? LOAD_INSIDE (PIXEL_ADDRESS (src, step->src, corner.x, row)
                                                      + i * IMAGE_src_PIXEL_SIZE)
                                       : read_mapped (step, columns[i], row));
-      stencil_add (stencil, 0, values);
-      if (stencil->terms == 2)
-        stencil_add (stencil, 1, values);
+      UNROLL
+      for (int term = 0; term < N_SUMS; term++)
+        stencil_add (stencil, term, values);
       if (j >= 2)
         results[j - 2] = stencil_result (stencil, 0);
     }
 }
 
 INLINE void
-patch_run (const Step *step, const int terms, real16 first)
+patch_run (const Step *step, real16 first)
 {
   int2 place = (int2)(get_global_id (0), get_global_id (1) * PATCH_ROWS);
   int2 corner = place + step->offset - 1;
-  Stencil stencil = { 3, terms, .weights = { SIXTEEN (first) } };
+  Stencil stencil = { .weights = { SIXTEEN (first) } };
   value results[PATCH_ROWS];
 
   if (!dst_holds (step, place.x, place.y))
