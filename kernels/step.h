@@ -218,9 +218,14 @@ read_eight (const Step *step, int column, int y, src_pixel *pixels)
       const int8 mapped = border_map_eight (step->border, y, GET_IMAGE_HEIGHT (step->src));
       const int rows[] = { EIGHT (mapped) };
 
+      /* With no branches, this needs fewer registers than read_mapped(). */
       UNROLL
       for (int i = 0; i < 8; i++)
-        pixels[i] = read_mapped (step, column, rows[i]);
+        {
+          src_pixel pixel = READ_INSIDE (step->src, max (column, 0), max (rows[i], 0));
+
+          pixels[i] = (column | rows[i]) < 0 ? step->outside : pixel;
+        }
     }
 }
 
