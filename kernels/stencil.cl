@@ -126,13 +126,21 @@ stencil_write (const Step *step, const Stencil *stencil, int x, int y)
 INLINE void
 stencil_turn (const Step *step, Stencil *stencil, int4 place, src_pixel *pixels)
 {
+  src_pixel words[SPAN]; /* These take fewer registers if they are decoded after the read. */
   value values[SPAN];
 
   UNROLL
   for (int i = 0; i < SPAN; i++)
-    values[i] = decode (step, pixels[i]);
+    if (SRC_IS_WORD)
+      words[i] = pixels[i];
+    else
+      values[i] = decode (step, pixels[i]);
   if (place.y + STENCIL_AHEAD < place.w)
     stencil_read (step, stencil, place.y + step->offset.y + REACH + STENCIL_AHEAD, pixels);
+  UNROLL
+  for (int i = 0; i < SPAN; i++)
+    if (SRC_IS_WORD)
+      values[i] = decode (step, words[i]);
   UNROLL
   for (int term = 0; term < N_SUMS; term++)
     stencil_add (stencil, term, values);
