@@ -16,7 +16,6 @@
 #include "sizes.h"
 
 #define STRIP_GROUPS 4
-#define LEAST_STRIPPED_WINDOW 150 /* A shorter one finds its values in the cache anyway. */
 
 #define BLOCK_LINES_PARAMETERS() __global carried *restrict totals, int4 window, real weight
 #define BLOCK_LINES_ARGUMENTS() totals, window, weight
@@ -131,7 +130,7 @@ INLINE void
 block_lines (Lines *lines, __global carried *totals, int4 window, real weight)
 {
   /* On a picture's own pixels, the test costs short windows as much as strips save long ones. */
-  if (ON_FLOATS && window.y >= LEAST_STRIPPED_WINDOW)
+  if (ON_FLOATS && window.y >= GGPU_LEAST_STRIPPED_WINDOW)
     lines->item = item_in_strips (lines);
 
   int line = lines_own (lines);

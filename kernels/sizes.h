@@ -4,6 +4,9 @@
 /* block-lines.cl: the results that an item makes, and the values that one total covers. */
 #define GGPU_LINE_SEGMENT 16
 
+/* block-lines.cl: a shorter window finds its values in the cache without strips. */
+#define GGPU_LEAST_STRIPPED_WINDOW 150
+
 /* fused.cl: the longest side of a window. Maps make a second pass dearer, and so raise it. */
 #define GGPU_FUSED_SIDE(has_maps) ((has_maps) ? 33 : 17)
 

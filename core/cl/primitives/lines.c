@@ -6,6 +6,7 @@ enum
 {
   GROUP_WIDTH = 32,
   MOST_GROUP_ROWS = 4,
+  MOST_ROWS_IN_STRIPS = 2,
   MOST_ROOM = 16 << 10,
   MOST_FUSED_MOMENT = 25,
   MOST_WITHOUT_TOTALS = 64,
@@ -41,7 +42,12 @@ lines_room (const GgpuPass *pass)
 static int
 lines_group_rows (const GgpuPass *pass)
 {
-  return (int)CLAMP (MOST_ROOM / lines_room (pass), 1, MOST_GROUP_ROWS);
+  const GgpuStep *step = pass->step;
+  const gboolean has_strips = step->primitive == GGPU_PRIMITIVE_BOX && step->from.is_floats
+                              && ggpu_halo_height (&step->halo) >= GGPU_LEAST_STRIPPED_WINDOW;
+
+  return (int)CLAMP (MOST_ROOM / lines_room (pass), 1,
+                     has_strips ? MOST_ROWS_IN_STRIPS : MOST_GROUP_ROWS);
 }
 
 static GgpuClImage
