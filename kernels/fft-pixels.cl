@@ -3,7 +3,7 @@
 #include "arithmetic.h"
 #include "fft.h"
 
-/* An item loads TOGETHER pixels before it stores any, so that the loads are in flight together. */
+/* An item loads AT_ONCE pixels before it stores any, so that the loads are in flight together. */
 
 /* `layout` is a block's width and height of output, the pitch of its lines, and their bits. `grid`
  * is the blocks in a row of `dst`, and the number of the first one on the device. */
@@ -79,14 +79,14 @@ fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
     }
 
   ROLLED
-  for (int place = first; place < end; place += TOGETHER * items)
+  for (int place = first; place < end; place += AT_ONCE * items)
     {
-      int2 mapped[TOGETHER];
-      bool is_used[TOGETHER];
-      src_pixel pixels[TOGETHER];
+      int2 mapped[AT_ONCE];
+      bool is_used[AT_ONCE];
+      src_pixel pixels[AT_ONCE];
 
       UNROLL
-      for (int i = 0; i < TOGETHER; i++)
+      for (int i = 0; i < AT_ONCE; i++)
         {
           is_used[i] = at.x < size.x && at.y < size.y;
           mapped[i] = (int2)(src_column (&step, origin.x + min (at.x, size.x - 1)),
@@ -95,10 +95,10 @@ fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
           at += at.x >= layout.z ? (int2)(-layout.z, 1) : (int2)0;
         }
       UNROLL
-      for (int i = 0; i < TOGETHER; i++)
+      for (int i = 0; i < AT_ONCE; i++)
         pixels[i] = read_mapped (&step, mapped[i].x, mapped[i].y);
       UNROLL
-      for (int i = 0; i < TOGETHER; i++)
+      for (int i = 0; i < AT_ONCE; i++)
         {
           const value v = is_used[i] ? decode (&step, pixels[i]) : IDENTITY;
           real channels[CHANNELS];
@@ -127,7 +127,7 @@ fft_pack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global real *restrict lines,
 
 /* Writes the results. Where `marks` is set, they are instead the `earlier` ones, or without those
  * NaN. They also go to `later`. Each of the three may be null. The first dimension counts a block's
- * pixels, in columns of TOGETHER. */
+ * pixels, in columns of AT_ONCE. */
 __kernel void
 fft_unpack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global const real *restrict lines,
             __global const Range *restrict ranges, __global const uchar *restrict marks,
@@ -137,15 +137,15 @@ fft_unpack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global const real *restrict lin
   const int2 corner = block_corner (layout, grid);
   const int2 size = min (layout.xy, dst_shape.xy - corner);
   const int x = (uint)get_global_id (0) % (uint)layout.x;
-  const int top = (uint)get_global_id (0) / (uint)layout.x * TOGETHER;
-  real results[TOGETHER][LINES];
-  dst_pixel pixels[TOGETHER];
+  const int top = (uint)get_global_id (0) / (uint)layout.x * AT_ONCE;
+  real results[AT_ONCE][LINES];
+  dst_pixel pixels[AT_ONCE];
 
   if (x >= size.x || top >= size.y)
     return;
 
 #define FOR_NUMBERS(i, line) \
-  UNROLL for (int i = 0; i < TOGETHER; i++) UNROLL for (int line = 0; line < LINES; line++)
+  UNROLL for (int i = 0; i < AT_ONCE; i++) UNROLL for (int line = 0; line < LINES; line++)
 #define ROW(i) min (top + (i), size.y - 1)
 #define PLACE(i, line) (line_start (layout, line) + ROW (i) * layout.z + x)
 
@@ -161,7 +161,7 @@ fft_unpack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global const real *restrict lin
           later[PLACE (i, line)] = results[i][line];
       }
   UNROLL
-  for (int i = 0; i < TOGETHER; i++)
+  for (int i = 0; i < AT_ONCE; i++)
     {
       real channels[CHANNELS] = { 0 };
       value v = 0;
@@ -173,7 +173,7 @@ fft_unpack (STEP_PARAMETERS, BLOCK_PARAMETERS, __global const real *restrict lin
       pixels[i] = encode (&step, corner.x + x, corner.y + ROW (i), v);
     }
   UNROLL
-  for (int i = 0; i < TOGETHER; i++)
+  for (int i = 0; i < AT_ONCE; i++)
     if (top + i < size.y)
       write_stored (&step, corner.x + x, corner.y + top + i, pixels[i]);
 }

@@ -50,7 +50,7 @@ typedef struct
 
 /* The pixels that an item packs or unpacks at once. */
 static int
-pass_count_together (const GgpuPass *pass)
+pass_count_at_once (const GgpuPass *pass)
 {
   return pass->step->from.channels == 1 ? 4 : 1;
 }
@@ -143,6 +143,8 @@ job_unpack (const Job *job, const GgpuMemory *marks, const GgpuMemory *earlier,
             const GgpuMemory *later)
 {
   const GgpuPass *pass = job->pass;
+  const int at_once = pass_count_at_once (pass);
+  const int items = job->blocks.width * ggpu_divide_up (job->blocks.height, at_once);
   GgpuArg args[] = { GGPU_ARG_JOB (job),
                      ggpu_arg_memory (job->lines.values),
                      ggpu_arg_memory (job->lines.ranges),
@@ -151,16 +153,12 @@ job_unpack (const Job *job, const GgpuMemory *marks, const GgpuMemory *earlier,
                      ggpu_arg_memory (later),
                      ggpu_arg_real (ggpu_fft_alpha_noise (pass->step), pass->as_double) };
 
-  ggpu_batch_launch (
-      pass->batch,
-      &(GgpuLaunch){
-          job->program,
-          "fft_unpack",
-          GGPU_ARGS (args),
-          { job->blocks.width * ggpu_divide_up (job->blocks.height, pass_count_together (pass)),
-            job->count },
-          { 256, 1 },
-          .cost = 300 });
+  ggpu_batch_launch (pass->batch, &(GgpuLaunch){ job->program,
+                                                 "fft_unpack",
+                                                 GGPU_ARGS (args),
+                                                 { items, job->count },
+                                                 { 256, 1 },
+                                                 .cost = 300.0 * at_once });
 }
 
 static void
@@ -274,9 +272,9 @@ pixels_program (const GgpuPass *pass)
 {
   g_autofree char *common = ggpu_fft_definitions (pass->as_double);
   g_autofree char *definitions
-      = g_strdup_printf ("%s#define FIRST_CHANNEL %d\n#define LINES %d\n#define TOGETHER %d\n",
+      = g_strdup_printf ("%s#define FIRST_CHANNEL %d\n#define LINES %d\n#define AT_ONCE %d\n",
                          common, ggpu_step_first_channel (pass->step),
-                         ggpu_step_count_channels (pass->step), pass_count_together (pass));
+                         ggpu_step_count_channels (pass->step), pass_count_at_once (pass));
 
   return ggpu_pass_program (pass, "fft-pixels.cl", definitions);
 }
