@@ -160,9 +160,9 @@ border_map_eight (int border, int position, int size)
   int8 places = position + (int8)(0, 1, 2, 3, 4, 5, 6, 7);
 
   if (border >= BORDER_CONSTANT)
-    return places < size ? max (places, -1) : -1;
+    return places < size ? max (places, (int8)-1) : -1;
   if (border == BORDER_CLAMP || size == 1)
-    return clamp (places, 0, size - 1);
+    return clamp (places, (int8)0, (int8)(size - 1));
 
   int period = border == BORDER_WRAP ? size : border == BORDER_REFLECT ? 2 * size : 2 * size - 2;
 
