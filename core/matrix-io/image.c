@@ -187,34 +187,44 @@ run_watched_loader (GeglNode *node, const GeglRectangle *box)
   return loader_has_warned ? NULL : g_steal_pointer (&buffer);
 }
 
-/* The buffer's own curve and space, so that babl changes only the type. */
+/* The buffer's own curve and space, without alpha. Straight pixels keep their type too: babl picks
+ * its way between colour models by timing, and some ways are a little inexact. */
 static const Babl *
-stored_format (const Babl *format, gboolean *is_grey)
+stored_format (const Babl *format)
 {
-  static const char *const names[2][3] = { { "RGB double", "R'G'B' double", "R~G~B~ double" },
-                                           { "Y double", "Y' double", "Y~ double" } };
+  static const char *const models[2][3] = { { "RGB", "R'G'B'", "R~G~B~" }, { "Y", "Y'", "Y~" } };
   BablModelFlag flags = babl_get_model_flags (format);
   int curve = flags & BABL_MODEL_FLAG_LINEAR ? 0 : flags & BABL_MODEL_FLAG_PERCEPTUAL ? 2 : 1;
 
-  *is_grey = (flags & BABL_MODEL_FLAG_GRAY) != 0;
-
   /* With no profile, babl takes what the inks leave for linear light. */
   if (flags & BABL_MODEL_FLAG_CMYK)
-    return babl_format (names[0][babl_space_is_cmyk (babl_format_get_space (format)) ? 1 : 0]);
-  return babl_format_with_space (names[*is_grey][curve], format);
+    return babl_format (babl_space_is_cmyk (babl_format_get_space (format)) ? "R'G'B' double"
+                                                                            : "RGB double");
+
+  gboolean is_straight = !(flags & BABL_MODEL_FLAG_ASSOCIATED) && !babl_format_is_palette (format);
+  g_autofree char *name
+      = g_strjoin (" ", models[(flags & BABL_MODEL_FLAG_GRAY) != 0][curve],
+                   is_straight ? babl_get_name (babl_format_get_type (format, 0)) : "double", NULL);
+
+  return babl_format_with_space (name, format);
 }
 
 static GgpuMatrix *
 matrix_from_buffer (GeglBuffer *buffer, const GeglRectangle *box)
 {
-  gboolean is_grey = FALSE;
-  const Babl *format = stored_format (gegl_buffer_get_format (buffer), &is_grey);
+  const Babl *format = stored_format (gegl_buffer_get_format (buffer));
+  const int channels = babl_format_get_n_components (format);
   GgpuMatrix *matrix = ggpu_matrix_new (box->width, box->height);
-  g_autofree double *pixels = g_new (double, 3 * ggpu_matrix_size (matrix));
+  const gsize count = ggpu_matrix_size (matrix);
+  g_autofree guint8 *stored = g_malloc_n (count, babl_format_get_bytes_per_pixel (format));
+  g_autofree double *pixels = g_new (double, channels *count);
 
-  gegl_buffer_get (buffer, box, 1, format, pixels, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
-  for (gsize i = 0; i < ggpu_matrix_size (matrix); i++)
-    matrix->values[i] = is_grey ? pixels[i] : ggpu_luma (pixels + 3 * i);
+  gegl_buffer_get (buffer, box, 1, format, stored, GEGL_AUTO_ROWSTRIDE, GEGL_ABYSS_NONE);
+  babl_process (babl_fish (babl_format_n (babl_format_get_type (format, 0), channels),
+                           babl_format_n (babl_type ("double"), channels)),
+                stored, pixels, (long)count);
+  for (gsize i = 0; i < count; i++)
+    matrix->values[i] = channels == 1 ? pixels[i] : ggpu_luma (pixels + 3 * i);
   return matrix;
 }
 

@@ -9,15 +9,20 @@ test('kernel reader',
   timeout: 120,
 )
 
-# GEGL's loaders leak.
-test('kernel images',
-  executable('test-kernel-images', 'forms.c', 'helpers.c', 'test-images.c', dependencies: core_dep),
-  args: '--tap',
-  protocol: 'tap',
-  env: test_env,
-  suite: 'unsanitized',
-  timeout: 120,
+images_program = executable('test-kernel-images', 'forms.c', 'helpers.c', 'test-images.c',
+  dependencies: core_dep,
 )
+
+# GEGL's loaders leak. With no tolerance babl takes its longest ways between formats.
+foreach name, env : { 'kernel images': {}, 'kernel images, slow babl': { 'BABL_TOLERANCE': '0.0' } }
+  test(name, images_program,
+    args: '--tap',
+    protocol: 'tap',
+    env: test_env + env,
+    suite: 'unsanitized',
+    timeout: 120,
+  )
+endforeach
 
 test('kernel files through gegl',
   executable('test-kernel-command', 'forms.c', 'test-command.c', dependencies: gio_dep),
