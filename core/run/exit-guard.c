@@ -21,10 +21,13 @@ guard_wait (void)
 {
   g_mutex_lock (&mutex);
   g_atomic_int_inc (&n_waiting);
-  if (deadline == 0)
-    deadline = g_get_monotonic_time () + MOST_WAIT;
-  while (held && g_cond_wait_until (&released, &mutex, deadline))
-    continue;
+  while (held)
+    {
+      if (deadline == 0)
+        deadline = g_get_monotonic_time () + MOST_WAIT;
+      if (!g_cond_wait_until (&released, &mutex, deadline))
+        break;
+    }
   g_atomic_int_add (&n_waiting, -1);
   g_mutex_unlock (&mutex);
 }
