@@ -1,13 +1,12 @@
 /* Reductions, fused with the map that they total: `dst` has a size but no memory. Each group totals
- * some rows of GROUP_SIZE columns, and the host merges the groups' totals in order.
+ * GROUP_ROWS rows of GROUP_SIZE columns, and the host merges the groups' totals in order.
  *
- * The host defines GROUP_SIZE, a power of two, and BINS. */
+ * The host defines GROUP_SIZE, a power of two, GROUP_ROWS and BINS. */
 #include "arithmetic.h"
 
-#define REDUCE_PARAMETERS STEP_PARAMETERS, int rows
-
-#define FOR_ROWS(y) \
-  for (int y = get_global_id (1) * rows, end = min (y + rows, GET_IMAGE_HEIGHT (dst)); y < end; y++)
+#define FOR_ROWS(y)                                                                                \
+  for (int y = get_global_id (1) * GROUP_ROWS, end = min (y + GROUP_ROWS, GET_IMAGE_HEIGHT (dst)); \
+       y < end; y++)
 #define FOR_COLUMNS(x)                                                                    \
   for (int x = get_group_id (0) * GROUP_SIZE + get_local_id (0),                          \
            right = min ((int)(get_group_id (0) + 1) * GROUP_SIZE, GET_IMAGE_WIDTH (dst)); \
@@ -30,7 +29,7 @@
     }
 
 __kernel void
-sum (REDUCE_PARAMETERS, __global float4 *totals)
+sum (STEP_PARAMETERS, __global float4 *totals)
 {
   const Step step = STEP_FROM_PARAMETERS;
   __local float4 room[GROUP_SIZE];
@@ -49,7 +48,7 @@ sum (REDUCE_PARAMETERS, __global float4 *totals)
 
 /* fmin passes over NaN. The greatest value is the least of the negated ones, negated. */
 __kernel void
-range (REDUCE_PARAMETERS, __global float8 *totals)
+range (STEP_PARAMETERS, __global float8 *totals)
 {
   const Step step = STEP_FROM_PARAMETERS;
   __local float8 room[GROUP_SIZE];
@@ -66,7 +65,7 @@ range (REDUCE_PARAMETERS, __global float8 *totals)
 /* Neighbours often share a bin, so an item counts a run of equal bins before it adds that. The
  * counts start as zeros. */
 __kernel void
-histogram (REDUCE_PARAMETERS, __global uint *counts)
+histogram (STEP_PARAMETERS, __global uint *counts)
 {
   const Step step = STEP_FROM_PARAMETERS;
   __local uint bins[BINS];

@@ -19,12 +19,12 @@ typedef struct
 static void
 reduce_run (const Reduce *reduce, const char *kernel, GgpuMemory *totals, gpointer data, gsize size)
 {
-  g_autofree char *sizes = g_strdup_printf ("#define GROUP_SIZE %d\n#define BINS %d\n", GROUP_SIZE,
-                                            GGPU_HISTOGRAM_BINS);
+  g_autofree char *sizes
+      = g_strdup_printf ("#define GROUP_SIZE %d\n#define GROUP_ROWS %d\n#define BINS %d\n",
+                         GROUP_SIZE, GROUP_ROWS, GGPU_HISTOGRAM_BINS);
   GgpuProgram *program = ggpu_pass_program (reduce->pass, "reduce.cl", sizes);
   int group = ggpu_batch_group_width (reduce->batch, program, kernel, GROUP_SIZE);
-  GgpuArg args[]
-      = { GGPU_ARG_PASS (reduce->pass), ggpu_arg_int (GROUP_ROWS), ggpu_arg_memory (totals) };
+  GgpuArg args[] = { GGPU_ARG_PASS (reduce->pass), ggpu_arg_memory (totals) };
 
   ggpu_batch_note (reduce->batch, kernel);
   ggpu_batch_launch (
