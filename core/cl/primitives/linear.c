@@ -125,7 +125,8 @@ ggpu_cl_dense (const GgpuPass *pass)
   int taps = ggpu_matrix_count_taps (weights);
 
   /* In multiplications for each result. A tile skips a zero's products but not its read. */
-  double tiles_cost = 0.6 * taps + 0.4 * (double)ggpu_matrix_size (weights);
+  double tiles_cost
+      = dense_fits_tiles (pass) ? 0.6 * taps + 0.4 * (double)ggpu_matrix_size (weights) : INFINITY;
   double taps_cost = LISTED_TAP_COST * taps;
   double runs_cost = ggpu_cl_runs_cost (weights);
 
@@ -139,8 +140,7 @@ ggpu_cl_dense (const GgpuPass *pass)
     }
   if (ggpu_window_fits (pass, 5))
     ggpu_stencil_matrix (pass, weights);
-  else if (tiles_cost < taps_cost && dense_fits_tiles (pass)
-           && ggpu_tile_is_usable (pass, GGPU_METHOD_TILES))
+  else if (tiles_cost < taps_cost && ggpu_tile_is_usable (pass, GGPU_METHOD_TILES))
     dense_by_tiles (pass);
   else
     dense_by_taps (pass, taps);
