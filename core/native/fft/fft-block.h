@@ -120,6 +120,8 @@ row_copy (const Block *block, int offset, int n, gboolean to_lines)
     row_copy_sized (block, offset, n, 4, 0, 4, to_lines);
   else if (channels == 4 && block->n_lines == 3)
     row_copy_sized (block, offset, n, 4, 0, 3, to_lines);
+  else if (channels == 5 && block->n_lines == 5)
+    row_copy_sized (block, offset, n, 5, 0, 5, to_lines);
   else if (channels == 3)
     row_copy_sized (block, offset, n, 3, 0, 3, to_lines);
   else if (channels == 1)

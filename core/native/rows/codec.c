@@ -107,10 +107,13 @@ codec_init_arithmetic (GgpuCodec *codec)
 
   /* Whole numbers stay whole where they can, so that integer kernels are exact. */
   codec->unit = mixes || codec->is_curved ? 1 : ggpu_type_unit (step->from.type);
-  codec->is_copy = step->from.is_floats && step->to.is_floats
-                   && codec->is_double == (step->from.type == GGPU_TYPE_DOUBLE)
-                   && codec->shrinking == 1 && step->gain == 1 && step->delta == 0
-                   && !step->absolute;
+
+  gboolean keeps_numbers = step->from.is_floats && step->to.is_floats && codec->shrinking == 1
+                           && step->gain == 1 && step->delta == 0 && !step->absolute;
+
+  codec->is_copy = keeps_numbers && codec->is_double == (step->from.type == GGPU_TYPE_DOUBLE);
+  codec->widens = keeps_numbers && codec->is_double && step->from.type == GGPU_TYPE_FLOAT
+                  && step->to.type == GGPU_TYPE_FLOAT;
   codec->is_vector
       = !codec->is_double && (!mixes || codec->channels <= 4)
         && (!codec->converts_centre || (step->alpha == GGPU_ALPHA_KEEP && codec->channels <= 4));

@@ -33,6 +33,7 @@ typedef struct
   /* Arithmetic. */
   gboolean is_double;
   gboolean is_copy;    /* Plain floats are read and written as they are. */
+  gboolean widens;     /* Or they only become doubles, and floats again. */
   gboolean is_vector;  /* lanes.h can do all of its stages. */
   gboolean is_curved;  /* The colour changes its curve. */
   gboolean divides;    /* Stage 1 is needed. */

@@ -46,6 +46,24 @@ chunk_write (const GgpuCodec *codec, guint8 *values, const guint8 *centre, int n
   memcpy (values + body * codec->to_size, tail, (n - body) * codec->to_size);
 }
 
+static void
+floats_widen (const float *restrict floats, int count, double *restrict doubles)
+{
+  for (int i = 0; i < count; i++)
+    doubles[i] = floats[i];
+}
+
+/* Leaves the floats at the start of `values`. */
+static void
+chunk_narrow (guint8 *values, int count)
+{
+  float floats[GGPU_CHUNK * GGPU_MAX_CHANNELS];
+
+  for (int i = 0; i < count; i++)
+    floats[i] = (float)((const double *)values)[i];
+  memcpy (values, floats, count * sizeof (float));
+}
+
 void
 ggpu_row_read (GgpuInput *input, int x, int y, int n, void *values)
 {
@@ -63,6 +81,8 @@ ggpu_row_read (GgpuInput *input, int x, int y, int n, void *values)
 
       if (codec->is_vector)
         chunk_read (codec, &span, chunk);
+      else if (codec->widens)
+        floats_widen ((const float *)span.pixels, span.n * codec->channels, (double *)chunk);
       else
         ggpu_stages_read (codec, span.pixels, span.n, chunk);
     }
@@ -108,6 +128,8 @@ part_write (const GgpuTask *task, int x, int y, int n, guint8 *values, const gui
 
   if (codec->is_vector)
     chunk_write (codec, values, centre, n);
+  else if (codec->widens)
+    chunk_narrow (values, n * codec->channels);
   else
     ggpu_stages_write (codec, values, centre, n);
   ggpu_row_store (task, x, y, n, values);
