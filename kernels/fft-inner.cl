@@ -21,7 +21,7 @@ slot_find (int stride, int i)
 /* Moves from one stage to another, a part at a time, to need half the memory. An item writes only
  * the slots that it has read last, so there is no barrier at the start. */
 INLINE void
-stage_change (real2 *x, __local real *slots, int from, int to)
+stage_change (wide2 *x, __local wide *slots, int from, int to)
 {
   UNROLL
   for (int i = 0; i < RADIX; i++)
@@ -43,10 +43,10 @@ stage_change (real2 *x, __local real *slots, int from, int to)
 /* Splits or joins the `levels` levels of a stage. `tops` has the root of the group's first node on
  * each, and this item's node lies `offset` after that on the first. */
 INLINE void
-stage_run (real2 *x, __global const real2 *roots, __local const real2 *tops, int offset, int levels,
+stage_run (wide2 *x, __global const wide2 *roots, __local const wide2 *tops, int offset, int levels,
            bool join)
 {
-  real2 firsts[RADIX_BITS];
+  wide2 firsts[RADIX_BITS];
 
   UNROLL
   for (int level = 0; level < levels; level++)
@@ -60,11 +60,11 @@ stage_run (real2 *x, __global const real2 *roots, __local const real2 *tops, int
 /* Correlates lines with `spectrum`. Without `ranges`, the one line is a kernel
  * instead, and `spectrum` is made from it. */
 __kernel __attribute__ ((reqd_work_group_size (ITEMS, 1, 1))) void
-fft_multiply (__global real *lines, __global const Range *ranges, __global const real2 *roots,
-              __global real2 *spectrum, int bits)
+fft_multiply (__global wide *lines, __global const Range *ranges, __global const wide2 *roots,
+              __global wide2 *spectrum, int bits)
 {
-  __local real slots[ITEMS * (RADIX + 1)];
-  __local real2 tops[INNER_BITS];
+  __local wide slots[ITEMS * (RADIX + 1)];
+  __local wide2 tops[INNER_BITS];
   const uint item = get_local_id (0);
   const uint line = get_global_id (1);
 
@@ -74,14 +74,14 @@ fft_multiply (__global real *lines, __global const Range *ranges, __global const
   const uint node = get_global_id (0) / ITEMS;
 
   const uint start = node * ITEMS * RADIX + item;
-  __global real *re = lines + ((size_t)line << (bits + 1)) + start;
-  __global real *im = re + (1 << bits);
-  __global real2 *leaves = spectrum + start;
-  real2 x[RADIX];
+  __global wide *re = lines + ((size_t)line << (bits + 1)) + start;
+  __global wide *im = re + (1 << bits);
+  __global wide2 *leaves = spectrum + start;
+  wide2 x[RADIX];
 
   UNROLL
   for (int i = 0; i < RADIX; i++)
-    x[i] = (real2)(re[i * ITEMS], im[i * ITEMS]);
+    x[i] = (wide2)(re[i * ITEMS], im[i * ITEMS]);
   if (item < INNER_BITS)
     tops[item] = root_read (roots, ((TOP_NODE << (bits - INNER_BITS)) + node) << item);
   barrier (CLK_LOCAL_MEM_FENCE);
@@ -96,7 +96,7 @@ fft_multiply (__global real *lines, __global const Range *ranges, __global const
     {
       UNROLL
       for (int i = 0; i < RADIX; i++)
-        leaves[i * ITEMS] = complex_conjugate (x[i]) * ((real)1 / (1 << bits));
+        leaves[i * ITEMS] = complex_conjugate (x[i]) * ((wide)1 / (1 << bits));
     }
   UNROLL
   for (int i = 0; i < RADIX; i++)

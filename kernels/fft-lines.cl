@@ -7,13 +7,13 @@
 
 /* Lays out the weights, or with `subset` >= 0 a 1 for each nonzero weight of that subset. */
 __kernel void
-fft_spread (__global real *line, __global const real *weights, int2 size, int pitch, int subset)
+fft_spread (__global wide *line, __global const wide *weights, int2 size, int pitch, int subset)
 {
   const int place = get_global_id (0);
   const int x = place % pitch;
   const int y = place / pitch;
   const int index = y * size.x + x;
-  const real weight = x < size.x && y < size.y ? weights[index] : 0;
+  const wide weight = x < size.x && y < size.y ? weights[index] : 0;
 
   line[place] = subset < 0 ? weight : weight != 0 && index / SUBSET_SIZE == subset;
 }
@@ -80,16 +80,31 @@ fft_mark (__global uchar *marks, __global const real *lines, __global const Rang
           int subset)
 {
   const size_t place = (get_global_id (1) << (bits + 1)) + get_global_id (0);
-  const bool any = range_finish (ranges + get_global_id (1), lines[place], 0) > LITERAL (0.5);
+  const bool any = range_finish (ranges + get_global_id (1), lines[place], 0) > 0.5f;
 
   if (any || subset == 0)
     marks[place] = any;
 }
 
-/* Splits or joins `levels` levels, from the one at `depth` below the top node. */
+#define OUTER_PARAMETERS                                                     \
+  __global wide *lines, __global real *narrow, __global const Range *ranges, \
+      __global const wide2 *roots, int bits, int depth, int levels
+
+#define NUMBERS_READ(x, re)                   \
+  UNROLL for (int i = 0; i < RADIX; i++) x[i] \
+      = (wide2)((re)[i << stride_bits], ((re) + (1 << bits))[i << stride_bits])
+
+#define NUMBERS_WRITE(x, re)                         \
+  UNROLL for (int i = 0; i < RADIX; i++)             \
+  {                                                  \
+    (re)[i << stride_bits] = x[i].x;                 \
+    ((re) + (1 << bits))[i << stride_bits] = x[i].y; \
+  }
+
+/* Splits or joins `levels` levels, from the one at `depth` below the top node. If there are
+ * `narrow` lines, a split reads those, and a join writes them. */
 INLINE void
-outer_pass (__global real *lines, __global const Range *ranges, __global const real2 *roots,
-            int bits, int depth, int levels, bool join)
+outer_pass (OUTER_PARAMETERS, bool join)
 {
   const uint item = get_global_id (0);
   const uint line = get_global_id (1);
@@ -99,15 +114,15 @@ outer_pass (__global real *lines, __global const Range *ranges, __global const r
     return;
 
   const uint node = item >> stride_bits;
-  __global real *re = lines + ((size_t)line << (bits + 1)) + (node << (bits - depth))
-                      + (item & ((1 << stride_bits) - 1));
-  __global real *im = re + (1 << bits);
-  real2 x[RADIX];
-  real2 firsts[RADIX_BITS];
+  const size_t start
+      = ((size_t)line << (bits + 1)) + (node << (bits - depth)) + (item & ((1 << stride_bits) - 1));
+  wide2 x[RADIX];
+  wide2 firsts[RADIX_BITS];
 
-  UNROLL
-  for (int i = 0; i < RADIX; i++)
-    x[i] = (real2)(re[i << stride_bits], im[i << stride_bits]);
+  if (WIDENS && !join && narrow)
+    NUMBERS_READ (x, narrow + start);
+  else
+    NUMBERS_READ (x, lines + start);
   UNROLL
   for (int level = 0; level < RADIX_BITS; level++)
     firsts[level] = root_read (roots, ((TOP_NODE << depth) + node) << level);
@@ -115,24 +130,22 @@ outer_pass (__global real *lines, __global const Range *ranges, __global const r
     levels_join (x, firsts, levels);
   else
     levels_split (x, firsts, levels);
-  UNROLL
-  for (int i = 0; i < RADIX; i++)
+  if (WIDENS && join && narrow)
     {
-      re[i << stride_bits] = x[i].x;
-      im[i << stride_bits] = x[i].y;
+      NUMBERS_WRITE (x, narrow + start);
+      return;
     }
+  NUMBERS_WRITE (x, lines + start);
 }
 
 __kernel void
-fft_split (__global real *lines, __global const Range *ranges, __global const real2 *roots,
-           int bits, int depth, int levels)
+fft_split (OUTER_PARAMETERS)
 {
-  outer_pass (lines, ranges, roots, bits, depth, levels, false);
+  outer_pass (lines, narrow, ranges, roots, bits, depth, levels, false);
 }
 
 __kernel void
-fft_join (__global real *lines, __global const Range *ranges, __global const real2 *roots, int bits,
-          int depth, int levels)
+fft_join (OUTER_PARAMETERS)
 {
-  outer_pass (lines, ranges, roots, bits, depth, levels, true);
+  outer_pass (lines, narrow, ranges, roots, bits, depth, levels, true);
 }

@@ -4,12 +4,10 @@
 #if USE_DOUBLE
 #pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef double2 real2;
-#define LITERAL(number) number
 #define REAL_MAX DBL_MAX
 #define REAL_MAX_EXP DBL_MAX_EXP
 #else
 typedef float2 real2;
-#define LITERAL(number) number##f
 #define REAL_MAX FLT_MAX
 #define REAL_MAX_EXP FLT_MAX_EXP
 #endif

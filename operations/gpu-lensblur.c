@@ -83,6 +83,12 @@ aperture_new (const GgpuSettings *settings)
   return ggpu_psf_polygon (radius, blades, ggpu_settings_double (settings, "angle") + 180);
 }
 
+static gboolean
+aperture_is_small (const GgpuMatrix *aperture)
+{
+  return ggpu_matrix_count_taps (aperture) <= MOST_DIRECT_TAPS;
+}
+
 /* An FFT's rounding follows the heaviest pixels of a block, and would show among the lightest. So
  * pixels whose weights lie many `stops` apart are summed directly, or in doubles. */
 static int
@@ -93,7 +99,7 @@ graph_blur (GgpuGraph *graph, int image, const GgpuMatrix *aperture, double stop
   step.primitive = GGPU_PRIMITIVE_DENSE;
   step.weights = (GgpuMatrix *)aperture;
   step.halo = ggpu_centred_halo (aperture);
-  step.is_direct = stops > 0 && ggpu_matrix_count_taps (aperture) <= MOST_DIRECT_TAPS;
+  step.is_direct = stops > 0 && aperture_is_small (aperture);
   step.in_doubles = stops > 0 && !step.is_direct;
   return ggpu_plan_add (graph->plan, &step);
 }
@@ -107,17 +113,24 @@ plan_highlights (const GgpuCommon *common, const GgpuMatrix *aperture, double st
   const gboolean is_multiplied
       = is_weighted || (mode == GGPU_ALPHA_SEPARATE && common->pixel.premultiplied);
   GgpuGraph graph = ggpu_graph_start (common, GGPU_LIGHT_LINEAR);
+  const int channels = ggpu_graph_colours (&graph) + 1;
+  const gboolean blurs_alpha = common->pixel.has_alpha && mode != GGPU_ALPHA_KEEP;
+
+  /* An FFT takes each channel alone, so alpha comes along at no extra cost. */
+  const gboolean takes_alpha
+      = blurs_alpha && !aperture_is_small (aperture) && channels < GGPU_MAX_CHANNELS;
 
   graph.alpha = mode;
 
   int weighed = ggpu_graph_map (
-      &graph, ggpu_graph_colours (&graph) + 1,
+      &graph, channels + takes_alpha,
       GGPU_MAP (highlights_weigh, GGPU_OF (graph.picture),
                 { stops, threshold, common->pixel.is_ink, is_multiplied, is_weighted }));
   int sums = graph_blur (&graph, weighed, aperture, stops);
 
-  if (!common->pixel.has_alpha || mode == GGPU_ALPHA_KEEP)
-    return ggpu_graph_finish (&graph, GGPU_MAP (highlights_mean, GGPU_OF (GGPU_INPUT, sums)));
+  if (!blurs_alpha || takes_alpha)
+    return ggpu_graph_finish (&graph, GGPU_MAP (highlights_mean, GGPU_OF (GGPU_INPUT, sums),
+                                                { is_weighted, takes_alpha }));
 
   int alpha = ggpu_graph_map (&graph, 1, GGPU_MAP (highlights_alpha, GGPU_OF (graph.picture)));
   int blurred_alpha = graph_blur (&graph, alpha, aperture, 0);

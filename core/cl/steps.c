@@ -28,8 +28,8 @@ step_takes_maps (const GgpuStep *step)
   return (step->primitive == GGPU_PRIMITIVE_BOX || step->primitive == GGPU_PRIMITIVE_SEPARABLE
           || step->primitive == GGPU_PRIMITIVE_DENSE || step->primitive == GGPU_PRIMITIVE_BILATERAL
           || step->primitive == GGPU_PRIMITIVE_DENOISE || ggpu_cl_median_takes_maps (step))
-         && step->from.is_floats && !step->in_doubles && step->gain == 1 && step->delta == 0
-         && !step->absolute;
+         && step->from.is_floats && (!step->in_doubles || ggpu_cl_widens (step)) && step->gain == 1
+         && step->delta == 0 && !step->absolute;
 }
 
 /* A kernel has one way to decode pixels, and computes in floats. */
@@ -63,7 +63,7 @@ candidate_joins (const GgpuCandidate *candidate)
 static gboolean
 pass_is_supported (const GgpuPass *pass)
 {
-  if (!pass->as_double || pass->batch->device->has_doubles)
+  if (!ggpu_step_needs_double (pass->step) || pass->batch->device->has_doubles)
     return TRUE;
   ggpu_batch_fail (pass->batch, GGPU_ERROR_UNSUPPORTED,
                    "it has no doubles, which this image or these settings need");

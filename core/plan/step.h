@@ -134,7 +134,10 @@ typedef struct
 
   /* Dense: as large as the halo. The cell (halo.left, halo.top) weighs the centre. */
   GgpuMatrix *weights;
-  gboolean is_direct; /* Never by FFT, whose rounding follows the largest values of a block. */
+
+  /* An FFT's rounding follows the largest values of a block. This rules one out. Or `in_doubles`
+   * makes it finer: on plain floats of single precision, only an FFT need heed that. */
+  gboolean is_direct;
 
   /* Separable: row t of `rows` holds the weights of term t along x, and row t of `columns` those
    * along y. The terms are added; with `hypotenuse` there are two, of at most 31 weights a side,

@@ -15,7 +15,7 @@ brightness (const int colours, const real *pixel, real alpha, real is_ink)
   return largest;
 }
 
-/* Reads the picture, and makes its colours times a weight, and then that weight. The brightest
+/* Reads the picture, and makes its colours times a weight, that weight, and alpha. The brightest
  * pixels count once and the others less, so that nothing overflows. The numbers are the stops
  * between the two and the threshold, and then whether the colours are inks, whether they have been
  * multiplied by alpha, and whether alpha is a weight too. */
@@ -29,6 +29,8 @@ FORMULA (highlights_weigh)
   FOR_COLOURS (c)
     out[c] = weight * picture[c];
   out[colours] = weight * (numbers[4] > 0 ? alpha : 1);
+  if (colours < 4)
+    out[colours + 1] = alpha;
 }
 
 FORMULA (highlights_alpha)
@@ -36,12 +38,14 @@ FORMULA (highlights_alpha)
   out[0] = in[0][colours];
 }
 
-/* Reads the picture, the blur of highlights_weigh, and that of alpha. The number says whether alpha
- * was a weight. Then a sum of weights that is only the rounding of doubles means a clear window. */
+/* Reads the picture, the blur of highlights_weigh, and perhaps that of highlights_alpha. The first
+ * number says whether alpha was a weight. Then a sum of weights that is only the rounding of
+ * doubles means a clear window. The second says that there is no third input. */
 FORMULA (highlights_mean)
 {
   real weight = in[1][colours];
-  real alpha = fabs (weight) <= 1e-13f ? 0 : in[2][0];
+  real blurred = numbers[1] > 0 ? in[1][colours < 4 ? colours + 1 : 0] : in[2][0];
+  real alpha = fabs (weight) <= 1e-13f ? 0 : blurred;
 
   FOR_COLOURS (c)
     {

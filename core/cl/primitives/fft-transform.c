@@ -26,9 +26,12 @@ outer_bits (const GgpuDevice *device, gboolean as_double)
 }
 
 char *
-ggpu_fft_definitions (gboolean as_double)
+ggpu_fft_definitions (const GgpuPass *pass)
 {
+  const gboolean as_double = ggpu_step_needs_double (pass->step);
+
   return g_strdup_printf ("#define USE_DOUBLE %d\n"
+                          "#define WIDENS %d\n"
                           "#define TOP_NODE %d\n"
                           "#define SAFE_EXP %d\n"
                           "#define SUBSET_SIZE %d\n"
@@ -38,15 +41,19 @@ ggpu_fft_definitions (gboolean as_double)
                           "#define LIMIT_STEP %d\n"
                           "#define FLAG_LEFT_OUT %d\n"
                           "#define FLAG_FAR_APART %d\n",
-                          as_double, GGPU_FFT_TOP_NODE, GGPU_FFT_SAFE_EXP, GGPU_FFT_SUBSET_SIZE,
-                          ROOTS, GGPU_FFT_EXTREMES_GROUP, GGPU_FFT_MOST_RATIO (as_double),
-                          GGPU_FFT_LIMIT_STEP (as_double), GGPU_FFT_LEFT_OUT, GGPU_FFT_FAR_APART);
+                          pass->as_double, ggpu_cl_widens (pass->step), GGPU_FFT_TOP_NODE,
+                          GGPU_FFT_SAFE_EXP, GGPU_FFT_SUBSET_SIZE, ROOTS, GGPU_FFT_EXTREMES_GROUP,
+                          GGPU_FFT_MOST_RATIO (as_double), GGPU_FFT_LIMIT_STEP (as_double),
+                          GGPU_FFT_LEFT_OUT, GGPU_FFT_FAR_APART);
 }
 
 int
-ggpu_fft_count_outer_passes (const GgpuDevice *device, int bits, gboolean as_double)
+ggpu_fft_count_outer_passes (const GgpuPass *pass, int bits)
 {
-  return ggpu_divide_up (bits - inner_most_bits (as_double), outer_bits (device, as_double));
+  const gboolean as_double = ggpu_step_needs_double (pass->step);
+
+  return ggpu_divide_up (bits - inner_most_bits (as_double),
+                         outer_bits (pass->batch->device, as_double));
 }
 
 static gsize
@@ -113,11 +120,13 @@ weights_upload (GgpuBatch *batch, const GgpuMatrix *kernel, gboolean as_double)
 }
 
 GgpuFftTransform
-ggpu_fft_transform_new (GgpuBatch *batch, const GgpuStep *step, const GgpuFftBlocks *blocks)
+ggpu_fft_transform_new (const GgpuPass *pass, const GgpuFftBlocks *blocks)
 {
   static GOnce roots = G_ONCE_INIT;
+  GgpuBatch *batch = pass->batch;
+  const GgpuStep *step = pass->step;
   gboolean as_double = ggpu_step_needs_double (step);
-  g_autofree char *common = ggpu_fft_definitions (as_double);
+  g_autofree char *common = ggpu_fft_definitions (pass);
   g_autofree char *definitions = g_strdup_printf ("%s#define OUTER_BITS %d\n", common,
                                                   outer_bits (batch->device, as_double));
   gsize line_size = ggpu_fft_length (blocks->bits) * (as_double ? sizeof (double) : sizeof (float));
@@ -125,6 +134,7 @@ ggpu_fft_transform_new (GgpuBatch *batch, const GgpuStep *step, const GgpuFftBlo
     .batch = batch,
     .kernel = step->weights,
     .as_double = as_double,
+    .widens = ggpu_cl_widens (step),
     .bits = blocks->bits,
     .outer_bits = outer_bits (batch->device, as_double),
     .pitch = blocks->pitch,
@@ -156,10 +166,9 @@ static void
 lines_launch (const GgpuFftTransform *transform, const char *kernel, const GgpuArg *args,
               int n_args, int width, int count, double cost)
 {
-  int group = MIN (width, GGPU_FFT_EXTREMES_GROUP);
+  int group = ggpu_batch_group_width (transform->batch, transform->lines_program, kernel,
+                                      MIN (width, GGPU_FFT_EXTREMES_GROUP));
 
-  while (group > 1 && (gsize)group > transform->batch->device->most_items[0])
-    group /= 2;
   ggpu_batch_launch (transform->batch, &(GgpuLaunch){ transform->lines_program,
                                                       kernel,
                                                       args,
@@ -169,13 +178,21 @@ lines_launch (const GgpuFftTransform *transform, const char *kernel, const GgpuA
                                                       .cost = cost });
 }
 
+/* Where the lines lie between the first split and the last join. */
+static GgpuMemory *
+lines_inside (const GgpuFftLines *lines)
+{
+  return lines->wide ? lines->wide : lines->values;
+}
+
 /* Splits or joins the outer levels from `depth` on, as many as one trip takes. */
 static void
 outer_launch (const GgpuFftTransform *transform, const GgpuFftLines *lines, const char *kernel,
               int depth)
 {
   int levels = MIN (transform->outer_bits, transform->bits - transform->inner_bits - depth);
-  GgpuArg args[] = { ggpu_arg_memory (lines->values),
+  GgpuArg args[] = { ggpu_arg_memory (lines_inside (lines)),
+                     ggpu_arg_memory (lines->wide && depth == 0 ? lines->values : NULL),
                      ggpu_arg_memory (lines->ranges),
                      ggpu_arg_memory (transform->roots),
                      ggpu_arg_int (transform->bits),
@@ -189,7 +206,7 @@ outer_launch (const GgpuFftTransform *transform, const GgpuFftLines *lines, cons
 static void
 inner_launch (const GgpuFftTransform *transform, const GgpuFftLines *lines)
 {
-  GgpuArg args[] = { ggpu_arg_memory (lines->values), ggpu_arg_memory (lines->ranges),
+  GgpuArg args[] = { ggpu_arg_memory (lines_inside (lines)), ggpu_arg_memory (lines->ranges),
                      ggpu_arg_memory (transform->roots), ggpu_arg_memory (transform->spectrum),
                      ggpu_arg_int (transform->bits) };
 
@@ -235,14 +252,14 @@ ggpu_fft_transform_correlate (GgpuFftTransform *transform, GgpuFftLines *lines, 
   const int scale_run = 256;
   GgpuFftSums sums
       = subset == GGPU_FFT_WEIGHTS ? transform->sums : (GgpuFftSums){ GGPU_FFT_SUBSET_SIZE, 0 };
-  GgpuArg range_args[]
-      = { ggpu_arg_memory (lines->ranges),
-          ggpu_arg_memory (lines->extremes),
-          ggpu_arg_int (lines->parts),
-          ggpu_arg_reals ((double[]){ sums.positive, sums.negative }, 2, transform->as_double),
-          ggpu_arg_memory (subset == GGPU_FFT_WEIGHTS ? lines->limits : NULL),
-          ggpu_arg_memory (lines->flags),
-          ggpu_arg_int (lines->turn) };
+  GgpuArg range_args[] = { ggpu_arg_memory (lines->ranges),
+                           ggpu_arg_memory (lines->extremes),
+                           ggpu_arg_int (lines->parts),
+                           ggpu_arg_reals ((double[]){ sums.positive, sums.negative }, 2,
+                                           transform->as_double && !transform->widens),
+                           ggpu_arg_memory (subset == GGPU_FFT_WEIGHTS ? lines->limits : NULL),
+                           ggpu_arg_memory (lines->flags),
+                           ggpu_arg_int (lines->turn) };
   GgpuArg scale_args[] = { ggpu_arg_memory (lines->values), ggpu_arg_memory (lines->ranges),
                            ggpu_arg_int (transform->bits) };
 

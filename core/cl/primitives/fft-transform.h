@@ -1,7 +1,7 @@
 /* Correlation of whole lines with one kernel, by the transform of plan/fft.h. */
 #pragma once
 
-#include "cl/batch.h"
+#include "cl/primitives/pass.h"
 #include "plan/fft.h"
 
 enum
@@ -22,7 +22,8 @@ typedef struct
   GgpuBatch *batch;
   const GgpuMatrix *kernel;
   GgpuFftSums sums;
-  gboolean as_double;
+  gboolean as_double; /* Inside the transform. */
+  gboolean widens;    /* Whether lines hold floats even so. */
   int bits;
   int pitch;
   int inner_bits; /* The levels that one group takes. */
@@ -42,6 +43,7 @@ typedef struct
   int count;
   int parts;
   GgpuMemory *values;
+  GgpuMemory *wide;     /* Room for them in doubles, if the transform widens. */
   GgpuMemory *extremes; /* The lowest and the highest value in each part of each line. */
   GgpuMemory *ranges;   /* Made from `extremes`, by a correlation. */
 
@@ -54,14 +56,13 @@ typedef struct
 } GgpuFftLines;
 
 /* What each program of kernels/fft*.cl needs. */
-char *ggpu_fft_definitions (gboolean as_double);
+char *ggpu_fft_definitions (const GgpuPass *pass);
 
 /* How many passes over global memory split a line into nodes that fit a work-group, on most
  * devices. As many join them again. */
-int ggpu_fft_count_outer_passes (const GgpuDevice *device, int bits, gboolean as_double);
+int ggpu_fft_count_outer_passes (const GgpuPass *pass, int bits);
 
-GgpuFftTransform ggpu_fft_transform_new (GgpuBatch *batch, const GgpuStep *step,
-                                         const GgpuFftBlocks *blocks);
+GgpuFftTransform ggpu_fft_transform_new (const GgpuPass *pass, const GgpuFftBlocks *blocks);
 void ggpu_fft_transform_release (GgpuFftTransform *transform);
 
 /* Correlates the lines in place: with the weights for GGPU_FFT_WEIGHTS, or else with a 1 for each

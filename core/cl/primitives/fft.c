@@ -8,8 +8,8 @@ enum
 {
   PACK_SPAN = 4096, /* The places of a line that one group fills. */
   LEAST_ROOM = 2 << 20,
-  MOST_ROOM = 256 << 20,
-  MOST_KEPT = 2, /* An iteration has a kernel and its reverse. */
+  USUAL_ROOM = 256 << 20, /* A device with much memory allows more. */
+  MOST_KEPT = 2,          /* An iteration has a kernel and its reverse. */
 };
 
 /* Costs are in the direct method's multiplications. */
@@ -66,7 +66,8 @@ pass_real_size (const GgpuPass *pass)
 static double
 pass_room (const GgpuPass *pass)
 {
-  double most = MIN (MOST_ROOM, ggpu_device_largest_buffer (pass->batch->device) / 2);
+  double allowed = MAX (USUAL_ROOM, ggpu_context_budget (pass->batch->context) / 8);
+  double most = MIN (allowed, ggpu_device_largest_buffer (pass->batch->device) / 2);
 
   return CLAMP (2.0 * pass->src->height * pass->src->width * pass->value_size, LEAST_ROOM, most);
 }
@@ -81,8 +82,9 @@ block_size (const GgpuPass *pass, const GgpuFftBlocks *blocks)
 static int
 blocks_count_rounds (const GgpuPass *pass, const GgpuFftBlocks *blocks)
 {
-  return ggpu_divide_up (blocks->count,
-                         MAX ((int)(pass_room (pass) / block_size (pass, blocks)), 1));
+  double size = block_size (pass, blocks) * (ggpu_cl_widens (pass->step) ? 2 : 1);
+
+  return ggpu_divide_up (blocks->count, MAX ((int)(pass_room (pass) / size), 1));
 }
 
 static double
@@ -90,9 +92,7 @@ blocks_cost (const GgpuFftDemand *demand, const GgpuFftBlocks *blocks)
 {
   const GgpuPass *pass = ((const Demand *)demand)->pass;
   double lines = (double)blocks->count * ggpu_step_count_channels (pass->step) + 1;
-  int trips
-      = FIXED_TRIPS
-        + 2 * ggpu_fft_count_outer_passes (pass->batch->device, blocks->bits, pass->as_double);
+  int trips = FIXED_TRIPS + 2 * ggpu_fft_count_outer_passes (pass, blocks->bits);
   int rounds = 1 + blocks_count_rounds (pass, blocks);
 
   return TRIP_COST * trips * lines * ggpu_fft_length (blocks->bits)
@@ -270,7 +270,7 @@ job_run (Job *job)
 static GgpuProgram *
 pixels_program (const GgpuPass *pass)
 {
-  g_autofree char *common = ggpu_fft_definitions (pass->as_double);
+  g_autofree char *common = ggpu_fft_definitions (pass);
   g_autofree char *definitions
       = g_strdup_printf ("%s#define FIRST_CHANNEL %d\n#define LINES %d\n#define AT_ONCE %d\n",
                          common, ggpu_step_first_channel (pass->step),
@@ -289,6 +289,8 @@ job_alloc (Job *job)
 
   job->lines.parts = ggpu_divide_up (length, PACK_SPAN);
   job->lines.values = ggpu_batch_alloc (batch, column * length);
+  if (job->transform->widens)
+    job->lines.wide = ggpu_batch_alloc (batch, n_lines * length * sizeof (double));
   job->lines.extremes = ggpu_batch_alloc (batch, column * job->lines.parts * 2);
   job->lines.ranges = ggpu_batch_alloc (batch, column * GGPU_FFT_RANGE_REALS);
   if (ggpu_type_is_integer (job->pass->step->from.type) || job->pass->step->is_finite)
@@ -301,8 +303,8 @@ job_alloc (Job *job)
 static void
 job_release (Job *job)
 {
-  GgpuMemory *all[] = { job->lines.values, job->lines.extremes, job->lines.ranges,
-                        job->lines.limits, job->lines.flags,    job->marks };
+  GgpuMemory *all[] = { job->lines.values, job->lines.wide,  job->lines.extremes, job->lines.ranges,
+                        job->lines.limits, job->lines.flags, job->marks };
 
   for (gsize i = 0; i < G_N_ELEMENTS (all); i++)
     ggpu_batch_release (job->pass->batch, all[i]);
@@ -333,7 +335,9 @@ kept_find (const Demand *demand, const GgpuFftBlocks *fresh)
 
       blocks->columns = ggpu_divide_up (pass->dst->width, blocks->width);
       blocks->count = blocks->columns * ggpu_divide_up (pass->dst->height, blocks->height);
-      if (kept->weights == pass->step->weights && kept->transform.as_double == pass->as_double
+      if (kept->weights == pass->step->weights
+          && kept->transform.as_double == ggpu_step_needs_double (pass->step)
+          && kept->transform.widens == ggpu_cl_widens (pass->step)
           && blocks_cost (&demand->demand, blocks) <= most_waste * fresh->cost)
         return kept;
     }
@@ -355,7 +359,7 @@ kept_add (const GgpuPass *pass, const GgpuFftBlocks *blocks)
       g_ptr_array_remove_index (batch->transforms, 0);
     }
   *kept = (Kept){ ggpu_matrix_ref (pass->step->weights), *blocks,
-                  ggpu_fft_transform_new (batch, pass->step, blocks) };
+                  ggpu_fft_transform_new (pass, blocks) };
   g_ptr_array_add (batch->transforms, kept);
   return kept;
 }

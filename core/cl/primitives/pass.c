@@ -77,13 +77,23 @@ pass_find_codec (const GgpuPass *pass)
   return pass_has_maps (pass) ? NULL : pass->step;
 }
 
+gboolean
+ggpu_cl_widens (const GgpuStep *step)
+{
+  return step->primitive == GGPU_PRIMITIVE_DENSE && step->in_doubles && step->from.is_floats
+         && step->from.type == GGPU_TYPE_FLOAT;
+}
+
 GgpuPass
 ggpu_pass_new (GgpuBatch *batch, const GgpuStep *step, const GgpuClImage *src,
                const GgpuClImage *dst, const GgpuMaps *maps)
 {
-  GgpuPass pass = {
-    batch, step, src, dst, .border = step->border, .as_double = ggpu_step_needs_double (step)
-  };
+  GgpuPass pass = { batch,
+                    step,
+                    src,
+                    dst,
+                    .border = step->border,
+                    .as_double = ggpu_step_needs_double (step) && !ggpu_cl_widens (step) };
   gsize lanes = ggpu_placeholder_lanes (&step->from);
 
   if (maps)

@@ -29,6 +29,9 @@ typedef struct
   const GeglRectangle *bounds; /* The picture's. */
 } GgpuPass;
 
+/* Whether the step needs doubles only inside an FFT. Its pass then works in floats. */
+gboolean ggpu_cl_widens (const GgpuStep *step);
+
 /* `maps` may be NULL. A map that runs alone is both `step` and their `write`. */
 GgpuPass ggpu_pass_new (GgpuBatch *batch, const GgpuStep *step, const GgpuClImage *src,
                         const GgpuClImage *dst, const GgpuMaps *maps);

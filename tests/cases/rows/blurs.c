@@ -24,6 +24,7 @@ const Case cases_blurs[] = {
   { "lensblur/lights", "gpu-lensblur radius=4 highlights=1", USUAL, LIGHTS, .opencl = "tiles", SMALL },
   { "lensblur/faint-lights", "gpu-lensblur radius=12 blades=5 angle=18 highlights=0.3 threshold=0", USUAL, LIGHTS, .opencl = "tiles" },
   { "lensblur/large-lights", "gpu-lensblur radius=60 blades=7 highlights=1 threshold=0.5", SIZE (23, 19), LIGHTS, .native = "fft", .opencl = "fft" },
+  { "lensblur/huge-lights", "gpu-lensblur radius=190 highlights=1 threshold=0.5", SIZE (9, 7), LIGHTS, .native = "fft", .opencl = "fft" },
   { "lensblur/extended", "gpu-lensblur radius=5 blades=3 highlights=0.6 extend=true", SIZE (23, 19), LIGHTS, .opencl = "tiles" },
 
   { "extend/gaussian", "gpu-gaussian sigma=1.1 sigma-y=2 extend=true", USUAL, SMALL },
