@@ -9,6 +9,7 @@ enum
   LEAST_SIZE = 4096,
   MOST_IDLE = 64,
   MOST_TABLES = 32,
+  MOST_ADMITTED = 4, /* Enough to keep the device and the bus busy. More only need more memory. */
 };
 
 struct GgpuPool
@@ -20,6 +21,7 @@ struct GgpuPool
   GMutex mutex;
   GCond left;
   guint64 admitted;
+  int n_admitted;
   guint64 allocated; /* Idle memory included. */
   GQueue idle;       /* The newest first. */
   GQueue tables;     /* Idle too, but kept for what they hold. */
@@ -203,10 +205,12 @@ ggpu_pool_admit (GgpuPool *pool, guint64 size)
   gint64 deadline = g_get_monotonic_time () + MOST_WAIT;
 
   g_mutex_lock (&pool->mutex);
-  while (pool->admitted > 0 && pool->admitted + size > pool->budget
+  while (pool->n_admitted > 0
+         && (pool->n_admitted >= MOST_ADMITTED || pool->admitted + size > pool->budget)
          && g_cond_wait_until (&pool->left, &pool->mutex, deadline))
     continue;
   pool->admitted += size;
+  pool->n_admitted++;
   g_mutex_unlock (&pool->mutex);
 }
 
@@ -215,6 +219,7 @@ ggpu_pool_leave (GgpuPool *pool, guint64 size)
 {
   g_mutex_lock (&pool->mutex);
   pool->admitted -= size;
+  pool->n_admitted--;
   g_cond_broadcast (&pool->left);
   g_mutex_unlock (&pool->mutex);
 }
