@@ -29,6 +29,7 @@ if has_apply
     'apply/picture.c',
     'apply/report.c',
     'apply/samples.c',
+    'apply/stage.c',
     'apply/stream.c',
     'apply/tiff-plain.c',
     'apply/tiff-read.c',

@@ -478,3 +478,23 @@ ggpu_run (const GgpuRequest *request, GError **error)
     run_print (&run, start);
   return TRUE;
 }
+
+gboolean
+ggpu_run_prepare (const GgpuRequest *request)
+{
+  Run run = { request, .n_threads = ggpu_count_threads (), .sweep.plan = request->plan };
+  g_autoptr (GError) error = NULL;
+  guint64 bytes;
+
+  if (!ggpu_backend_is_auto () || ggpu_cl_custom (request->plan))
+    return FALSE;
+
+  const gboolean was_busy = ggpu_backend_is_pending () || ggpu_warm_up_is_busy ();
+  g_autoptr (GgpuContext) context = run_find_device (&run, &request->rect);
+
+  if (context && !was_busy && ggpu_plan_count_reductions (request->plan) == 0
+      && !run_measure (&run, context, &request->rect, &bytes, &error)
+      && error->code == GGPU_ERROR_NOT_READY)
+    ggpu_warm_up (context, request->plan, &request->bounds, &request->rect);
+  return was_busy || ggpu_backend_is_pending () || ggpu_warm_up_is_busy ();
+}

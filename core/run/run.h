@@ -33,3 +33,7 @@ typedef struct
  * when the host is out of memory. Only a custom step, which has no C path, fails with its device.
  */
 gboolean ggpu_run (const GgpuRequest *request, GError **error);
+
+/* Under "auto", gets a device and its programs ready for such a request in the background, as
+ * running it would. Returns whether that is still going on. It needs no buffers. */
+gboolean ggpu_run_prepare (const GgpuRequest *request);

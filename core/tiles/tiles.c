@@ -3,13 +3,21 @@
 #include "tiles/copy.h"
 #include "tiles/tile-map.h"
 
+static _Thread_local gboolean works_alone;
+
 int
 ggpu_count_threads (void)
 {
   int n_threads;
 
   g_object_get (gegl_config (), "threads", &n_threads, NULL);
-  return MAX (n_threads, 1);
+  return works_alone ? 1 : MAX (n_threads, 1);
+}
+
+void
+ggpu_thread_work_alone (gboolean is_alone)
+{
+  works_alone = is_alone;
 }
 
 static GeglRectangle

@@ -32,8 +32,11 @@ typedef struct
   gpointer storage; /* The GeglTileHandler that takes whole tiles, or NULL. */
 } GgpuSink;
 
-/* GEGL's setting, and at least 1. */
+/* GEGL's setting, and at least 1; but 1 on a thread that works alone. */
 int ggpu_count_threads (void);
+
+/* Whether the calling thread leaves GEGL's threads out, because every core has other work. */
+void ggpu_thread_work_alone (gboolean is_alone);
 
 GgpuSource ggpu_source_for_buffer (GeglBuffer *buffer, const Babl *format,
                                    const GeglRectangle *bounds);

@@ -3,9 +3,15 @@
 #include "cli/apply/convert.h"
 #include "cli/apply/draft.h"
 #include "cli/apply/report.h"
+#include "cli/apply/stream.h"
 #include "run/backend.h"
 #include "tiles/tiles.h"
 #include "util/error.h"
+
+/* Filtering on all cores would only slow a GPU's start. So a batch waits for that, for at most this
+ * share of the time that the C path would need. */
+#define WAIT_SHARE 0.05
+#define MOST_WAIT_SECONDS 2.0
 
 typedef struct
 {
@@ -16,6 +22,7 @@ typedef struct
   GCond freed;
   guint64 memory_held;
   double work_left; /* The bytes of the inputs that are not begun. */
+  gint64 deadline;  /* For a GPU's start. Set by the first file. */
 } Batch;
 
 /* GEGL only logs that it can't swap, and goes on with wrong pixels. */
@@ -40,6 +47,12 @@ log_ignore (const char *domain, GLogLevelFlags level, const char *message, gpoin
 {
 }
 
+gboolean
+ggpu_apply_is_crowded (const GgpuBatchOptions *options)
+{
+  return MIN ((int)options->files->len, options->n_workers) >= ggpu_count_threads ();
+}
+
 /* Tells "auto" of all the work in sight, as if the other files cost as much for each byte. */
 static void
 batch_announce (Batch *batch, const GgpuConversion *conversion)
@@ -51,6 +64,10 @@ batch_announce (Batch *batch, const GgpuConversion *conversion)
   const double seconds = conversion->cost * batch->work_left / size / ggpu_count_threads ();
 
   batch->work_left -= size;
+  if (batch->deadline == 0)
+    batch->deadline
+        = g_get_monotonic_time ()
+          + (gint64)(MIN (WAIT_SHARE * seconds, MOST_WAIT_SECONDS) * G_TIME_SPAN_SECOND);
   g_mutex_unlock (&batch->mutex);
   if (ggpu_backend_is_auto ())
     ggpu_backend_expect (seconds);
@@ -60,6 +77,13 @@ batch_announce (Batch *batch, const GgpuConversion *conversion)
 static gboolean
 batch_write (Batch *batch, GgpuConversion *conversion, const char *path, GError **error)
 {
+  const GgpuBatchOptions *options = batch->options;
+  const guint64 share = options->memory / options->n_workers;
+  const gboolean waits
+      = ggpu_apply_is_crowded (options) && g_get_monotonic_time () < batch->deadline;
+  const guint64 spare = waits ? share - MIN (conversion->bytes, share) : 0;
+
+  conversion->bytes += spare;
   g_mutex_lock (&batch->mutex);
   while (batch->memory_held > 0 && batch->memory_held + conversion->bytes > batch->options->memory)
     g_cond_wait (&batch->freed, &batch->mutex);
@@ -67,7 +91,9 @@ batch_write (Batch *batch, GgpuConversion *conversion, const char *path, GError 
   g_mutex_unlock (&batch->mutex);
 
   const int n_complaints = g_atomic_int_get (&batch->n_gegl_complaints);
-  const gboolean is_written = ggpu_conversion_write (conversion, path, error);
+  const gboolean is_written
+      = (!waits || ggpu_stream_await_device (conversion->stream, batch->deadline, spare, error))
+        && ggpu_conversion_write (conversion, path, error);
 
   g_mutex_lock (&batch->mutex);
   batch->memory_held -= conversion->bytes;

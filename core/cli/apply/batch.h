@@ -24,3 +24,6 @@ typedef struct
 
 /* Returns whether no file has failed. */
 gboolean ggpu_apply_batch (const GgpuBatchOptions *options);
+
+/* Whether every core gets a file of its own. */
+gboolean ggpu_apply_is_crowded (const GgpuBatchOptions *options);

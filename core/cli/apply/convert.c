@@ -88,7 +88,7 @@ conversion_turn_to (GgpuConversion *conversion, int page, GError **error)
   conversion_close_page (conversion);
   conversion->page = page;
   conversion->stream = ggpu_stream_new (options->chain, conversion->picture, conversion->aux, page,
-                                        options->memory, error);
+                                        options->memory, ggpu_apply_is_crowded (options), error);
   return conversion->stream != NULL;
 }
 

@@ -11,9 +11,9 @@
 typedef struct GgpuStream GgpuStream;
 
 /* Only plans. `aux` has each link's second picture, or NULL. `memory` is the most that it should
- * hold, in bytes. */
+ * hold, in bytes. It `is_crowded` if every core has a stream. */
 GgpuStream *ggpu_stream_new (GPtrArray *chain, GgpuPicture *picture, GgpuPicture *const *aux,
-                             int page, guint64 memory, GError **error);
+                             int page, guint64 memory, gboolean is_crowded, GError **error);
 void ggpu_stream_free (GgpuStream *stream);
 
 /* What the chain makes, in the input's type unless a filter changes that. */
@@ -24,6 +24,11 @@ guint64 ggpu_stream_bytes (const GgpuStream *stream);
 
 /* A rough guess at the seconds that its filters need on one core. */
 double ggpu_stream_cost (const GgpuStream *stream);
+
+/* Before its first rows: waits until `deadline` for a device that is getting ready, and meanwhile
+ * decodes up to `bytes` more of the input than it otherwise would. */
+gboolean ggpu_stream_await_device (GgpuStream *stream, gint64 deadline, guint64 bytes,
+                                   GError **error);
 
 /* The next rows, which count from 0. `page` is the result, or that in another type, or without its
  * alpha or its extra channels. */

@@ -23,6 +23,10 @@ from support import (
 )
 
 DEBUG = os.environ | {"GEGL_GPU_DEBUG": "1"}
+AS_GPU = {
+    "GEGL_GPU_OPENCL_LIBRARY": str(Path(os.environ["G_TEST_BUILDDIR"], "faults/opencl-layer.so")),
+    "GEGL_GPU_TEST_LAYER": "gpu",
+}
 TALL = noise((700, 9000, 3))  # Several bands under --memory=16.
 
 
@@ -166,17 +170,29 @@ def test_a_swap_that_fails_makes_no_output():
 
 def test_files_share_a_device():
     """In turn, and at once if it is a GPU, as the fault layer makes it seem."""
-    layer = Path(os.environ["G_TEST_BUILDDIR"], "faults", "opencl-layer.so")
-    as_gpu = {"GEGL_GPU_OPENCL_LIBRARY": str(layer), "GEGL_GPU_TEST_LAYER": "gpu"}
     for index in range(4):
         tifffile.imwrite(f"{index}.tif", noise((2, 150 + index, 60), "uint16"))
-    for folder, more in [("cpu", {}), ("gpu", as_gpu)]:
+    for folder, more in [("cpu", {}), ("gpu", AS_GPU)]:
         env = DEBUG | {"GEGL_GPU_DEVICE": "opencl"} | more
         done = apply(".", "-o", folder, "--jobs=4", "--", *MIN, env=env)
         assert re.findall(r"backend=(\w+)", done.stderr) == ["opencl"] * 8
         for index in range(4):
             expected = np.stack([minimum(page) for page in tifffile.imread(f"{index}.tif")])
             assert_equal(tifffile.imread(f"{folder}/{index}.tif"), expected)
+
+
+def test_files_are_decoded_while_a_gpu_starts():
+    """The size of the last file puts enough work in sight for a wait."""
+    for name in "ab":
+        tifffile.imwrite(f"{name}.tif", TALL, rowsperstrip=64)
+    Path("z.tif").touch()
+    os.truncate("z.tif", 1 << 38)
+    env = os.environ | AS_GPU | {"GEGL_GPU_DEVICE": "auto", "GEGL_THREADS": "2"}
+    env["XDG_CACHE_HOME"] = os.path.abspath("out/cache")
+    done = apply(".", "-o", "out", "--jobs=2", "--memory=96", "--", *MIN, env=env, status=1)
+    assert "2 written, 0 skipped, 1 failed" in done.stdout
+    for name in "ab":
+        assert_equal(tifffile.imread(f"out/{name}.tif"), minimum(TALL))
 
 
 SHIFT = """%s
