@@ -147,30 +147,33 @@ def slider(session: Session, report: Report, cases: Sequence[Case]) -> None:
     say_device(session, report)
 
 
-def _use_first(session: Session, case: Case) -> Answer:
-    """With our cache and the drivers' empty. A filter in another format starts the device."""
+def _use_first(session: Session, case: Case, device: str) -> Answer:
+    """With our cache and the drivers' empty. A filter in another format starts a named device."""
     cache = tempfile.mkdtemp(dir=session.settings.scratch)
-    worker = session.new_worker(
-        "ours", XDG_CACHE_HOME=cache, CUDA_CACHE_PATH=cache, POCL_CACHE_DIR=cache
-    )
+    caches = dict.fromkeys(("XDG_CACHE_HOME", "CUDA_CACHE_PATH", "POCL_CACHE_DIR"), cache)
+    worker = session.new_worker("ours", GEGL_GPU_DEVICE=device, **caches)
     worker.ask(session.job("grey-u16", (16, 16), chain="gpu-min", runs=0, settle=1))
-    answer = session.vouch("ours", worker.ask({**session.filter_job(case), "runs": 0}))
+    answer = worker.ask({**session.filter_job(case), "runs": 0})
     worker.stop()
-    return answer
+    if device == "auto":
+        return {name: answer[name] for name in ("first", "error") if name in answer}
+    return session.vouch("ours", answer)
 
 
 def first_use(session: Session, report: Report, cases: Sequence[Case]) -> None:
     report.table(
-        "The first result on a device that has started, with empty caches",
-        *("Filter", "Format", "Its compiles", "Time", "Met"),
+        "The first result with empty caches: on a device that has started, and with auto",
+        *("Filter", "Format", "Its compiles", "Time", "Met", "With auto"),
     )
     for case in cases:
         what = f"first {case[0].name} {case[1]}"
-        result = session.obtain("ours", what, partial(_use_first, session, case))
+        use = partial(_use_first, session, case)
+        result = session.obtain("ours", what, partial(use, session.settings.device))
+        auto = session.obtain("ours", f"auto {what}", partial(use, "auto"))
         first = result.number("first")
         report.line(
             *(case[0].name, case[1], figure(result.number("compiles")), figure(first)),
-            report.judge(first, targets.FIRST_USE_MS),
+            *(report.judge(first, targets.FIRST_USE_MS), figure(auto.number("first"))),
         )
     say_device(session, report)
 
