@@ -34,6 +34,7 @@ plan (const GgpuCommon *common, const GgpuSettings *settings, GError **error)
   g_auto (GgpuTerms) terms
       = ggpu_derivative_terms (derivative, smoothing, sigma, GGPU_DIRECTION_BOTH, &step);
 
+  step.is_laplacian = sigma > 0;
   return ggpu_linear_plan_terms (common, &step, &terms, sigma == 0);
 }
 

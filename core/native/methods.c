@@ -9,6 +9,7 @@
   X (network)      \
   X (ranks)        \
   X (splines)      \
+  X (moments)      \
   X (multipole)    \
   X (separable)    \
   X (fft)          \

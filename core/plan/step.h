@@ -150,6 +150,10 @@ typedef struct
    * may be off by 0.001 of the range of values in its window. */
   gboolean is_wide_gaussian;
 
+  /* There are two terms, and each has along y the line that the other has along x. Both lines are
+   * symmetric, and a window's zeros lie only in its corners. */
+  gboolean is_laplacian;
+
   /* Bilateral. */
   int spacing;
   double falloff;

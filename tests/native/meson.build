@@ -1,4 +1,4 @@
-foreach name : ['curves', 'methods', 'tiles']
+foreach name : ['curves', 'laplacian', 'methods', 'tiles']
   program = executable(name, name + '.c', dependencies: reference_dep)
   foreach simd : ['best', 'baseline']
     test('@0@ on native @1@'.format(name, simd), program,

@@ -76,7 +76,9 @@ static const Picture pictures[] = {
   { "multipole/spikes", "gpu-gaussian sigma=9 sigma-y=60 border=wrap", "RGB float", { 0, 0, 5, 901 }, GGPU_TEST_SPIKES },
   { "multipole/laplacian", "gpu-laplacian sigma=20 border=reflect" FLOAT, "Y'A u8", { -3, 1, 27, 25 }, SCENE },
   { "multipole/laplacian-spot", "gpu-laplacian sigma=20 ksize=5", "Y' float", { -87, -1, 175, 3 }, 0, paint_spot },
-  { "multipole/wide-laplacian", "gpu-laplacian sigma=100 border=wrap" FLOAT, "Y' u8", { 0, 0, 5, 3 }, GGPU_TEST_NOISE },
+  { "multipole/wide-laplacian", "gpu-laplacian sigma=100 ksize=31 border=wrap" FLOAT, "Y' u8", { 0, 0, 5, 3 }, GGPU_TEST_NOISE },
+
+  { "moments/laplacian", "gpu-laplacian sigma=100 border=wrap" FLOAT, "Y' u8", { 0, 0, 5, 3 }, GGPU_TEST_NOISE },
 
   { "levels/tiles", "gpu-median radius=10 shape=disc", "Y' u8", { -37, 5, 131, 261 }, GGPU_TEST_SLOPES },
   { "levels/holes", "gpu-median radius=14 shape=diamond percentile=30", "Y'A u8", { 0, 0, 151, 47 }, SCENE },

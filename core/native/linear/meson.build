@@ -1,7 +1,11 @@
 native_isa_sources += files(
+  'moments-fit.c',
+  'moments-holes.c',
+  'moments.c',
   'multipole-fit.c',
   'multipole-line.c',
   'multipole.c',
+  'row-product.c',
   'separable.c',
   'splines.c',
   'taps.c',

@@ -158,6 +158,7 @@ const Case cases_basic[] = {
   { "laplacian/ksize-31", "gpu-laplacian ksize=31 scale=1e-16 absolute=true", USUAL, LOW_RANK, .opencl = "terms" },
   { "laplacian/sigma", "gpu-laplacian sigma=1.5 scale=4 delta=0.5", USUAL, LOW_RANK, .opencl = "terms", SMALL },
   { "laplacian/sigma-9", "gpu-laplacian sigma=9 ksize=3 scale=50 absolute=true", SIZE (23, 19), LOW_RANK, .opencl = "terms" },
+  { "laplacian/sigma-40", "gpu-laplacian sigma=40 scale=3000 delta=0.5", SIZE (7, 5), LOW_RANK, .native = "moments|separable", .opencl = "terms" },
   { "laplacian/many-tiles", "gpu-laplacian scale=0.2 delta=0.5", SIZE (531, 277), .opencl = "stencil" },
 
   { "sobel/default", "gpu-sobel", SIZE (67, 19), .native = "separable", .opencl = "stencil", SMALL },
