@@ -3,11 +3,8 @@
  * One channel of a tile becomes a list of positions for each level, in the order of the rows. A
  * window remembers its last answer, and how many of its samples lie below that level and on it. A
  * move by one row changes both counts only at the window's edge, and mostly the answer stays. If
- * not, the window counts its samples on the next level, in that list's part for its own rows.
- *
- * Finding a window's samples by testing sorted positions in vectors is Ben Weiss's idea, from
- * "Fast Isotropic Median Filtering" (2025). */
-#include "native/rank/percentile.h"
+ * not, the window counts its samples on the next level, in that list's part for its own rows. */
+#include "native/rank/percentile-positions.h"
 
 enum
 {
@@ -29,25 +26,6 @@ enum
 };
 
 typedef GGPU_VECTOR (gint8, GGPU_VECTOR_SIZE) Chars;
-typedef GGPU_VECTOR (gint16, GGPU_VECTOR_SIZE) Shorts;
-
-/* The row in the upper byte, modulo 256, and the column in the lower. */
-typedef guint16 Position;
-
-/* An offset in the window's rows is inside if its measure is at most `limit`. */
-typedef enum
-{
-  MEASURE_SQUARE,
-  MEASURE_DIAMOND,
-  MEASURE_DISC,
-  N_MEASURES,
-} Measure;
-
-typedef struct
-{
-  Measure measure;
-  gint16 limit;
-} Outline;
 
 /* Where each level's list ends, after some number of rows. */
 typedef struct
@@ -77,85 +55,6 @@ typedef struct
   guint16 equal[TILE_WIDTH];
   guint16 places[TILE_WIDTH];
 } Levels;
-
-static int
-offset_measure (Measure measure, int dx, int dy)
-{
-  return measure == MEASURE_DISC ? dx * dx + dy * dy : measure == MEASURE_DIAMOND ? dx + dy : dx;
-}
-
-/* The measure is N_MEASURES if none describes the window. */
-static Outline
-outline_find (const GgpuPercentileWindow *window)
-{
-  for (Measure measure = 0; measure < N_MEASURES && window->is_regular; measure++)
-    {
-      int inside = 0;
-      int outside = G_MAXINT;
-
-      for (int dy = 0; dy <= window->radius_y; dy++)
-        {
-          inside = MAX (inside, offset_measure (measure, window->half_width[dy], dy));
-          outside = MIN (outside, offset_measure (measure, window->half_width[dy] + 1, dy));
-        }
-      if (inside < outside)
-        return (Outline){ measure, (gint16)inside };
-    }
-  return (Outline){ N_MEASURES, 0 };
-}
-
-/* Offsets wrap round in their bytes, but a tile is too narrow to bring them back into a window. */
-GGPU_INLINE Shorts
-positions_measure (const Position *positions, Position centre, Measure measure)
-{
-  GgpuBytes offsets = GGPU_AT (const GgpuBytes, positions) - ggpu_bytes_of (centre, 2);
-
-#ifdef GGPU_ISA_AVX2
-  __m256i sizes = _mm256_abs_epi8 ((__m256i)offsets);
-
-  if (measure == MEASURE_SQUARE)
-    return (Shorts)sizes & G_MAXUINT8;
-  return (Shorts)_mm256_maddubs_epi16 (
-      sizes, measure == MEASURE_DISC ? _mm256_min_epu8 (sizes, _mm256_set1_epi8 (G_MAXINT8))
-                                     : _mm256_set1_epi8 (1));
-#else
-  Shorts dx = (Shorts)((GgpuU16s)offsets << 8) >> 8;
-  Shorts dy = (Shorts)offsets >> 8;
-
-  if (measure == MEASURE_DISC)
-    return dx * dx + dy * dy;
-  dx = (dx ^ (dx >> 15)) - (dx >> 15);
-  if (measure == MEASURE_SQUARE)
-    return dx;
-  return dx + (dy ^ (dy >> 15)) - (dy >> 15);
-#endif
-}
-
-/* How many of `n` positions in the window's rows are inside. It reads two vectors further. */
-GGPU_INLINE int
-positions_count (const Position *positions, int n, Position centre, gint16 limit, Measure measure)
-{
-  static const gint16 lanes[] = { 0,  1,  2,  3,  4,  5,  6,  7,  8,  9,  10, 11, 12, 13, 14, 15,
-                                  16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31 };
-  Shorts outside = { 0 };
-  int i = 0;
-
-  /* A true comparison is -1. */
-  for (; i + 2 * GGPU_N_COUNTS < n; i += 2 * GGPU_N_COUNTS)
-    outside -= (positions_measure (positions + i, centre, measure) > limit)
-               + (positions_measure (positions + i + GGPU_N_COUNTS, centre, measure) > limit);
-  for (int lane = 0; lane < 2 * GGPU_N_COUNTS; lane += GGPU_N_COUNTS)
-    outside -= (positions_measure (positions + i + lane, centre, measure) > limit)
-               & (GGPU_AT (const Shorts, lanes + lane) < (gint16)(n - i));
-
-  /* The product adds four counts in its top one. */
-  GgpuU64s fours = (GgpuU64s)outside;
-  guint64 total = 0;
-
-  for (int four = 0; four < GGPU_N_COUNTS / 4; four++)
-    total += fours[four];
-  return n - (int)(total * 0x0001000100010001U >> 48);
-}
 
 static gboolean
 levels_are_all_equal (const Levels *levels)
@@ -342,6 +241,13 @@ levels_settle (Levels *levels, int row, Measure measure)
           levels->below[column] = below - (count & down) + (levels->equal[column] & ~down);
           levels->equal[column] = count;
           levels->answers[column] = level;
+        }
+
+      /* In the loop above, these stores would make each column wait for the last one's count. */
+      for (int i = 0; i < n; i++)
+        {
+          int column = unsettled[i];
+
           unsettled[n_left] = column;
           n_left += !levels_are_settled (levels, column);
         }

@@ -4,6 +4,11 @@
 
 #include <string.h>
 
+enum
+{
+  COUNTED_VECTORS = 4 /* At a time. Their counts divide a tile's stride. */
+};
+
 typedef struct
 {
   const GgpuTask *task;
@@ -78,14 +83,20 @@ tiler_count (const Tiler *tiler, int row, guint16 *counts)
   const GgpuRunEnds *ends = tiler->ends;
   int n = window->n_runs;
 
-  for (int x = 0; x < tile->width * tile->channels; x += GGPU_N_COUNTS)
+  for (int x = 0; x < tile->width * tile->channels; x += COUNTED_VECTORS * GGPU_N_COUNTS)
     {
-      GgpuU16s count = { 0 };
+      GgpuU16s sums[COUNTED_VECTORS] = { 0 };
 
       for (int i = 0; i < n; i++)
-        count += GGPU_AT (GgpuU16s, &centre[x + ends[i].end])
-                 - GGPU_AT (GgpuU16s, &centre[x + ends[i].top]);
-      GGPU_AT (GgpuU16s, &counts[x]) = count;
+        {
+          const GgpuU16s *end = (const GgpuU16s *)(centre + x + ends[i].end);
+          const GgpuU16s *top = (const GgpuU16s *)(centre + x + ends[i].top);
+
+          for (int v = 0; v < COUNTED_VECTORS; v++)
+            sums[v] += end[v] - top[v];
+        }
+      for (int v = 0; v < COUNTED_VECTORS; v++)
+        GGPU_AT (GgpuU16s, counts + x + v * GGPU_N_COUNTS) = sums[v];
     }
 }
 
