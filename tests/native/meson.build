@@ -6,7 +6,7 @@ foreach name : ['curves', 'laplacian', 'methods', 'tiles']
       protocol: 'tap',
       env: test_env + { 'GEGL_GPU_DEVICE': 'native', 'GEGL_GPU_SIMD': simd },
       depends: test_depends,
-      suite: 'native',
+      suite: name == 'laplacian' and simd == 'baseline' ? ['native', 'unsanitized'] : 'native',
       timeout: 300,
     )
   endforeach

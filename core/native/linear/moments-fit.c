@@ -293,7 +293,7 @@ order_new (const GgpuMomentsFit *fit, int first, int second)
 GgpuMomentsProducts *
 ggpu_moments_products_new (const GgpuStep *step)
 {
-  GgpuMomentsProducts *products = g_new (GgpuMomentsProducts, 1);
+  GgpuMomentsProducts *products = g_new0 (GgpuMomentsProducts, 1);
   const GgpuMomentsFit *fit = &products->fit;
 
   ggpu_moments_fit (&products->fit, step);
