@@ -173,7 +173,7 @@ run_render (Run *run, GgpuContext *context, const GeglRectangle *piece, guint64 
   if (!ggpu_cl_render (context, &work, bytes, &run->stats, error))
     return FALSE;
   run_record_time (run, start);
-  if (!run->choice.is_trial)
+  if (!run->choice.is_trial && !run->request->has_fixed_settings)
     ggpu_warm_up_neighbours (context);
   run->device = ggpu_context_device (context);
   run_count_piece (run, piece);

@@ -22,7 +22,8 @@ typedef struct
   GeglRectangle rect;       /* What to make: inside the output bounds; all for a whole plan. */
   GeglBuffer *output;       /* Not `input`. Fastest in the plan's output format. */
 
-  GgpuStatistics *statistics; /* Optional: keeps them from one request to the next. */
+  GgpuStatistics *statistics;  /* Optional: keeps them from one request to the next. */
+  gboolean has_fixed_settings; /* No slider will call for the neighbours of its programs. */
 
   /* Optional. Called on the caller's thread, and only for work that takes several pieces. */
   void (*progress) (double fraction, gpointer data);

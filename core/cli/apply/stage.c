@@ -135,6 +135,7 @@ stage_make_band (GgpuStage *stage, const GgpuPace *pace, GError **error)
     .rect = stage_next_band (stage, pace->band),
     .output = stage_buffer (stage),
     .statistics = &stage->statistics,
+    .has_fixed_settings = TRUE,
   };
   const GeglRectangle required = ggpu_plan_required (stage->plan, stage->statistics.is_known,
                                                      &request.bounds, &request.rect);

@@ -181,6 +181,16 @@ def test_files_share_a_device():
             assert_equal(tifffile.imread(f"{folder}/{index}.tif"), expected)
 
 
+def test_a_gpu_compiles_nothing_for_other_settings():
+    """PoCL keeps a file for each program, and one is for the device's test calculation."""
+    tifffile.imwrite("in.tif", noise((3, 150, 60), "uint16"), photometric="minisblack")
+    env = DEBUG | AS_GPU | {"GEGL_GPU_DEVICE": "opencl", "POCL_CACHE_DIR": os.path.abspath("pocl")}
+    log = apply("in.tif", "-o", "out.tif", "--", *MIN, env=env).stderr
+    compiles = sum(map(int, re.findall(r"compiles=(\d+)", log)))
+    assert int(re.findall(r"queued=(\d+)", log)[-1]) > 0
+    assert len(list(Path("pocl").rglob("program.bc"))) == compiles + 1
+
+
 def test_files_are_decoded_while_a_gpu_starts():
     """The size of the last file puts enough work in sight for a wait."""
     for name in "ab":
