@@ -53,3 +53,6 @@ printf '%s\t' 'format=RGBA float' width=9 height=9 host=blit runs=1 chain=gpu-bo
   reduce=min side=1 light=stored alpha=separate "window=$out/window" |
   GEGL_GPU_DEVICE=native "$measure" >"$out/answer"
 expect 'error=wrong result' "$out/answer"
+
+if GEGL_PATH=${GEGL_PATH%%:*} "$measure" </dev/null 2>"$out/answer"; then exit 1; fi
+expect "GEGL's own modules" "$out/answer"

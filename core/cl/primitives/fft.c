@@ -66,8 +66,8 @@ pass_real_size (const GgpuPass *pass)
 static double
 pass_room (const GgpuPass *pass)
 {
-  double allowed = MAX (USUAL_ROOM, ggpu_context_budget (pass->batch->context) / 8);
-  double most = MIN (allowed, ggpu_device_largest_buffer (pass->batch->device) / 2);
+  guint64 allowed = MAX (USUAL_ROOM, ggpu_context_budget (pass->batch->context) / 8);
+  guint64 most = MIN (allowed, ggpu_device_largest_buffer (pass->batch->device) / 2);
 
   return CLAMP (2.0 * pass->src->height * pass->src->width * pass->value_size, LEAST_ROOM, most);
 }

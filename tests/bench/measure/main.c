@@ -239,14 +239,22 @@ serve (const char *line, GHashTable *inputs)
 int
 main (int argc, char **argv)
 {
-  GHashTable *inputs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
   char *line = NULL;
   size_t capacity = 0;
 
   g_object_set (gegl_config (), "application-license", "GPL3", NULL);
   gegl_init (&argc, &argv);
+  if (!gegl_has_operation ("gegl:nop"))
+    {
+      g_printerr ("GEGL_PATH must name GEGL's own modules. With --baseline, their folder must not "
+                  "hold gegl-gpu.so.\n");
+      return 1;
+    }
   g_object_set (gegl_config (), "swap", NULL, "tile-cache-size", (guint64)1 << 40, NULL);
   bench_trace_init ();
+
+  GHashTable *inputs = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
+
   while (getline (&line, &capacity, stdin) > 0)
     serve (line, inputs);
   free (line);
