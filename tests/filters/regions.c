@@ -34,14 +34,6 @@ filter_with_border (gconstpointer row, const char *border)
 }
 
 static void
-assert_transparent (const GgpuTestImage *image)
-{
-  g_autoptr (GgpuTestImage) zeros = ggpu_test_image_new (image->format, &image->extent);
-
-  ggpu_test_assert_images (image, zeros, 0);
-}
-
-static void
 test_empty (gconstpointer row)
 {
   g_autoptr (GgpuTestImage) empty = image_new (GEGL_RECTANGLE (3, 4, 0, 0), 0);
@@ -57,7 +49,7 @@ test_empty (gconstpointer row)
       g_autoptr (GgpuTestImage) output = ggpu_test_render (node, GEGL_RECTANGLE (0, 0, 9, 9));
 
       g_assert_true (gegl_rectangle_is_empty (&box));
-      assert_transparent (output);
+      ggpu_test_assert_zeros (output);
     }
 }
 
@@ -161,8 +153,8 @@ test_request_beyond_the_picture (gconstpointer row)
   ggpu_test_image_paste (inside, output);
   ref_assert_filtered (input, filter, inside);
   ggpu_test_image_paste (output, zeros);
-  assert_transparent (output);
-  assert_transparent (far);
+  ggpu_test_assert_zeros (output);
+  ggpu_test_assert_zeros (far);
 }
 
 static void

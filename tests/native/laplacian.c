@@ -86,14 +86,6 @@ spot_filter (const char *filter, const RefTaps *taps, int margin, double value)
   return picture_filter (input, filter, 1);
 }
 
-static void
-assert_zeros (const GgpuTestImage *image)
-{
-  g_autoptr (GgpuTestImage) zeros = ggpu_test_image_new (image->format, &image->extent);
-
-  ggpu_test_assert_images (image, zeros, 0);
-}
-
 /* The worst picture has the signs of the weights' errors, and is off by the sum of their sizes. */
 static void
 test_weights (gconstpointer data)
@@ -116,7 +108,7 @@ test_weights (gconstpointer data)
         }
       g_test_message ("Margin %d: %g", margin, error / ref_taps_sum_magnitudes (taps));
       g_assert_cmpfloat (error, <=, REF_ACCURACY * ref_taps_sum_magnitudes (taps));
-      assert_zeros (output);
+      ggpu_test_assert_zeros (output);
     }
 }
 
@@ -138,7 +130,7 @@ test_holes (gconstpointer data)
           g_assert_true (isnan (*value));
           *value = 0;
         }
-      assert_zeros (output);
+      ggpu_test_assert_zeros (output);
     }
 }
 
@@ -165,7 +157,7 @@ test_no_data (void)
             g_assert_true (isfinite (*ggpu_test_image_at (output, x, y)));
             *ggpu_test_image_at (output, x, y) = 0;
           }
-      assert_zeros (output);
+      ggpu_test_assert_zeros (output);
     }
 }
 

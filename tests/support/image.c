@@ -117,3 +117,11 @@ ggpu_test_assert_images (const GgpuTestImage *actual, const GgpuTestImage *expec
                  (int)(i % expected->channels), got, tolerance, want);
     }
 }
+
+void
+ggpu_test_assert_zeros (const GgpuTestImage *image)
+{
+  g_autoptr (GgpuTestImage) zeros = ggpu_test_image_new (image->format, &image->extent);
+
+  ggpu_test_assert_images (image, zeros, 0);
+}

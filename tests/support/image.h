@@ -52,6 +52,9 @@ void ggpu_test_image_paste (GgpuTestImage *image, const GgpuTestImage *from);
 void ggpu_test_assert_images (const GgpuTestImage *actual, const GgpuTestImage *expected,
                               double tolerance);
 
+/* Fails unless every value is 0. */
+void ggpu_test_assert_zeros (const GgpuTestImage *image);
+
 static inline gsize
 ggpu_test_image_size (const GgpuTestImage *image)
 {

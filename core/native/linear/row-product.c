@@ -1,6 +1,7 @@
 #include "native/linear/row-product.h"
 
 #include "native/vector.h"
+#include "plan/step.h"
 
 enum
 {
@@ -66,7 +67,7 @@ product_add_sums (GgpuRowProduct *product, const GgpuMatrix *weights, int group_
 GgpuRowProduct *
 ggpu_row_product_new (const GgpuMatrix *weights, int group_size)
 {
-  const int n_parts = (weights->height + MOST_SUMS - 1) / MOST_SUMS;
+  const int n_parts = ggpu_divide_up (weights->height, MOST_SUMS);
   GgpuRowProduct *product = g_new (GgpuRowProduct, 1);
 
   product->parts = g_array_new (FALSE, FALSE, sizeof (Part));

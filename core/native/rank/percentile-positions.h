@@ -56,6 +56,7 @@ outline_find (const GgpuPercentileWindow *window)
 GGPU_INLINE Shorts
 positions_measure (const Position *positions, Position centre, Measure measure)
 {
+  /* ggpu_bytes_of() would shift first, which costs a median 2 to 3% here. */
   GgpuBytes offsets = GGPU_AT (const GgpuBytes, positions) - (GgpuBytes)(centre + (GgpuU16s){ 0 });
 
 #ifdef GGPU_ISA_AVX2
