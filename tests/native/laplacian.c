@@ -113,7 +113,7 @@ test_weights (gconstpointer data)
 }
 
 static void
-test_holes (gconstpointer data)
+test_nonfinite (gconstpointer data)
 {
   g_autofree char *filter = filter_new (((const Kernel *)data)->settings);
   g_autoptr (RefTaps) taps = taps_new (filter);
@@ -235,10 +235,10 @@ test_scene (gconstpointer data)
                   input->channels - keeps_alpha);
 }
 
-/* Holes in one channel each, some in a segment together and one in the row that the border repeats,
- * and the largest float. */
+/* NaN and infinities in one channel each, some in a segment together and one in the row that the
+ * border repeats, and the largest float. */
 static void
-test_scattered_holes (void)
+test_scattered_nonfinite (void)
 {
   g_autofree char *filter = filter_new ("sigma=40");
   g_autoptr (GgpuTestImage) input = ggpu_test_image_new_seeded (
@@ -258,9 +258,9 @@ main (int argc, char **argv)
   ggpu_test_init (&argc, &argv);
   g_object_set (gegl_config (), "threads", 5, NULL);
   ggpu_test_add_rows ("/laplacian/weights", kernels, test_weights);
-  ggpu_test_add_rows ("/laplacian/holes", kernels, test_holes);
+  ggpu_test_add_rows ("/laplacian/non-finite", kernels, test_nonfinite);
   ggpu_test_add_rows ("/laplacian/scenes", scenes, test_scene);
-  g_test_add_func ("/laplacian/scattered-holes", test_scattered_holes);
+  g_test_add_func ("/laplacian/scattered-non-finite", test_scattered_nonfinite);
   g_test_add_func ("/laplacian/no-data", test_no_data);
   return ggpu_test_main ();
 }

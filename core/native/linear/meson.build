@@ -1,6 +1,6 @@
 native_isa_sources += files(
   'moments-fit.c',
-  'moments-holes.c',
+  'moments-nonfinite.c',
   'moments.c',
   'multipole-fit.c',
   'multipole-line.c',

@@ -6,7 +6,7 @@
  *
  * First the threads gather a strip's moments, so the input is read about once. Then each block is
  * made from those, a segment of rows at a time. */
-#include "native/linear/moments-holes.h"
+#include "native/linear/moments-nonfinite.h"
 #include "native/rows/input.h"
 #include "native/rows/row.h"
 
@@ -35,7 +35,7 @@ typedef struct
   float *of_squares; /* Moment along x, segment, moment along y. */
   float *of_columns; /* Place along x, segment, moment along y. */
   float *of_rows;    /* Segment, place along y, moment along x. */
-  GgpuHoles holes;
+  GgpuNonfinite nonfinite;
 } Strip;
 
 /* What one thread needs for a segment of rows. */
@@ -53,7 +53,7 @@ typedef struct
   int n_segments;
   float *squares; /* Moment along x. */
   float *rows;    /* Place along y, moment along x. */
-  GgpuHoleMask *reached;
+  GgpuRowMask *reached;
 
   /* The cores, the left and right rims, and the top and bottom ones, summed only along y. */
   float *cores; /* Segment, line, moment along y, moment along x. */
@@ -76,13 +76,13 @@ strip_new (const GgpuMomentsFit *fit, const GgpuStep *step, const GeglRectangle 
   strip.list
       = ggpu_scratch_stride (sizeof (float) * (strip.across * strip.channels + step->from.channels))
         / sizeof (float);
-  strip.holes.channels = step->from.channels;
+  strip.nonfinite.channels = step->from.channels;
   if (!ggpu_type_is_integer (step->from.type))
-    strip.holes.n = strip.across * fit->segment * step->from.channels;
+    strip.nonfinite.n = strip.across * fit->segment * step->from.channels;
   return strip;
 }
 
-/* The counter, and which segments have holes. */
+/* The counter, and which segments have non-finite values. */
 static gsize
 strip_zeroed_size (const Strip *strip)
 {
@@ -95,11 +95,12 @@ strip_place (Strip *strip, guint8 *shared)
   const gsize lists = strip->down * strip->list;
 
   strip->next_segment = (int *)shared;
-  strip->holes.has_holes = shared + sizeof (int);
+  strip->nonfinite.has_any = shared + sizeof (int);
   strip->of_squares = (float *)(shared + strip_zeroed_size (strip));
   strip->of_columns = strip->of_squares + lists * strip->fit.core * strip->fit.core;
   strip->of_rows = strip->of_columns + lists * strip->fit.segment * strip->rim;
-  strip->holes.masks = (GgpuHoleMask *)(strip->of_rows + lists * strip->fit.segment * strip->rim);
+  strip->nonfinite.masks
+      = (GgpuRowMask *)(strip->of_rows + lists * strip->fit.segment * strip->rim);
 }
 
 static Strip
@@ -127,7 +128,7 @@ shared_size (const GgpuStep *step, const GeglRectangle *rect, int input_width)
 
   return strip_zeroed_size (&strip)
          + strip.down
-               * (n_lists * strip.list * sizeof (float) + strip.holes.n * sizeof (GgpuHoleMask));
+               * (n_lists * strip.list * sizeof (float) + strip.nonfinite.n * sizeof (GgpuRowMask));
 }
 
 static float *
@@ -209,7 +210,7 @@ band_read_row (const Band *band, int segment, int row)
   const int channels = task->step->from.channels;
   float *lists = band->pixels + band_find_row (band, row) * strip->list;
 
-  if (row > 0 && !strip->holes.has_holes[segment] && ggpu_input_row_repeats (task->input, y))
+  if (row > 0 && !strip->nonfinite.has_any[segment] && ggpu_input_row_repeats (task->input, y))
     {
       memcpy (lists, lists - band_find_row (band, 1) * strip->list,
               length * strip->list * sizeof (float));
@@ -221,9 +222,9 @@ band_read_row (const Band *band, int segment, int row)
 
       ggpu_row_read (task->input, task->strip.x - before + first * length, y, n * length,
                      band->chunk);
-      if (strip->holes.n > 0)
-        ggpu_holes_remove (&strip->holes, segment, row, first * length * channels,
-                           n * length * channels, band->chunk);
+      if (strip->nonfinite.n > 0)
+        ggpu_nonfinite_remove (&strip->nonfinite, segment, row, first * length * channels,
+                               n * length * channels, band->chunk);
       band_deal (band, row, first, n, FALSE);
     }
 }
@@ -347,7 +348,7 @@ band_sum_rows (const Band *band, int segment)
 }
 
 static void
-band_write_row (const Band *band, int row, int y, gboolean has_holes)
+band_write_row (const Band *band, int row, int y, gboolean has_nonfinite)
 {
   const GgpuTask *task = band->task;
   const int length = band->strip.fit.segment;
@@ -358,8 +359,8 @@ band_write_row (const Band *band, int row, int y, gboolean has_holes)
       int n = MIN (task->block.width - x, CHUNK_SEGMENTS * length);
 
       band_deal (band, row, x / length, ggpu_divide_up (n, length), TRUE);
-      if (has_holes)
-        ggpu_holes_restore (band->reached + x * channels, row, n * channels, band->chunk);
+      if (has_nonfinite)
+        ggpu_nonfinite_restore (band->reached + x * channels, row, n * channels, band->chunk);
       ggpu_row_write (task, task->block.x + x, y, n, band->chunk);
     }
 }
@@ -372,8 +373,8 @@ band_write (const Band *band, int segment)
   const Strip *strip = &band->strip;
   const int length = strip->fit.segment;
   const int top = band->task->strip.y + segment * length;
-  const gboolean has_holes = ggpu_holes_spread (&strip->holes, &strip->fit, segment, band->reached,
-                                                band->reached + strip->holes.n);
+  const gboolean has_nonfinite = ggpu_nonfinite_spread (
+      &strip->nonfinite, &strip->fit, segment, band->reached, band->reached + strip->nonfinite.n);
 
   for (int place = 0; place < length; place++)
     ggpu_row_product_apply (
@@ -384,7 +385,7 @@ band_write (const Band *band, int segment)
       ggpu_row_product_apply (
           band->products->rim.spreading, band_across (band, band->rows, row * strip->rim, 1),
           band_across (band, band->pixels, band_find_row (band, row), 1), strip->n_outputs, TRUE);
-      band_write_row (band, row, top + row, has_holes);
+      band_write_row (band, row, top + row, has_nonfinite);
     }
 }
 
@@ -405,7 +406,7 @@ moments_run (const GgpuTask *task)
   band.lids = band_take_lists (&band, length * strip->rim);
   band.squares = band_take_lists (&band, core);
   band.rows = band_take_lists (&band, length * strip->rim);
-  band.reached = ggpu_scratch_take (task->scratch, 2 * sizeof (GgpuHoleMask) * strip->holes.n);
+  band.reached = ggpu_scratch_take (task->scratch, 2 * sizeof (GgpuRowMask) * strip->nonfinite.n);
   if (ggpu_scratch_failed (task->scratch))
     return;
   band_sum_down (&band, &band.products->core, strip->of_squares, core, core, band.cores);
